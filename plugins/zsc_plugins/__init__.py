@@ -1,0 +1,1 @@
+"""The built-in bundles. Each is a plugin that uses only the public names of `zsc`."""
