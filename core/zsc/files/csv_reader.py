@@ -1,0 +1,109 @@
+"""Reading CSV and TSV: which separator, which header, then the rows."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from zsc.errors import ZscError
+from zsc.files.cells import quoted
+from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, has_numbers, is_prose, report_title
+from zsc.files.records import ONE_COLUMN, declared_separator, records
+from zsc.files.source import Source
+from zsc.files.table import Table
+
+_SEPARATORS = ",;\t|"
+_WORDS_IN_A_NAME = 3
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One way to read a file's first records."""
+
+    separator: str
+    sample: list[list[str]]
+    header: Header
+
+    @property
+    def names(self) -> list[str]:
+        return self.sample[self.header.position]
+
+    @property
+    def body(self) -> list[list[str]]:
+        return [row for row in self.sample[self.header.position + 1 :] if extent(row)]
+
+    @property
+    def agreement(self) -> float:
+        """The share of rows that are as wide as the header, give or take a closing separator."""
+        fitting = [extent(row) <= len(self.names) and len(row) >= extent(self.names) for row in self.body]
+        return sum(fitting) / len(fitting) if fitting else 0
+
+    @property
+    def splits(self) -> bool:
+        """Whether the separator parts columns, and is not just a comma in the one column's name."""
+        return len(self.names) > 1 and (self.header.named or self.agreement > 0.5 or not is_prose(self.names))
+
+    @property
+    def is_plainly_a_table(self) -> bool:
+        """For a file that may as well be a text a line, whose first line must not be lost as a header."""
+        if self.header.named and (self.splits or self.header.position == 0) and not is_prose(self.names):
+            return True
+        if not self.splits or self.agreement < 1:
+            return False
+        short = all(len(name.split()) <= _WORDS_IN_A_NAME for name in self.names)
+        return self.header.named or (short and not is_prose(self.names) and not has_numbers(self.names))
+
+
+def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
+    """The layout that fits best, or None if no record can be read."""
+    declared = declared_separator(source)
+    layouts = []
+    for separator in declared or (ONE_COLUMN + _SEPARATORS):
+        sample: list[list[str]] = []
+        # The wrong separator breaks quotes. Under the right one, reading the rows reports the fault.
+        with suppress(ZscError):
+            for record in islice(records(source, separator), SAMPLE_ROWS):
+                sample.append([] if declared and record.line == 1 else record.cells)
+        if header := find_header(sample, expect):
+            layout = Layout(separator, sample, header)
+            if layout.splits or separator in (declared, ONE_COLUMN):
+                layouts.append(layout)
+
+    def merit(layout: Layout) -> tuple[float, ...]:
+        return layout.header.named, layout.splits, layout.agreement, -layout.header.position, len(layout.names)
+
+    return max(layouts, key=merit, default=None)
+
+
+def read_csv(source: Source, expect: Sequence[str]) -> Table:
+    layout = find_layout(source, expect)
+    if layout is None:
+        # A broken quote in the header is the better message, if there is one.
+        for _ in islice(records(source, ONE_COLUMN), SAMPLE_ROWS):
+            pass
+        raise source.empty()
+    report_title(source.name, layout.sample, layout.header)
+
+    width = len(layout.names)
+    separator = layout.separator if width > 1 else ONE_COLUMN
+    spaced = is_prose(layout.names) and all(row[1].startswith(" ") for row in layout.body if len(row) > 1)
+    # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
+    closing_separators = all(len(row) > width for row in layout.body)
+
+    def from_header() -> Iterator[tuple[int, list[str]]]:
+        return islice(records(source, separator, spaced=spaced), layout.header.position, None)
+
+    def rows() -> Iterator[list[str]]:
+        for line, cells in islice(from_header(), 1, None):
+            if not (extent(cells) if width > 1 else cells):
+                continue
+            if (extent(cells) if closing_separators else len(cells)) > width:
+                raise ZscError(
+                    f"{source.name}, line {line}, has {len(cells)} fields where the header has {width}: "
+                    f"{quoted(separator.join(cells))}.\nPut a text that holds {separator!r} in double quotes."
+                )
+            yield cells[:width] + [""] * (width - len(cells))
+
+    # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
+    kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
+    return Table(source.name, next(from_header())[1], rows, separator=separator if kept else ",")

@@ -1,0 +1,12 @@
+"""Sizes past which a file is refused. They are listed in docs/files.md."""
+
+CELL_CHARACTERS = 10_000_000
+COLUMNS = 16_000
+LABELS = 10_000
+LABELS_FILE_BYTES = 50 * 2**20
+WORKBOOK_UNPACKED_BYTES = 2**30
+
+# Excel's own.
+XLSX_CELL_CHARACTERS = 32_767
+XLSX_COLUMNS = 16_384
+XLSX_ROWS = 1_048_576

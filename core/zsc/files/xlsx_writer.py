@@ -1,0 +1,106 @@
+"""Writing an Excel workbook in which text stays text."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter  # type: ignore[import-untyped]
+
+from zsc.errors import ZscError
+from zsc.files import limits
+from zsc.files.cells import cell_text, quoted
+from zsc.files.table import Table
+
+_EXCEL_DIGITS = 15
+# Excel's calendar has a 29 February 1900, so programs disagree on the days before it.
+_FIRST_DATE = (1900, 3)
+_TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
+_OTHER_FORMAT = "Write .csv, .jsonl or .parquet instead."
+
+
+class _Unrounded(float):
+    """XlsxWriter formats numbers to 16 digits, and a float can need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(float(self))
+
+
+def check_fits_xlsx(table: Table) -> None:
+    for position, row in enumerate(chain([table.columns], table.rows())):
+        _check_row(table.name, table.columns, position, row)
+
+
+def write_xlsx(path: Path, names: Sequence[str], source: Table, rows: Iterable[Sequence[Any]]) -> None:
+    book = xlsxwriter.Workbook(str(path), {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True})
+    sheet = book.add_worksheet()
+    style = cache(lambda number_format: book.add_format({"num_format": number_format}))
+    sheet.freeze_panes(1, 0)
+    # A date in a column that is too narrow shows as ####.
+    sheet.set_column(0, len(names) - 1, 20)
+    try:
+        for position, row in enumerate(chain([names], rows)):
+            _check_row(source.name, names, position, row)
+            _write_row(sheet, position, row, source.number_formats, style)
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+    finally:
+        # Windows cannot remove the scratch file while it is open.
+        with suppress(OSError):
+            sheet.row_data_fh.close()
+
+
+def _write_row(sheet: Any, position: int, row: Sequence[Any], formats: Mapping[int, str], style: Any) -> None:
+    for column, cell in enumerate(row):
+        if isinstance(cell, bool):
+            sheet.write_boolean(position, column, cell)
+        elif _is_excel_number(cell):
+            number = cell if isinstance(cell, int) else _Unrounded(cell)
+            sheet.write_number(position, column, number, style(formats.get(column, "General")))
+        elif default := _excel_time_format(cell):
+            sheet.write_datetime(position, column, cell, style(formats.get(column, default)))
+        elif text := cell_text(cell):
+            sheet.write_string(position, column, text, style("@") if text[0] in "=+-@" else None)
+
+
+def _is_excel_number(cell: Any) -> bool:
+    """Whether Excel keeps every digit: it would round a long id."""
+    if isinstance(cell, int):
+        return abs(cell) < 10**_EXCEL_DIGITS
+    if isinstance(cell, Decimal):
+        return len(cell.as_tuple().digits) <= _EXCEL_DIGITS
+    return isinstance(cell, float) and math.isfinite(cell)
+
+
+def _excel_time_format(cell: Any) -> str | None:
+    """None unless the cell is a date or time that Excel holds: it has no time zones and stops at milliseconds."""
+    if isinstance(cell, date) and (cell.year, cell.month) < _FIRST_DATE:
+        return None
+    if isinstance(cell, datetime | time) and (cell.tzinfo or cell.microsecond % 1000):
+        return None
+    if isinstance(cell, timedelta) and (cell.days < 0 or cell.microseconds % 1000):
+        return None
+    return next((found for kind, found in _TIME_FORMATS.items() if isinstance(cell, kind)), None)
+
+
+def _check_row(name: str, columns: Sequence[str], position: int, row: Sequence[Any]) -> None:
+    if position >= limits.XLSX_ROWS:
+        raise ZscError(f"{name} has more rows than the {limits.XLSX_ROWS - 1:,} that xlsx holds. {_OTHER_FORMAT}")
+    if len(row) > limits.XLSX_COLUMNS:
+        raise ZscError(
+            f"{len(row):,} columns are more than the {limits.XLSX_COLUMNS:,} that xlsx holds. {_OTHER_FORMAT}"
+        )
+    for column, cell in zip(columns, row, strict=True):
+        # Excel counts an emoji as two characters.
+        length = len(cell_text(cell).encode("utf-16-le")) // 2
+        if length > limits.XLSX_CELL_CHARACTERS:
+            raise ZscError(
+                f"{name}, row {position + 1}, has {length:,} characters in column {quoted(column)}, and an xlsx cell "
+                f"holds {limits.XLSX_CELL_CHARACTERS:,}. {_OTHER_FORMAT}"
+            )
