@@ -2,6 +2,7 @@
 
 import zsc
 from zsc_knowledge.hearst import Hearst
+from zsc_knowledge.probase import Probase
 from zsc_knowledge.vocabulary import Vocabulary
 from zsc_knowledge.wordlist import WordList
 
@@ -10,6 +11,7 @@ from zsc_knowledge.wordlist import WordList
 def zsc_knowledge_sources() -> dict[str, type]:
     return {
         "hearst": Hearst,
+        "probase": Probase,
         "vocabulary": Vocabulary,
         "wordlist": WordList,
     }

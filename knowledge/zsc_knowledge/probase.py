@@ -1,0 +1,75 @@
+"""The `probase` source: the Microsoft Concept Graph, from a service or from its dump."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import zsc
+from zsc_knowledge import probase_index
+from zsc_knowledge.files import require_file
+from zsc_knowledge.probase_service import Service
+from zsc_knowledge.terms import plain
+from zsc_knowledge.web import require_address
+
+LONGEST_TIMEOUT = 3600
+
+
+@dataclass(frozen=True)
+class Probase:
+    """A term's concepts in Probase (the Microsoft Concept Graph), from its dump or from a service."""
+
+    path: Path | None = None
+    """The dump (concept, instance and count, separated by tabs), or its first two columns, commonest pair first."""
+
+    url: str | None = None
+    """The base address of a service that speaks the Concept Graph API. The public one is gone."""
+
+    timeout: float = 10.0
+    """Seconds to wait for the service to connect, or to answer."""
+
+    retries: int = 4
+    """Further tries after a time-out, a failed connection, or status 429 or 5xx."""
+
+    workers: int = 4
+    """Calls to the service at once."""
+
+    def check(self) -> None:
+        if self.path is not None and self.url is not None:
+            raise zsc.ZscError(f"Both probase.path ({self.path}) and probase.url ({self.url}) are set. Keep one.")
+        if self.path is not None:
+            require_file(self.path, "probase.path", "the Probase dump, data-concept-instance-relations.txt")
+        elif self.url is not None:
+            require_address(self.url, "probase.url")
+        else:
+            raise zsc.ZscError(
+                "Probase has no data: its public service is gone, and its licence forbids shipping it. "
+                "Set probase.path to a copy of the dump, data-concept-instance-relations.txt (one is linked from "
+                "github.com/HKUST-KnowComp/atomic-conceptualization), or probase.url to a service of your own; "
+                "or use --knowledge hearst, which needs no data."
+            )
+        if not 0 < self.timeout <= LONGEST_TIMEOUT:
+            raise zsc.ZscError(
+                f"probase.timeout is {self.timeout}. Set it above 0 and up to {LONGEST_TIMEOUT} seconds."
+            )
+        if self.retries < 0:
+            raise zsc.ZscError(f"probase.retries is {self.retries}. Set it to 0 or more.")
+        if self.workers < 1:
+            raise zsc.ZscError(f"probase.workers is {self.workers}. Set it to 1 or more.")
+
+    def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
+        self.check()
+        instances = {term: plain(term) for term in terms if plain(term)}
+        if limit < 1 or not instances:
+            return {}
+        concepts = self._concepts(list(dict.fromkeys(instances.values())), limit)
+        return {
+            term: [zsc.Word(concept, score, "probase") for concept, score in concepts[instance]]
+            for term, instance in instances.items()
+            if concepts[instance]
+        }
+
+    def _concepts(self, instances: list[str], limit: int) -> dict[str, list[tuple[str, float]]]:
+        if self.path is not None:
+            return probase_index.concepts(self.path, instances, limit)
+        assert self.url is not None
+        return Service(self.url, self.timeout, self.retries, self.workers).concepts(instances, limit)
