@@ -1,0 +1,88 @@
+"""The `wordnet` source."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import zsc
+from zsc_knowledge import wordnet_data
+from zsc_knowledge.terms import plain
+
+Relation = Literal["synonyms", "hypernyms", "hyponyms"]
+PartOfSpeech = Literal["noun", "verb", "adjective", "adverb"]
+
+# WordNet has no scores. These only order a sense's words: the same thing, then its kind, then its varieties.
+WEIGHTS: dict[Relation, float] = {"synonyms": 1.0, "hypernyms": 0.8, "hyponyms": 0.6}
+TAGS: dict[PartOfSpeech, str] = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+
+_reading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class WordNet:
+    """A term's synonyms, hypernyms and hyponyms in WordNet 3.0."""
+
+    relations: tuple[Relation, ...] = ("synonyms", "hypernyms", "hyponyms")
+    """The relations to follow. Hypernyms and hyponyms include those of named things (Germany, European country)."""
+
+    parts_of_speech: tuple[PartOfSpeech, ...] = ("noun", "adjective", "verb", "adverb")
+    """The parts of speech to look under. The senses of an earlier one rank first."""
+
+    senses: int | None = None
+    """How many of a term's senses to use, commonest first. Without it, all."""
+
+    depth: int = 1
+    """How many steps to take up to hypernyms and down to hyponyms."""
+
+    def check(self) -> None:
+        for option, values, choices in (
+            ("relations", self.relations, WEIGHTS),
+            ("parts_of_speech", self.parts_of_speech, TAGS),
+        ):
+            if not values:
+                raise zsc.ZscError(f"wordnet.{option} is empty. Give one or more of: {', '.join(choices)}.")
+        for option, number in ("senses", self.senses), ("depth", self.depth):
+            if number is not None and number < 1:
+                raise zsc.ZscError(f"wordnet.{option} is {number}. Set it to 1 or more.")
+
+    def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
+        self.check()
+        with _reading:
+            return {term: words[:limit] for term in terms if (words := self._words(plain(term)))}
+
+    def _words(self, term: str) -> list[zsc.Word]:
+        scores: dict[str, float] = {}
+        for rank, sense in enumerate(self._senses(term), 1):
+            for relation in self.relations:
+                for steps, synset in _relatives(sense, relation, self.depth):
+                    for word in map(plain, synset.lemma_names()):
+                        scores[word] = max(scores.get(word, 0), WEIGHTS[relation] / (rank * steps))
+        words = [zsc.Word(word, score, "wordnet") for word, score in scores.items() if word != term]
+        return sorted(words, key=lambda word: -word.score)
+
+    def _senses(self, term: str) -> list[Any]:
+        lemma = term.replace(" ", "_")
+        senses = (sense for kind in self.parts_of_speech for sense in wordnet_data.reader().synsets(lemma, TAGS[kind]))
+        return list(dict.fromkeys(senses))[: self.senses]
+
+
+def _relatives(sense: Any, relation: Relation, depth: int) -> Iterator[tuple[int, Any]]:
+    """The synsets that the relation leads to, each with the number of steps to it."""
+    if relation == "synonyms":
+        yield 1, sense
+        return
+    seen = level = {sense}
+    for steps in range(1, depth + 1):
+        level = {other for synset in level for other in _one_step(synset, relation)} - seen
+        if not level:
+            return
+        seen = seen | level
+        # nltk keeps relations in sets, whose order changes from run to run.
+        yield from ((steps, synset) for synset in sorted(level))
+
+
+def _one_step(synset: Any, relation: Relation) -> list[Any]:
+    if relation == "hypernyms":
+        return [*synset.hypernyms(), *synset.instance_hypernyms()]
+    return [*synset.hyponyms(), *synset.instance_hyponyms()]
