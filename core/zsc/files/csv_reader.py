@@ -1,5 +1,6 @@
 """Reading CSV and TSV: which separator, which header, then the rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,13 +8,12 @@ from itertools import islice
 
 from zsc.errors import ZscError
 from zsc.files.cells import quoted
-from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, has_numbers, is_prose, report_title
+from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, is_prose, looks_like_names, report_title
 from zsc.files.records import ONE_COLUMN, declared_separator, records
 from zsc.files.source import Source
 from zsc.files.table import Table
 
 _SEPARATORS = ",;\t|"
-_WORDS_IN_A_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,17 @@ class Layout:
         return len(self.names) > 1 and (self.header.named or self.agreement > 0.5 or not is_prose(self.names))
 
     @property
+    def merit(self) -> tuple[float, ...]:
+        """Sorts the likelier layout last. Of equals, tabs are likelier, since no name holds one."""
+        fit = self.header.named, self.splits, self.agreement, not is_prose(self.names)
+        return *fit, -self.header.position, self.separator == "\t", len(self.names)
+
+    @property
     def is_plainly_a_table(self) -> bool:
         """For a file that may as well be a text a line, whose first line must not be lost as a header."""
         if self.header.named and (self.splits or self.header.position == 0) and not is_prose(self.names):
             return True
-        if not self.splits or self.agreement < 1:
-            return False
-        short = all(len(name.split()) <= _WORDS_IN_A_NAME for name in self.names)
-        return self.header.named or (short and not is_prose(self.names) and not has_numbers(self.names))
+        return self.splits and self.agreement == 1 and (self.header.named or looks_like_names(self.names))
 
 
 def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
@@ -69,22 +72,21 @@ def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
             if layout.splits or separator in (declared, ONE_COLUMN):
                 layouts.append(layout)
 
-    def merit(layout: Layout) -> tuple[float, ...]:
-        return layout.header.named, layout.splits, layout.agreement, -layout.header.position, len(layout.names)
-
-    return max(layouts, key=merit, default=None)
+    return max(layouts, key=lambda layout: layout.merit, default=None)
 
 
 def read_csv(source: Source, expect: Sequence[str]) -> Table:
     layout = find_layout(source, expect)
     if layout is None:
         # A broken quote in the header is the better message, if there is one.
-        for _ in islice(records(source, ONE_COLUMN), SAMPLE_ROWS):
-            pass
+        list(islice(records(source, ONE_COLUMN), SAMPLE_ROWS))
         raise source.empty()
     report_title(source.name, layout.sample, layout.header)
 
     width = len(layout.names)
+    if width == 1 and (opening := re.search(f'[{_SEPARATORS}](?="[^"]*$)', layout.names[0])):
+        # Not one column, but a header that an unclosed quote kept from being split.
+        list(islice(records(source, opening[0]), layout.header.position + 1))
     separator = layout.separator if width > 1 else ONE_COLUMN
     spaced = is_prose(layout.names) and all(row[1].startswith(" ") for row in layout.body if len(row) > 1)
     # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from statistics import multimode
 from typing import Any, NamedTuple, TypeAlias
 
-from zsc.console import notice
-from zsc.files.cells import cell_text, folded, is_blank
+from zsc.console import notice, warn
+from zsc.files.cells import cell_text, folded, is_blank, quoted
 
 SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30
+_MOST_NOTES = 5
+_WORDS_IN_A_NAME = 3
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 
 Row: TypeAlias = Sequence[Any]
@@ -27,48 +29,36 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
 
     It is the first row that is not blank, unless a later one plainly is, since the rows above it are left out.
     """
-    extents = [extent(row) for row in rows]
-    filled = [position for position, width in enumerate(extents) if width]
+    filled = [position for position, row in enumerate(rows) if extent(row)]
     if not filled:
         return None
-    first, *later = filled[:_MOST_TITLE_ROWS]
     known = {"text", *map(folded, expect)} - {""}
+    named = [position for position in filled if any(folded(cell) in known for cell in rows[position])]
+    first, *later = filled[:_MOST_TITLE_ROWS]
 
-    def is_named(position: int) -> bool:
-        return any(folded(cell) in known for cell in rows[position])
-
-    def is_widest_yet(position: int) -> bool:
-        return extents[position] > max(extents[:position])
-
-    def is_whole_row(position: int) -> bool:
-        """Not a sentence that was cut at its commas."""
-        below = [rows[other] for other in filled if other > position]
-        return not is_prose(rows[position]) or (len(below) > 1 and all(len(r) == len(rows[position]) for r in below))
-
-    named = [position for position in later if is_named(position) and is_whole_row(position)]
-    for position in named:
-        if is_widest_yet(position) and (not is_named(first) or extents[first] == 1) and position != filled[-1]:
+    # Several such rows would be the values of a column.
+    named_later = [position for position in later if position in named and not _is_cut_sentence(rows, position)]
+    if len(named_later) == 1:
+        [position] = named_later
+        wider = extent(rows[position]) > max(map(extent, rows[:position]))
+        if first in named:
+            return Header(position if wider and extent(rows[first]) == 1 else first, True)
+        if wider or (not has_numbers(rows[position]) and _is_title(rows[:position])):
             return Header(position, True)
-    if is_named(first):
-        return Header(first, True)
-    # A lone 'text' under a title as wide as the table. Several would be the values of a column.
-    if len(named) == 1 and not has_numbers(rows[named[0]]):
-        above = [rows[position] for position in filled if position < named[0]]
-        if not extents[named[0] - 1] or all(_is_note(row) for row in above):
-            return Header(named[0], True)
-
-    usual = max(multimode(extents[position] for position in filled))
-    widest = next(position for position in filled if extents[position] >= usual)
-    if widest in later and not has_numbers(rows[widest]) and not is_prose(rows[widest]):
-        above = [rows[position] for position in filled if position < widest]
-        if not extents[widest - 1] or all(_is_note(row) for row in above):
-            return Header(widest, False)
-    return Header(first, False)
+    position = first if first in named else _header_by_shape(rows, filled)
+    return Header(position, position in named)
 
 
 def report_title(name: str, rows: Sequence[Row], header: Header) -> None:
-    if skipped := sum(1 for row in rows[: header.position] if extent(row)):
-        notice(f"The header of {name} is row {header.position + 1}; the {skipped} above it are left out as a title.")
+    """Say what was left out as a title, or what may be one and was not."""
+    names, *below = rows[header.position :]
+    if any(map(extent, rows[: header.position])):
+        notice(f"The header of {name} is row {header.position + 1}. What stands above it is left out as a title.")
+    elif not header.named and extent(names) == 1 and below and not extent(below[0]):
+        warn(
+            f"{quoted(names[0])} is read as the header of {name}. "
+            "If it is a title, name the column below it with --text-column."
+        )
 
 
 def extent(row: Row) -> int:
@@ -82,10 +72,56 @@ def is_prose(row: Row) -> bool:
 
 
 def has_numbers(row: Row) -> bool:
-    return any(_NUMBER_OR_DATE.fullmatch(cell_text(cell).strip()) for cell in row)
+    return any(_NUMBER_OR_DATE.fullmatch(text) for text in _texts(row))
+
+
+def looks_like_names(row: Row) -> bool:
+    """Whether each cell is a short name, or a survey's question."""
+    short = all(len(text.split()) <= _WORDS_IN_A_NAME or text.endswith("?") for text in _texts(row))
+    return short and not has_numbers(row) and not is_prose(row)
+
+
+def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
+    first = filled[0]
+    if len(filled) > 2 and _spans_columns(*(rows[position] for position in filled[:3])):
+        return filled[1]
+    usual = max(multimode(extent(rows[position]) for position in filled))
+    for position in filled[:_MOST_TITLE_ROWS]:
+        row = rows[position]
+        is_metadata = _is_comment(row) or (_texts(row)[0].endswith(":") and has_numbers(row))
+        if extent(row) >= usual and not is_metadata:
+            set_apart = position > 0 and not extent(rows[position - 1]) and not has_numbers(row) and not is_prose(row)
+            return position if _is_title(rows[:position]) and (set_apart or looks_like_names(row)) else first
+    return first
+
+
+def _spans_columns(top: Row, second: Row, third: Row) -> bool:
+    """Whether the top row only groups the columns, as merged cells do, and the second names them."""
+    gaps = extent(second) - len(_texts(top))
+    return gaps >= 2 and len(_texts(second)) == extent(second) and looks_like_names(second) and has_numbers(third)
+
+
+def _is_cut_sentence(rows: Sequence[Row], position: int) -> bool:
+    """Whether the row is a text split at its commas, and not a header with a space after each separator."""
+    below = [row for row in rows[position + 1 :] if extent(row)]
+    return is_prose(rows[position]) and not (len(below) > 1 and all(len(row) == len(rows[position]) for row in below))
+
+
+def _is_title(rows: Sequence[Row]) -> bool:
+    """Whether the rows end in a blank one, or are a few notes such as 'Exported:, 2024-03-01'."""
+    filled = [row for row in rows if extent(row)]
+    return not filled or not extent(rows[-1]) or (len(filled) <= _MOST_NOTES and all(map(_is_note, filled)))
 
 
 def _is_note(row: Row) -> bool:
-    """A title, a comment, or a line such as 'Exported:, 2024-03-01'."""
-    cells = [cell_text(cell).strip() for cell in row if not is_blank(cell)]
-    return len(cells) == 1 or is_prose(row) or cells[0].endswith(":") or cells[0].startswith("# ")
+    texts = _texts(row)
+    return len(texts) == 1 or is_prose(row) or texts[0].endswith(":") or _is_comment(row)
+
+
+def _is_comment(row: Row) -> bool:
+    """A column may be named '# of items', so a comment stands alone."""
+    return _texts(row)[0].startswith("# ") and (len(_texts(row)) == 1 or is_prose(row))
+
+
+def _texts(row: Row) -> list[str]:
+    return [cell_text(cell).strip() for cell in row if not is_blank(cell)]

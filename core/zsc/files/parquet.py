@@ -1,7 +1,7 @@
 """Reading and writing Parquet."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice
@@ -73,10 +73,12 @@ def _opened(source: Source) -> Iterator[Any]:
 
 def _cells(column: Any) -> list[Any]:
     column.validate(full=True)
-    try:
-        return list(column.to_pylist())
-    except (ValueError, OverflowError):
-        return [_ArrowCell(scalar) if scalar.is_valid else None for scalar in column]
+    with suppress(ValueError, OverflowError):
+        cells: list[Any] = column.to_pylist()
+        # Some types drop their nanoseconds without a word.
+        if "[ns" not in str(column.type) or pa.array(cells, column.type).equals(column):
+            return cells
+    return [_ArrowCell(scalar) if scalar.is_valid else None for scalar in column]
 
 
 def _array(cells: Sequence[Any], kind: Any) -> Any:

@@ -75,15 +75,18 @@ class Table:
 
     def _textual_columns(self) -> list[int]:
         sample = list(islice(self.rows(), _SAMPLE_ROWS))
-        words = {
-            index: fmean([_count_words(row[index]) for row in sample if not is_blank(row[index])] or [0])
+        cells = {
+            index: [row[index] for row in sample if not is_blank(row[index])]
             for index, name in enumerate(self.columns)
             if not _LABEL_COLUMN.fullmatch(folded(name))
         }
         if len(self.columns) == 1:
-            return list(words)
+            return list(cells)
+        words = {index: fmean(map(_count_words, column)) for index, column in cells.items() if column}
         wordy = [index for index, mean in words.items() if mean >= _WORDS_IN_A_TEXT]
-        return wordy or [index for index, mean in words.items() if mean > 0.5]
+        # Texts as short as search queries still differ from row to row, as a status does not.
+        varied = [index for index in words if len(set(map(cell_text, cells[index]))) * 2 > len(cells[index])]
+        return wordy or [index for index in varied if words[index] > 0.5]
 
     def _unclear(self, candidates: Sequence[int]) -> ZscError:
         cause = (

@@ -1,5 +1,6 @@
 """Reading one worksheet of an Excel workbook."""
 
+import math
 import re
 import warnings
 import zipfile
@@ -93,7 +94,7 @@ def _cell_rows(sheet: Any) -> Iterator[Any]:
 
 
 def _choose_sheet(source: Source, sheets: list[Any], wanted: str | None, expect: Sequence[str]) -> tuple[Any, Header]:
-    """The sheet asked for; or the first that has the text column; or the first with anything in it."""
+    """The sheet asked for; or the first that has the text column; or the one with the most text, not a cover."""
     if wanted is None:
         candidates = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     else:
@@ -107,12 +108,13 @@ def _choose_sheet(source: Source, sheets: list[Any], wanted: str | None, expect:
         top = _Content()
         top.read(sheet, SAMPLE_ROWS)
         if header := find_header(top.rows, expect):
-            filled.append((sheet, header))
+            size = sum(len(cell) for row in top.rows for cell in row if isinstance(cell, str))
+            filled.append((sheet, header, math.inf if header.named else size))
     if not filled:
         where = source.name if wanted is None else f"sheet {quoted(wanted)} of {source.name}"
         raise ZscError(f"The first {SAMPLE_ROWS} rows of {where} are empty. Put the table at the top of a sheet.")
-    chosen, header = max(filled, key=lambda found: found[1].named)
-    if others := [sheet.title for sheet, _ in filled if sheet is not chosen]:
+    chosen, header, _ = max(filled, key=lambda found: found[2])
+    if others := [sheet.title for sheet, *_ in filled if sheet is not chosen]:
         notice(f"Reading sheet {quoted(chosen.title)} of {source.name}, not {listed(others)}. --sheet picks another.")
     return chosen, header
 

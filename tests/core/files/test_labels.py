@@ -1,0 +1,60 @@
+import pytest
+
+from zsc import Label, ZscError
+from zsc.files import ReadOptions, limits, read_labels, write_labels
+
+PLAIN = ReadOptions()
+FULL = [Label("café", ("coffee", "tea"), "Hot drinks", ("espresso",)), Label("1")]
+
+
+def test_a_line_is_a_label_and_commas_part_its_names(file):
+    path = file("L.TXT", "\ufeff sports \r\n\r\nbusiness, finance\r\ntext\r\nlabel\r\n")
+    expected = [Label("sports"), Label("business, finance", ("business", "finance")), Label("text"), Label("label")]
+    assert read_labels(path, PLAIN) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("l.toml", '["café"]\nnames = ["coffee", "tea"]\ndescription = "Hot drinks"\nwords = ["espresso"]\n[1]\n'),
+        ("l.toml", '\ufeff["café"]\nNames = "coffee, tea"\ndescription = "Hot drinks"\nwords = "espresso"\n[1]\n'),
+        ("l.csv", 'label,names,description,words\ncafé,"coffee, tea",Hot drinks,espresso\n1,,,\n'),
+        ("l.csv", "Classes\n\nID; Class ;NAMES;Description;Words\n7;café;coffee|tea;Hot drinks;espresso\n;;;;\n8;1\n"),
+        ("l.txt", "label\tnames\tdescription\twords\ncafé\tcoffee;tea\tHot drinks\tespresso\n1\n".encode("utf-16")),
+    ],
+)
+def test_every_form_gives_the_same_labels(file, name, content):
+    assert read_labels(file(name, content), PLAIN) == FULL
+
+
+def test_a_workbook_gives_them_too(workbook):
+    rows = [["Label", "names", "description", "words"], ["café", "coffee\ntea", "Hot drinks", "espresso"], [1.0]]
+    assert read_labels(workbook(Labels=rows), PLAIN) == FULL
+
+
+def test_written_labels_read_back_whatever_the_other_files_encoding(tmp_path):
+    labels = [*FULL, Label('U.S. "news"', words=("a, b",))]
+    write_labels(tmp_path / "l.toml", labels)
+    assert read_labels(tmp_path / "l.toml", ReadOptions(encoding="cp1252")) == labels
+    with pytest.raises(ZscError, match=r"End the name in \.toml"):
+        write_labels(tmp_path / "l.csv", labels)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("l.toml", "[a]\n[a]\n", "not valid TOML.*twice.*line 2"),
+        ("l.toml", 'labels = ["a"]', "a value where a table belongs"),
+        ("l.toml", '[a]\nname = "b"', "Did you mean 'names'"),
+        ("l.toml", "[a]\nwords = [1]", "Write each as text in quotes"),
+        ("l.toml", "[sci.med]", r'\["sci\.med"\]'),
+        ("l.toml", "[é]".encode("cp1252"), r"Save it as UTF-8\.$"),
+        ("l.csv", "sports\nbusiness\n", "Add a header row"),
+        ("l.csv", "label,words\n,goal\n", "no label, beside 'goal'"),
+        ("l.txt", "\n", "it is empty"),
+        pytest.param("l.txt", "a\n" * (limits.LABELS + 1), "limit of 10,000 labels", id="many"),
+    ],
+)
+def test_a_bad_labels_file_is_refused_with_its_cause(file, name, content, message):
+    with pytest.raises(ZscError, match=message):
+        read_labels(file(name, content), PLAIN)

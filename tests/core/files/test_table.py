@@ -1,0 +1,59 @@
+import pytest
+
+from zsc import ZscError, ZscWarning
+from zsc.files import Table, text_of
+
+LONG = "The parcel came late again"
+
+
+def table(columns, *rows):
+    return Table("a.csv", columns, lambda: map(list, rows))
+
+
+def test_a_column_is_found_regardless_of_case_and_padding():
+    assert table(["id", " Body\u00a0"]).column("BODY", "--text-column") == 1
+    assert table(["body", "Body"]).text_columns(["Body", "body"]) == [1, 0]
+
+
+def test_an_unknown_column_gets_the_choices_and_the_flag():
+    with pytest.raises(ZscError, match=r"Did you mean 'body'\?\nGive --label-column one of its columns: 'id', 'body'"):
+        table(["id", "body"]).column("bdy", "--label-column")
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows"),
+    [
+        (["body", " TEXT "], [[LONG, "hi"]]),
+        (["name", "body", "when", "link"], [["Al Smith", LONG, "1 March 2024 10:00", "https://a.example/b/c/d"]]),
+        (["id", "query", "status"], [["AB12", "shoes", "open"], ["AB13", "red hat", "open"]]),
+        (["城市", "评论"], [["北京", "包裹到得太晚了而且盒子破了"]]),
+        (["label", "body", "zsc_predicted"], [["card is not working", LONG, "card is not working"]]),
+    ],
+)
+def test_the_text_column_is_the_named_or_the_plainly_textual_one(columns, rows):
+    assert table(columns, *rows).text_columns([]) == [1]
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "message"),
+    [
+        (["id", "subject", "body"], [[1, LONG, LONG]], "could hold the texts: 'subject', 'body'"),
+        (["text", "Text"], [[LONG, LONG]], "could hold the texts: 'text', 'Text'"),
+        (["text", "text"], [[LONG, LONG]], "2 columns named 'text'"),
+        (["id", "status"], [[1, "open"], [2, "open"]], r"No column .*\n.*--text-column.*'id', 'status'"),
+    ],
+)
+def test_an_unclear_text_column_is_an_error(columns, rows, message):
+    with pytest.raises(ZscError, match=message):
+        table(columns, *rows).text_columns([])
+
+
+def test_a_header_that_reads_like_a_text_gets_a_warning():
+    with pytest.warns(ZscWarning, match="read as the header"):
+        assert table(["My parcel came late and it was wet"], [LONG]).text_columns([]) == [0]
+
+
+def test_a_rows_text_joins_the_cells_that_hold_something():
+    row = ["Late", None, " ", float("nan"), 7, "half \ud83d"]
+    assert text_of(row, range(6)) == "Late 7 half \\ud83d"
+    assert text_of(row, [1, 2, 3]) == ""
