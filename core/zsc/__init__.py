@@ -1,7 +1,11 @@
 """Sort texts into classes given only the classes' names."""
 
+from typing import TYPE_CHECKING, Any
+
 from zsc.atomic import made_once
+from zsc.background import background_texts
 from zsc.console import notice, progress, warn
+from zsc.decisions import Prediction
 from zsc.errors import ZscError, ZscWarning
 from zsc.hooks import hookimpl
 from zsc.protocols import (
@@ -19,8 +23,12 @@ from zsc.protocols import (
 from zsc.runtime import cache_dir, device
 from zsc.task import Array, Example, Label, Scores, State, Task, Verbalizer, Word
 
+if TYPE_CHECKING:
+    from zsc.classifier import Classifier
+
 __all__ = [
     "Array",
+    "Classifier",
     "Clusterer",
     "Encoder",
     "Example",
@@ -29,6 +37,7 @@ __all__ = [
     "Label",
     "MaskedModel",
     "ModelInfo",
+    "Prediction",
     "Refiner",
     "Scorer",
     "Scores",
@@ -39,6 +48,7 @@ __all__ = [
     "Word",
     "ZscError",
     "ZscWarning",
+    "background_texts",
     "cache_dir",
     "device",
     "hookimpl",
@@ -48,3 +58,12 @@ __all__ = [
     "progress",
     "warn",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # It brings in scikit-learn, which listing plugins or checking a recipe should not wait for.
+    if name == "Classifier":
+        from zsc.classifier import Classifier
+
+        return Classifier
+    raise AttributeError(f"module 'zsc' has no attribute {name!r}")

@@ -13,10 +13,11 @@ from zsc.runtime import current
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
 
 # Control codes, and the marks that reorder what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_bar_on_screen = threading.Lock()
+_bars_lock = threading.Lock()
 
 
 def printable(text: str) -> str:
@@ -45,17 +46,27 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Show a bar with a time estimate; the function yielded advances it. Of nested bars, only the outermost shows."""
-    if not (current().progress and terminal().is_terminal and _bar_on_screen.acquire(blocking=False)):
+    """Show a bar with a time estimate. The function yielded advances it."""
+    if not (current().progress and terminal().is_terminal):
         yield lambda amount: None
         return
 
+    with _bars_lock:
+        bars = _bars()
+        task = bars.add_task(printable(description), total=total)
+        bars.start()
+    try:
+        yield lambda amount: bars.advance(task, amount)
+    finally:
+        with _bars_lock:
+            bars.remove_task(task)
+            if not bars.tasks:
+                bars.stop()
+
+
+@cache
+def _bars() -> "Progress":
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    try:
-        with Progress(*columns, console=terminal(), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(printable(description), total=total)
-            yield lambda amount: bar.advance(task, amount)
-    finally:
-        _bar_on_screen.release()
+    return Progress(*columns, console=terminal(), transient=True, redirect_stdout=False, speed_estimate_period=600)

@@ -1,0 +1,75 @@
+"""A classifier's options, checked and turned into parts and a task before any model loads."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import repeat, zip_longest
+from pathlib import Path
+from typing import Any
+
+from zsc.assembly import Assembly
+from zsc.decisions import Rules
+from zsc.errors import ZscError
+from zsc.labels import LabelFinder
+from zsc.pipeline import check_parts, scoring_stages
+from zsc.recipes import PipelineSpec, read_recipe
+from zsc.registry import Registry
+from zsc.task import Example, Label, Task
+from zsc.texts import clean_texts, draw_sample
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """All that is needed to build a pipeline's parts again, in another process too."""
+
+    pipeline: PipelineSpec
+    settings: Mapping[str, Any]
+    plugins: Sequence[Path | str]
+
+    def assemble(self) -> Assembly:
+        registry = Registry(self.plugins)
+        return Assembly(read_recipe(self.pipeline, self.settings, registry), registry)
+
+
+def checked_assembly(blueprint: Blueprint, labels: Sequence[Label], rules: Rules) -> Assembly:
+    assembly = blueprint.assemble()
+    assembly.resolved()
+    check_parts(list(assembly.built.values()))
+    last = scoring_stages(assembly)[-1]
+    rules.check([label.id for label in labels], last.name, last.gives_fits)
+    return assembly
+
+
+def make_task(
+    labels: Sequence[Label],
+    texts: Iterable[Any],
+    y: Iterable[Any] | None,
+    *,
+    other: str | None,
+    fit_rows: int,
+    seed: int,
+    balanced: bool,
+) -> Task:
+    """Read the texts once, keeping the examples and a sample of the rest."""
+    if fit_rows < 1:
+        raise ZscError(f"fit_rows is {fit_rows}. Give 1 or more.")
+    if not 0 <= seed < 2**32:
+        raise ZscError(f"The seed is {seed}. Give a whole number from 0 to {2**32 - 1}.")
+    ids = [label.id for label in labels]
+    find, examples = LabelFinder(ids if other is None else [*ids, other]), set()
+
+    def unlabelled() -> Iterator[str]:
+        cleaned = clean_texts(texts)
+        for text, given in (
+            zip(cleaned, repeat("")) if y is None else zip_longest(cleaned, clean_texts(y, "labels in y"))
+        ):
+            if text is None or given is None:
+                raise ZscError("The texts and y differ in length. Give one entry of y a text, None where unknown.")
+            if not given:
+                yield text
+            elif (label := find(given)) != other and text:
+                examples.add(Example(text, label))
+
+    sample = draw_sample(unlabelled(), fit_rows, seed) or draw_sample((text for text, _ in examples), fit_rows, seed)
+    if not sample:
+        raise ZscError("There is nothing to fit on: every text is blank. Check that the right column is read.")
+    return Task(labels, sample, sorted(examples), seed, balanced)

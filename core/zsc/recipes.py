@@ -1,0 +1,118 @@
+"""Reading recipes, and laying `extends` and settings over one another."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from zsc.errors import ZscError, did_you_mean
+from zsc.kinds import KINDS
+from zsc.registry import Registry
+
+MAX_DEPTH = 20
+MAX_BYTES = 1_000_000
+
+PipelineSpec: TypeAlias = str | Path | Mapping[str, Any]
+
+
+class Setting(NamedTuple):
+    """A value, with who gave it and the folder that its paths start from."""
+
+    value: Any
+    source: str
+    folder: Path
+
+
+@dataclass
+class Recipe:
+    """Stages and parts' tables, not yet checked. `own` names the tables that were not inherited, and who gave them."""
+
+    stages: dict[str, Setting] = field(default_factory=dict)
+    tables: dict[str, dict[str, Setting]] = field(default_factory=dict)
+    own: dict[str, str] = field(default_factory=dict)
+
+    def lay_over(self, content: Mapping[str, Any], source: str, folder: Path) -> None:
+        """Lists replace, and tables merge."""
+        for key, value in content.items():
+            if key in KINDS:
+                self.stages[key] = Setting(value, source, folder)
+            elif key != "parts":
+                raise ZscError(
+                    f"{source} has the unknown key {key!r}.{did_you_mean(key, KINDS)} The keys are {', '.join(KINDS)}; "
+                    "a part's option is PART.OPTION, or goes under [parts.PART] in a file."
+                )
+        tables = content.get("parts", {})
+        if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
+            raise ZscError(f"{source} has a value under `parts` that is no table. Put options under [parts.PART].")
+        for name, table in tables.items():
+            merged = self.tables.setdefault(name, {})
+            # Options that were meant for another class go.
+            if "use" in table and table["use"] != (merged["use"].value if "use" in merged else name):
+                merged.clear()
+            merged.update({option: Setting(value, source, folder) for option, value in table.items()})
+        self.own = dict.fromkeys(tables, source)
+
+
+def read_recipe(pipeline: PipelineSpec, settings: Mapping[str, Any], registry: Registry) -> Recipe:
+    """The recipe of a pipeline's name, a file or a dictionary, with the settings laid over it."""
+    recipe = _read(pipeline, Path.cwd(), registry, ())
+    if settings:
+        content: dict[str, Any] = {"parts": {}}
+        for key, value in settings.items():
+            name, dot, option = key.removeprefix("parts.").partition(".")
+            if dot:
+                content["parts"].setdefault(name, {})[option] = value
+            else:
+                content[key] = value
+        recipe.lay_over(content, "--set", Path.cwd())
+    return recipe
+
+
+def summary_of(offered: Any) -> str:
+    """What a plugin's recipe is for: the comment on its first line."""
+    if isinstance(offered, Mapping):
+        return ""
+    first = (offered if isinstance(offered, str) else _file_text(offered)).lstrip().partition("\n")[0]
+    return first.removeprefix("#").strip() if first.startswith("#") else ""
+
+
+def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: tuple[str, ...]) -> Recipe:
+    given: Any = pipeline
+    if isinstance(pipeline, Mapping):
+        source = identity = "The recipe"
+    elif isinstance(pipeline, Path) or pipeline.lower().endswith(".toml"):
+        given = (folder / Path(pipeline).expanduser()).resolve()
+        source, identity = given.name, str(given)
+    else:
+        given = registry.pipeline(pipeline).value
+        source = identity = f"The pipeline {pipeline!r}"
+    if identity in extending:
+        raise ZscError(f"{source} extends itself, directly or through others. Remove one `extends`.")
+    if len(extending) > MAX_DEPTH:
+        raise ZscError(f"{source} is more than {MAX_DEPTH} `extends` deep. Merge some of the recipes.")
+
+    if isinstance(given, Path):
+        given, folder = _file_text(given), given.parent
+    try:
+        content = dict(tomllib.loads(given) if isinstance(given, str) else given)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ZscError(f"{source} is not valid TOML: {error}. `zsc pipelines NAME` prints a recipe to copy.") from error
+
+    parent = content.pop("extends", None)
+    if parent is not None and not isinstance(parent, str | Path):
+        raise ZscError(f"{source} gives `extends` the value {parent!r}. Give one pipeline's name or one file.")
+    recipe = Recipe() if parent is None else _read(parent, folder, registry, (*extending, identity))
+    recipe.lay_over(content, source, folder)
+    return recipe
+
+
+def _file_text(file: Path) -> str:
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise ZscError(f"{file} is over {MAX_BYTES:,} bytes, too large for a recipe. Check the path.")
+        return file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ZscError(f"Cannot read the recipe {file}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise ZscError(f"The recipe {file} is not UTF-8. Save it as UTF-8.") from error

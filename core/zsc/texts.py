@@ -1,0 +1,57 @@
+"""Taking texts as callers have them, and drawing the sample that a fit sees."""
+
+import hashlib
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, TypeVar
+
+from zsc.errors import ZscError
+
+T = TypeVar("T")
+
+
+def clean_texts(values: Iterable[Any], what: str = "texts") -> Iterator[str]:
+    """Each value as stripped text; None, NaN and the like as the empty text."""
+    if isinstance(values, str | bytes):
+        raise ZscError(f"The {what} are one bare string. Put it in a list: [{values[:30]!r}].")
+    if isinstance(values, Mapping) or getattr(values, "ndim", 1) != 1 or not isinstance(values, Iterable):
+        raise ZscError(f"The {what} are a {type(values).__name__} that is not one column. Give a list or a Series.")
+    return map(_clean, values)
+
+
+def _clean(value: Any) -> str:
+    if isinstance(value, str):
+        # Half a surrogate pair is legal in Python and JSON, but no tokenizer takes it.
+        return value.encode(errors="replace").decode().strip()
+    if isinstance(value, bytes | Iterable):
+        raise ZscError(f"One of the values is a {type(value).__name__}, not a string. Give one string a row.")
+    # NaN differs from itself; pandas' NA answers the comparison with itself.
+    differs = value != value
+    missing = value is None or (differs is value and not isinstance(value, bool)) or differs
+    return "" if missing else str(value)
+
+
+def text_digest(text: str, seed: int = 0) -> bytes:
+    return hashlib.blake2b(f"{seed}:{text}".encode(errors="replace"), digest_size=12).digest()
+
+
+def draw_sample(texts: Iterable[str], size: int, seed: int) -> list[str]:
+    """The distinct texts with the highest seeded hashes. Neither order nor repeats can bias the draw."""
+    heap: list[tuple[bytes, str]] = []
+    drawn: set[bytes] = set()
+    for text in filter(None, texts):
+        digest = text_digest(text, seed)
+        if digest in drawn or (len(heap) == size and digest < heap[0][0]):
+            continue
+        drawn.add(digest)
+        heapq.heappush(heap, (digest, text))
+        if len(heap) > size:
+            drawn.remove(heapq.heappop(heap)[0])
+    return [text for _, text in sorted(heap)]
+
+
+def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk

@@ -1,0 +1,104 @@
+"""The `mask` encoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import zsc
+from zsc_plugins.encoders.checkpoints import Checkpoint, loaded_once
+from zsc_plugins.encoders.hardware import chosen_device
+from zsc_plugins.encoders.networks import Plan, network_for, plan_for
+from zsc_plugins.encoders.pretrained import Pretrained
+from zsc_plugins.encoders.tokens import MASK, SLOT, Frame, tokens_of
+
+_FILLER_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Mask(Pretrained):
+    """A masked language model's state at the mask of a template."""
+
+    model: Path | str = "FacebookAI/roberta-base"
+    template: str = "{} In one word: <mask>."
+    """`{}` stands for the text and `<mask>` for the blank. The states at several blanks are averaged."""
+
+    def check(self) -> None:
+        if self.template.count(SLOT) != 1 or MASK not in self.template:
+            raise zsc.ZscError(
+                f"The template {self.template!r} needs one {SLOT} for the text and a {MASK} for the blank, "
+                f"as in '{SLOT} It is about {MASK}.'"
+            )
+
+    def encode(self, texts: Sequence[str]) -> zsc.Array:
+        return network_for(self._plan).vectors(self._rows(texts), lambda states: states.mean(axis=0), self._tokens.mask)
+
+    def model_info(self) -> zsc.ModelInfo:
+        return self._plan.info
+
+    def output_layer(self) -> tuple[zsc.Array, zsc.Array]:
+        return _output_layer(self._checkpoint)
+
+    def token_ids(self, words: Sequence[str]) -> list[list[int]]:
+        ids = self._tokens.ids([f" {word}" for word in words])
+        for word, own in zip(words, ids, strict=True):
+            if not own:
+                raise zsc.ZscError(f"The model {self.model} reads nothing in the word {word!r}. Use ordinary words.")
+        return ids
+
+    def fillers(self, template: str, texts: Sequence[str], limit: int) -> list[list[zsc.Word]]:
+        from scipy.special import softmax
+
+        asking = replace(self, template=template)
+        (weight, bias), (tokens, words) = self.output_layer(), _whole_words(self._checkpoint)
+        found = []
+        with zsc.progress("Asking the masked model", len(texts)) as advance:
+            for start in range(0, len(texts), _FILLER_BATCH):
+                states = asking.encode(texts[start : start + _FILLER_BATCH])
+                for chances in softmax(states @ weight.T + bias, axis=1)[:, tokens]:
+                    likeliest = np.argsort(-chances)[:limit]
+                    found.append([zsc.Word(words[index], float(chances[index]), "mask") for index in likeliest])
+                advance(len(states))
+        return found
+
+    def trainable(self) -> Any:
+        from zsc_plugins.encoders.torch_models import TokenStates, Trainable
+
+        mask = self._tokens.mask
+
+        def at_masks(row: list[int], states: Any) -> Any:
+            return states[[position for position, token in enumerate(row) if token == mask]].mean(dim=0)
+
+        return Trainable(TokenStates(self._checkpoint, masked=True), self._rows, at_masks).to(chosen_device())
+
+    @property
+    def _plan(self) -> Plan:
+        return plan_for(self._checkpoint, True, self.precision, chosen_device())
+
+    @property
+    def _frame(self) -> Frame:
+        self.check()
+        before, after = self.template.split(SLOT)
+        return self._tokens.frame(before, after, self.max_tokens)
+
+
+@loaded_once
+def _whole_words(checkpoint: Checkpoint) -> tuple[list[int], list[str]]:
+    words = tokens_of(checkpoint).whole_words()
+    return list(words), list(words.values())
+
+
+@loaded_once
+def _output_layer(checkpoint: Checkpoint) -> tuple[zsc.Array, zsc.Array]:
+    def save(folder: Path) -> None:
+        from zsc_plugins.encoders.torch_models import TokenStates
+
+        layer = TokenStates(checkpoint, masked=True).output_layer.state_dict()
+        folder.mkdir()
+        np.save(folder / "weight.npy", layer["weight"].numpy())
+        np.save(folder / "bias.npy", layer["bias"].numpy() if "bias" in layer else np.zeros(len(layer["weight"]), "f"))
+
+    folder = checkpoint.derived("output-layer", save)
+    return np.load(folder / "weight.npy", mmap_mode="r"), np.load(folder / "bias.npy")

@@ -1,0 +1,78 @@
+"""The `sentence` encoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import zsc
+from zsc_plugins.encoders.checkpoints import Checkpoint, find_checkpoint
+from zsc_plugins.encoders.hardware import chosen_device
+from zsc_plugins.encoders.networks import Plan, network_for, plan_for
+from zsc_plugins.encoders.pooling import PoolingMode, pooling_of
+from zsc_plugins.encoders.pretrained import Pretrained
+from zsc_plugins.encoders.tokens import Frame
+
+
+@dataclass(frozen=True)
+class Sentence(Pretrained):
+    """A sentence-embedding model, with its own pooling and prompt."""
+
+    model: Path | str = "sentence-transformers/all-mpnet-base-v2"
+    pooling: PoolingMode = "auto"
+    """auto is the model's own, or the mean if it names none; pooler is SimCSE's dense layer on the first token."""
+    prompt: str | None = None
+    """Put before every text: the name of one of the model's prompts, or any text. By default, the model's choice."""
+
+    def encode(self, texts: Sequence[str]) -> zsc.Array:
+        pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
+        return network_for(self._plan).vectors(self._rows(texts), lambda states: pool(states, prompt_length))
+
+    def model_info(self) -> zsc.ModelInfo:
+        return self._plan.info
+
+    def whole_words(self) -> list[str]:
+        return list(self._tokens.whole_words().values())
+
+    def trainable(self) -> Any:
+        import torch
+
+        from zsc_plugins.encoders.torch_models import TokenStates, Trainable
+
+        pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
+        states = TokenStates(self._checkpoint, masked=False)
+        return Trainable(states, self._rows, lambda _, own: pool(own, prompt_length, torch)).to(chosen_device())
+
+    @property
+    def _checkpoint(self) -> Checkpoint:
+        return find_checkpoint(self.model, self.revision, with_pooling=self.pooling == "auto")
+
+    @property
+    def _plan(self) -> Plan:
+        return plan_for(self._checkpoint, False, self.precision, chosen_device())
+
+    @property
+    def _prompt(self) -> str:
+        settings = self._checkpoint.settings("config_sentence_transformers.json")
+        asked = settings.get("default_prompt_name") if self.prompt is None else self.prompt
+        return str(settings.get("prompts", {}).get(asked, asked) or "")
+
+    @property
+    def _prompt_length(self) -> int:
+        return len(self._frame.before) if self._prompt else 0
+
+    @property
+    def _frame(self) -> Frame:
+        trained_length = self._checkpoint.settings("sentence_bert_config.json").get("max_seq_length")
+        return self._tokens.frame(self._prompt, "", self.max_tokens, trained_length)
+
+    def _rows(self, texts: Sequence[str]) -> list[list[int]]:
+        lower = self._checkpoint.settings("sentence_bert_config.json").get("do_lower_case")
+        return super()._rows([text.lower() for text in texts] if lower else texts)
+
+
+@dataclass(frozen=True)
+class SmallSentence(Sentence):
+    """`sentence` on a small model, about six times as fast."""
+
+    model: Path | str = "sentence-transformers/all-MiniLM-L6-v2"
