@@ -1,6 +1,7 @@
 """The `wordlist` source: a file in the format that KPT and PLST publish."""
 
 import csv
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +26,9 @@ class WordList:
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         lists = _read_lists(self._file())
         return {
-            term: [zsc.Word(word, 1.0, "wordlist") for word in lists[plain(term)][:limit]]
+            term: [zsc.Word(word, 1.0, "wordlist") for word in lists[_class_key(term)][:limit]]
             for term in terms
-            if plain(term) in lists
+            if _class_key(term) in lists
         }
 
     def _file(self) -> Path:
@@ -36,8 +37,13 @@ class WordList:
         return require_file(self.path, "wordlist.path", FORMAT)
 
 
+def _class_key(name: str) -> str:
+    # The file spells a label as it was typed ("Sci/Tech", "billingIssue"), but zsc asks for its words ("sci tech").
+    return re.sub(r"[ /\\|.:>\u203a\u00bb-]", "", plain(name))
+
+
 def _read_lists(path: Path) -> dict[str, list[str]]:
-    """Each class's name in plain form, to its other words in the file's order, without repeats."""
+    """Each class's key, to its other words in the file's order, without repeats."""
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
         # A line at a time, so that a stray quotation mark cannot swallow the classes below it.
@@ -50,7 +56,7 @@ def _read_lists(path: Path) -> dict[str, list[str]]:
         cells = [" ".join(cell.replace("_", " ").split()) for cell in row if plain(cell)]
         for word in cells[1:]:
             if plain(word) != plain(cells[0]):
-                lists.setdefault(plain(cells[0]), {}).setdefault(plain(word), word)
+                lists.setdefault(_class_key(cells[0]), {}).setdefault(plain(word), word)
     if not lists:
         raise zsc.ZscError(f"The word list {path} gives no class any words. It should be {FORMAT}.")
     return {name: list(words.values()) for name, words in lists.items()}

@@ -35,6 +35,14 @@ def test_the_file_is_read_however_it_was_saved(tmp_path):
     }
 
 
+def test_a_label_is_found_by_the_words_that_are_read_from_it(tmp_path):
+    source = word_list(tmp_path, b"Sci/Tech,laser\nbillingIssue,fee\nHelp > Log-in,password\nC++,template\nC,pointer")
+
+    found = source.related(["sci tech", "billing issue", "Help Log in", "c++", "c"], 5)
+
+    assert [word.text for (word,) in found.values()] == ["laser", "fee", "password", "template", "pointer"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [(b"", "gives no class any words"), (b"sports;goal\n", "separated by commas"), (b"caf\xe9,milk", "UTF-8")],
