@@ -90,7 +90,7 @@ class _Content:
 def _cell_rows(sheet: Any) -> Iterator[Any]:
     # Some exporters state a wrong size, to which openpyxl would cut or pad the sheet.
     sheet.reset_dimensions()
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _choose_sheet(source: Source, sheets: list[Any], wanted: str | None, expect: Sequence[str]) -> tuple[Any, Header]:

@@ -72,7 +72,7 @@ def _write_row(sheet: Any, position: int, row: Sequence[Any], formats: Mapping[i
 def _is_excel_number(cell: Any) -> bool:
     """Whether Excel keeps every digit: it would round a long id."""
     if isinstance(cell, int):
-        return abs(cell) < 10**_EXCEL_DIGITS
+        return len(str(abs(cell))) <= _EXCEL_DIGITS
     if isinstance(cell, Decimal):
         return len(cell.as_tuple().digits) <= _EXCEL_DIGITS
     return isinstance(cell, float) and math.isfinite(cell)
