@@ -80,7 +80,7 @@ def summary_of(offered: Any) -> str:
 def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: tuple[str, ...]) -> Recipe:
     given: Any = pipeline
     if isinstance(pipeline, Mapping):
-        source = identity = "The recipe"
+        source, identity = "The recipe", str(id(pipeline))
     elif isinstance(pipeline, Path) or pipeline.lower().endswith(".toml"):
         given = (folder / Path(pipeline).expanduser()).resolve()
         source, identity = given.name, str(given)
@@ -100,7 +100,7 @@ def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: t
         raise ZscError(f"{source} is not valid TOML: {error}. `zsc pipelines NAME` prints a recipe to copy.") from error
 
     parent = content.pop("extends", None)
-    if parent is not None and not isinstance(parent, str | Path):
+    if parent is not None and not isinstance(parent, str | Path | Mapping):
         raise ZscError(f"{source} gives `extends` the value {parent!r}. Give one pipeline's name or one file.")
     recipe = Recipe() if parent is None else _read(parent, folder, registry, (*extending, identity))
     recipe.lay_over(content, source, folder)

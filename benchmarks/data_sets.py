@@ -1,0 +1,39 @@
+"""The public data sets, and the rows of each that the benchmarks use."""
+
+import csv
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import zsc
+
+# The sets on which the SimPTC paper reports, with its accuracy.
+SIMPTC_PAPER = {
+    "agnews": 86.9, "dbpedia": 93.2, "yahoo": 63.9, "amazon": 93.9, "imdb": 91.0, "20news": 51.2, "bbc": 89.5,
+    "yelp": 94.3, "emotion": 51.0, "banking77": 66.6, "sst2": 86.8, "sst5": 46.2, "mpqa": 84.8, "subj": 53.9,
+    "trec": 37.3, "biomedical": 38.4, "stackoverflow": 74.2,
+}  # fmt: skip
+# The sets of the PLST paper, with its accuracy given 20 labelled texts a class.
+PLST_PAPER = {"agnews-titles": 81.5, "snippets": 85.7, "newstitle": 75.9}
+ENGLISH = [*SIMPTC_PAPER, *PLST_PAPER, "sms_spam"]
+
+_SAMPLE_ROWS = dict.fromkeys(["amazon", "imdb", "20news", "bbc", "yelp", "yahoo"], 800) | {"banking77": 3080}
+
+
+@dataclass(frozen=True)
+class DataSet:
+    name: str
+    labels: list[zsc.Label]
+    texts: list[str]
+    truth: list[str]
+
+
+def load(data: Path, name: str, rows: int | None = None, split: str = "test") -> DataSet:
+    """The first `rows` rows, which are a random sample. By default 2,000, or 800 where the texts are long."""
+    folder, column = (data / "agnews", "title") if name == "agnews-titles" else (data / name, "text")
+    lines = (folder / "labels.txt").read_text(encoding="utf-8").splitlines()
+    labels = [zsc.Label(line, tuple(name.strip() for name in line.split(","))) for line in lines]
+    csv.field_size_limit(10_000_000)
+    with (folder / f"{split}.csv").open(encoding="utf-8", newline="") as file:
+        records = list(islice(csv.DictReader(file), rows or _SAMPLE_ROWS.get(name, 2000)))
+    return DataSet(name, labels, [row[column].strip() for row in records], [row["label"] for row in records])

@@ -1,0 +1,80 @@
+import os
+import string
+from pathlib import Path
+
+import pytest
+
+import zsc
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """One cache for the whole test run, so that each model is converted once."""
+    os.environ["ZSC_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the folder ../shared, with the public data sets, is absent")
+    return SHARED
+
+
+def save_tiny_model(folder, model_class, seed=0, **config):
+    """A two-layer BERT with random weights, whose words are those of the background texts."""
+    import torch
+    import transformers
+
+    words = {word for text in zsc.background_texts() for word in text.lower().split() if word.isalpha()}
+    words |= {"sport", "sports", "business", "politics", "technology", "topic", "text", "news", "such", "any"}
+    letters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words | set(letters + string.punctuation))]
+    pieces += [f"##{letter}" for letter in letters]
+    tokenizer = transformers.BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)})
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(seed)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    settings = transformers.BertConfig(vocab_size=len(pieces), initializer_range=0.2, **sizes, **config)
+    getattr(transformers, model_class)(settings).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def make_tiny_model():
+    return save_tiny_model
+
+
+@pytest.fixture(scope="session")
+def tiny_sentence(tmp_path_factory):
+    return save_tiny_model(tmp_path_factory.mktemp("sentence"), "BertModel")
+
+
+@pytest.fixture(scope="session")
+def tiny_mask(tmp_path_factory):
+    return save_tiny_model(tmp_path_factory.mktemp("mask"), "BertForMaskedLM")
+
+
+@pytest.fixture(scope="session")
+def tiny_nli(tmp_path_factory):
+    verdicts = dict(enumerate(["contradiction", "neutral", "entailment"]))
+    return save_tiny_model(tmp_path_factory.mktemp("nli"), "BertForSequenceClassification", id2label=verdicts)
+
+
+@pytest.fixture(scope="session")
+def tiny_settings(tiny_sentence, tiny_mask):
+    """Tables that point the encoders at the tiny models."""
+    sentence = {"model": str(tiny_sentence)}
+    return {"sentence": sentence, "sentence-small": sentence, "mask": {"model": str(tiny_mask)}}
+
+
+@pytest.fixture(scope="session")
+def on_tiny_models(tiny_settings, tiny_nli):
+    """Gives a pipeline's recipe with every model swapped for a tiny one."""
+
+    def recipe(pipeline):
+        # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.
+        return {"extends": {"extends": pipeline, "parts": tiny_settings | {"nli": {"model": str(tiny_nli)}}}}
+
+    return recipe
