@@ -1,0 +1,51 @@
+"""The `names` expander."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Annotated
+
+from annotated_types import Ge
+
+import zsc
+
+# The sources of what the user wrote about a label, as against what was found for it.
+OWN_SOURCES = frozenset({"name", "description", "label"})
+_LABELS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Names:
+    """Each label's names, description and own words, then the terms related to its names."""
+
+    knowledge: zsc.KnowledgeSource | None = None
+    """Where related terms come from. With none, a label has only what the user wrote."""
+    limit: Annotated[int, Ge(0)] = 50
+    """At most this many related terms a label, split evenly over its names."""
+
+    def expand(self, task: zsc.Task) -> zsc.Verbalizer:
+        related = self._related(task.labels)
+        return {label.id: _own_words(label) + self._best_of_each_name(label, related) for label in task.labels}
+
+    def _related(self, labels: Sequence[zsc.Label]) -> Mapping[str, Sequence[zsc.Word]]:
+        if self.knowledge is None or not self.limit:
+            return {}
+        names = list(dict.fromkeys(name for label in labels for name in label.names))
+        related = self.knowledge.related(names, self.limit)
+        if unknown := [repr(label.id) for label in labels if not any(map(related.get, label.names))]:
+            more = ", ..." if len(unknown) > _LABELS_SHOWN else "."
+            zsc.notice(f"The knowledge source has no terms for the names of {', '.join(unknown[:_LABELS_SHOWN])}{more}")
+        return related
+
+    def _best_of_each_name(self, label: zsc.Label, related: Mapping[str, Sequence[zsc.Word]]) -> list[zsc.Word]:
+        each = max(1, self.limit // len(label.names))
+        # In turns, so that cutting the list short later is fair to every name.
+        turns = zip_longest(*(related.get(name, ())[:each] for name in label.names))
+        return [word for turn in turns for word in turn if word is not None][: self.limit]
+
+
+def _own_words(label: zsc.Label) -> list[zsc.Word]:
+    words = [zsc.Word(name, 1.0, "name") for name in label.names]
+    if label.description.strip():
+        words.append(zsc.Word(label.description.strip(), 1.0, "description"))
+    return words + [zsc.Word(word, 1.0, "label") for word in label.words]
