@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 import zsc
+from zsc.texts import normalised
 
 # The sets on which the SimPTC paper reports, with its accuracy.
 SIMPTC_PAPER = {
@@ -36,4 +37,4 @@ def load(data: Path, name: str, rows: int | None = None, split: str = "test") ->
     csv.field_size_limit(10_000_000)
     with (folder / f"{split}.csv").open(encoding="utf-8", newline="") as file:
         records = list(islice(csv.DictReader(file), rows or _SAMPLE_ROWS.get(name, 2000)))
-    return DataSet(name, labels, [row[column].strip() for row in records], [row["label"] for row in records])
+    return DataSet(name, labels, [normalised(row[column]) for row in records], [row["label"] for row in records])

@@ -42,10 +42,10 @@ class Assembly:
         for key, usual in (("expanders", '["names"]'), ("scorer", '"anchors"')):
             if content[key] in ([], NONE):
                 raise ZscError(f"The recipe has no {key}. Add {key} = {usual}, or extend a pipeline.")
-        self._check_everything_is_used()
+        self.check_tables_are_used()
         return content | {"parts": {name: part.table for name, part in self.built.items() if part.table}}
 
-    def _check_everything_is_used(self) -> None:
+    def check_tables_are_used(self) -> None:
         for name, table in self.recipe.tables.items():
             unknown = "use" not in table and name not in self.registry.parts
             if name not in self.built and table and (unknown or name in self.recipe.own):

@@ -1,7 +1,7 @@
 """`zsc.Classifier`."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from pathlib import Path
@@ -16,15 +16,15 @@ from zsc.assembly import Assembly
 from zsc.console import notice
 from zsc.decisions import Outcome, Prediction, Rules
 from zsc.errors import ZscError
-from zsc.job import Blueprint, checked_assembly, make_task
+from zsc.guards import EncoderGuard
+from zsc.job import DEFAULT_PIPELINE, Blueprint, checked_assembly, make_task
 from zsc.labels import topic_labels
-from zsc.pipeline import Fitted, Predictor, fit, scoring_stages, unnamed_parts
+from zsc.pipeline import Fitted, Predictor, fit, scoring_parts, scoring_stages, unnamed_parts
 from zsc.recipes import PipelineSpec
 from zsc.runtime import Runtime, running
 from zsc.task import Array, Label, Task
 from zsc.texts import clean_texts, in_chunks
 
-DEFAULT_PIPELINE = "auto"
 _CHUNK_ROWS = 2048
 _loading = threading.Lock()
 
@@ -253,6 +253,17 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 notice(
                     f"{shortened:,} long text{'s were' if shortened > 1 else ' was'} shortened to head and tail for the model."
                 )
+
+    def _map_encoder(self) -> Callable[[Sequence[str]], Array] | None:
+        """What places texts on a report's map: the first encoder that prediction uses, if it uses any."""
+        with self._running():
+            encoders = [part for part in scoring_parts(self._fitted_from.assemble()) if isinstance(part, EncoderGuard)]
+
+        def encode(texts: Sequence[str]) -> Array:
+            with self._running():
+                return encoders[0].encode(list(clean_texts(texts)))
+
+        return encode if encoders else None
 
     def _outcome(self, texts: list[str]) -> Outcome:
         with self._running():

@@ -16,6 +16,8 @@ from zsc.registry import Registry
 from zsc.task import Example, Label, Task
 from zsc.texts import clean_texts, draw_sample
 
+DEFAULT_PIPELINE = "auto"
+
 
 @dataclass(frozen=True)
 class Blueprint:

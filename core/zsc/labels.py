@@ -8,6 +8,7 @@ from typing import Any
 from zsc.console import warn
 from zsc.errors import ZscError, did_you_mean
 from zsc.task import Label
+from zsc.texts import normalised
 
 MAX_LABELS = 10_000
 MAX_LABEL_CHARACTERS = 1_000
@@ -30,7 +31,7 @@ def as_words(name: str) -> str:
 
 def label_key(label: str) -> str:
     """What two spellings of one label have in common."""
-    return " ".join(label.split()).casefold()
+    return " ".join(normalised(label).split()).casefold()
 
 
 def topic_labels(given: Iterable[str | Label], other: str | None) -> list[Label]:
@@ -83,9 +84,9 @@ def _label(given: Any) -> Label:
         raise ZscError(f"{given!r} cannot be a label. Give each class a name, such as 'billing'.")
     if len(label.id) > MAX_LABEL_CHARACTERS:
         raise ZscError(f"The label {label.id[:40]!r}... has over {MAX_LABEL_CHARACTERS:,} characters. Shorten it.")
-    names = _strings(label.names) or (label.id,)
+    names = _strings(label.names) or _strings(label.id)
     return replace(label, names=tuple(dict.fromkeys(map(as_words, names))), words=_strings(label.words))
 
 
 def _strings(given: Iterable[str]) -> tuple[str, ...]:
-    return tuple(text.strip() for text in ([given] if isinstance(given, str) else given) if text.strip())
+    return tuple(normalised(text) for text in ([given] if isinstance(given, str) else given) if text.strip())

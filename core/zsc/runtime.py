@@ -46,4 +46,6 @@ def device() -> str:
 
 def cache_dir() -> Path:
     """The folder for all that can be made again. `ZSC_CACHE_DIR` moves it. It may not exist yet."""
-    return Path(os.environ.get("ZSC_CACHE_DIR") or platformdirs.user_cache_dir("zsc")).expanduser()
+    chosen = os.environ.get("ZSC_CACHE_DIR")
+    # A folder of zsc's own inside the chosen one, so that clearing the cache can delete nothing else.
+    return Path(chosen).expanduser() / "zsc-cache" if chosen else platformdirs.user_cache_path("zsc")

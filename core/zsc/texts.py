@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
@@ -9,6 +10,8 @@ from typing import Any, TypeVar
 from zsc.errors import ZscError
 
 T = TypeVar("T")
+
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def clean_texts(values: Iterable[Any], what: str = "texts") -> Iterator[str]:
@@ -20,10 +23,17 @@ def clean_texts(values: Iterable[Any], what: str = "texts") -> Iterator[str]:
     return map(_clean, values)
 
 
+def normalised(text: str) -> str:
+    """The same text, however a keyboard or an editor spelt its accents, spaces, quotes and line ends."""
+    if not text.isascii():
+        # Half a surrogate pair is legal in Python and JSON, but no tokenizer takes it.
+        text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode()).translate(_STRAIGHT_QUOTES)
+    return text.replace("\r\n", "\n").strip()
+
+
 def _clean(value: Any) -> str:
     if isinstance(value, str):
-        # Half a surrogate pair is legal in Python and JSON, but no tokenizer takes it.
-        return value.encode(errors="replace").decode().strip()
+        return normalised(value)
     if isinstance(value, bytes | Iterable):
         raise ZscError(f"One of the values is a {type(value).__name__}, not a string. Give one string a row.")
     # NaN differs from itself; pandas' NA answers the comparison with itself.

@@ -1,0 +1,5 @@
+"""`python -m zsc`."""
+
+from zsc.cli import main
+
+main()

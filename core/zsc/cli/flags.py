@@ -1,0 +1,99 @@
+"""The options that several commands share."""
+
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from zsc.errors import ZscError
+from zsc.options import Typed
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, allow_dash=True)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _settings(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Typed]:
+    settings = {}
+    for setting in given:
+        key, equals, value = setting.partition("=")
+        if not equals or not key.strip():
+            raise ZscError(f"--set {setting!r} is not KEY=VALUE. Write it as in --set nearest.keep=30.")
+        if value.startswith(('"', "'")):
+            # Quoted as in a recipe file, unless the quote is only the first character of a template.
+            with suppress(tomllib.TOMLDecodeError):
+                value = tomllib.loads(f"value = {value}")["value"]
+        settings[key.strip()] = Typed(value)
+    return settings
+
+
+labels = _together(
+    click.option("--labels", "label_list", metavar="A,B,C", help="The classes' names, with commas between them."),
+    click.option("--label", "single_labels", metavar="NAME", multiple=True, help="One class, never split. Repeatable."),
+    click.option("--labels-file", type=PATH, help="The classes: a .txt with one a line, a .toml, or a sheet."),
+)
+plugin = click.option(
+    "--plugin", "plugins", type=PATH, metavar="FILE.py", multiple=True, help="Load a plugin from one file. Repeatable."
+)
+settings = click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_settings,
+    help="Change a stage or a part's option, as in clusterer=kmeans or nearest.keep=30. Repeatable.",
+)  # fmt: skip
+pipeline = click.option("--pipeline", metavar="NAME|FILE.toml", help="The method; see `zsc pipelines`. [default: auto]")
+fitting = _together(
+    click.option("--knowledge", metavar="SOURCE", multiple=True, help="Where more label words come from. Repeatable."),
+    click.option("--examples", type=PATH, multiple=True, help="A table with the columns text and label. Repeatable."),
+    click.option("--unlabelled", type=PATH, multiple=True, help="More texts to learn from. Repeatable."),
+    click.option("--balanced", is_flag=True, help="The classes are about equally common."),
+    click.option("--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N texts. [default: 20000]"),
+    click.option("--seed", type=click.IntRange(0), metavar="N", help="Decides all that is random. [default: 0]"),
+)
+decisions = _together(
+    click.option("--multi-label", is_flag=True, help="Give a row every label that fits, joined by |."),
+    click.option("--abstain", is_flag=True, help="Give no label to a row that fits none."),
+    click.option("--other", metavar="LABEL", help="Give such rows this label, which is never read as a topic."),
+    click.option(
+        "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Withhold answers less sure than P."
+    ),
+)
+reading = _together(
+    click.option(
+        "--text-column", "text_columns", metavar="NAME", multiple=True, help="Where the texts are. Several are joined."
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of text files that are not UTF-8, as in cp1252."),
+    click.option("--sheet", metavar="NAME", help="The worksheet to read."),
+)
+report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
+writing = _together(
+    click.option("-o", "--output", type=PATH, help="The file to write: .csv, .tsv, .xlsx, .jsonl or .parquet."),
+    click.option("--verbatim", is_flag=True, help="In CSV and TSV, leave cells that look like formulas as they are."),
+    click.option(
+        "--top-k", type=click.IntRange(1), default=1, metavar="N", help="Give the N best labels, with their scores."
+    ),
+    report,
+    click.option("--review", type=PATH, help="Write the rows most worth checking, in a form that --examples reads."),
+    click.option("--review-rows", type=click.IntRange(1), default=20, metavar="N", show_default=True, help="How many."),
+    click.option(
+        "--sample", type=click.IntRange(1), metavar="N", help="Label N random rows, and estimate the full run's time."
+    ),
+)
+machine = _together(
+    click.option("--device", metavar="NAME", help="cpu, cuda, cuda:N or mps. [default: the best there is]"),
+    click.option("--no-cache", "cache", flag_value=False, default=True, help="Keep no vectors on disk."),
+    click.option("-q", "--quiet", "progress", flag_value=False, default=True, help="Show only warnings and errors."),
+)
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Label on the dask.distributed cluster with this scheduler."
+)

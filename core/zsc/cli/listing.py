@@ -1,0 +1,75 @@
+"""`zsc plugins` and `zsc pipelines`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from zsc.cli import flags
+from zsc.cli.display import print_table
+from zsc.console import printable, warn
+from zsc.errors import ZscError, did_you_mean
+from zsc.job import DEFAULT_PIPELINE, Blueprint
+from zsc.kinds import KINDS
+from zsc.options import options_of
+from zsc.recipes import summary_of
+from zsc.reference import option_notes, summary_of_part
+from zsc.registry import Offer, Registry
+
+
+@click.command()
+@click.argument("part", required=False)
+@flags.plugin
+def plugins(part: str | None, plugins: tuple[Path, ...]) -> None:
+    """List the installed parts and their options. With PART, say what each of its options does."""
+    registry = _registry(plugins)
+    if part and part not in registry.parts:
+        raise ZscError(f"No part is named {part!r}.{did_you_mean(part, registry.parts)} `zsc plugins` lists them.")
+    offers = [offer for name in ([part] if part else sorted(registry.parts)) for offer in registry.parts[name]]
+    for kind in KINDS.values():
+        if own := [offer for offer in offers if offer.kind == kind]:
+            click.secho(f"{kind.name.capitalize()}s", bold=True)
+            for offer in own:
+                _describe(offer, with_notes=bool(part))
+            click.echo()
+
+
+def _describe(offer: Offer, *, with_notes: bool) -> None:
+    origin = "" if offer.plugin.built_in else f" [{offer.plugin.name}]"
+    name = click.style(printable(offer.name), fg="cyan")
+    click.echo(f"  {name}{printable(f'{origin}: {summary_of_part(offer.value)}').removesuffix(': ')}")
+    notes = option_notes(offer.value) if with_notes else {}
+    for option in options_of(offer.value).values():
+        click.secho(printable(f"      {option.name} ({option.describe()})"), dim=not with_notes)
+        if option.name in notes:
+            click.secho(printable(f"          {notes[option.name]}"), dim=True)
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--knowledge", metavar="SOURCE", multiple=True, help="As in `zsc run`.")
+@flags.settings
+@flags.plugin
+def pipelines(
+    name: str | None, knowledge: tuple[str, ...], settings: dict[str, Any], plugins: tuple[Path, ...]
+) -> None:
+    """List the pipelines. With a NAME or a recipe file, check it and print its full recipe, ready to edit."""
+    if name:
+        import tomli_w
+
+        blueprint = Blueprint(name, settings | ({"knowledge": knowledge} if knowledge else {}), plugins)
+        click.echo(tomli_w.dumps(blueprint.assemble().resolved()), nl=False)
+        return
+    rows = [
+        (f"{offer.name} (default)" if offer.name == DEFAULT_PIPELINE else offer.name, summary_of(offer.value))
+        for _, offers in sorted(_registry(plugins).pipelines.items())
+        for offer in offers
+    ]
+    print_table(["pipeline", "what it is"], rows)
+
+
+def _registry(files: tuple[Path, ...]) -> Registry:
+    registry = Registry(files)
+    for plugin, reason in registry.failures.items():
+        warn(f"The plugin {plugin} failed to load: {reason}")
+    return registry

@@ -1,0 +1,113 @@
+"""`zsc run` and `zsc predict`."""
+
+import random
+import time
+from copy import copy
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import zsc
+from zsc.cli import flags, inputs
+from zsc.cli.display import duration
+from zsc.cli.inputs import Options, Texts
+from zsc.cli.labelling import check_outputs, label_table, output_path
+from zsc.console import notice
+from zsc.errors import ZscError
+
+if TYPE_CHECKING:
+    from zsc.classifier import Classifier
+
+_TEXTS_TIMED = 200
+
+
+@click.command()
+@click.argument("file", type=flags.PATH, required=False)
+@flags.labels
+@flags.pipeline
+@flags.settings
+@flags.plugin
+@flags.fitting
+@flags.decisions
+@flags.reading
+@flags.writing
+@click.option("--save", type=flags.PATH, metavar="DIR", help="Keep the model in this folder, for `zsc predict`.")
+@flags.machine
+@flags.cluster
+def run(file: Path | None, **options: Any) -> None:
+    """Label the texts in FILE.
+
+    FILE is CSV, TSV, xlsx, JSON Lines, Parquet, plain text, or - for standard input. The output is its rows, plus the
+    columns `predicted` and `confidence`. With no file and no labels, zsc runs on a bundled sample.
+    """
+    start = time.perf_counter()
+    with inputs.speaking(options):
+        file, labels = inputs.file_and_labels(file, options)
+        texts = Texts.open(file, options)
+        check_outputs(options, inputs.input_paths(file, options), texts.table)
+        inputs.show_labels(labels)
+        texts, row_count = _chosen_rows(texts, options)
+        classifier = inputs.make_classifier(labels, options).fit(*inputs.texts_and_y(texts, options))
+        if options["save"]:
+            classifier.save(options["save"], text_columns=texts.column_names)
+            notice(f"Saved the model in {options['save']}.")
+        _label(classifier, texts, row_count, options, start)
+
+
+@click.command()
+@click.argument("model", type=flags.PATH, metavar="DIR")
+@click.argument("file", type=flags.PATH)
+@flags.settings
+@flags.plugin
+@flags.reading
+@flags.writing
+@flags.machine
+@flags.cluster
+def predict(model: Path, file: Path, **options: Any) -> None:
+    """Label the texts in FILE with the model that `zsc run --save DIR` kept."""
+    from zsc import storage
+
+    start = time.perf_counter()
+    with inputs.speaking(options):
+        remembered = storage.load(model).text_columns
+        texts = Texts.open(file, options, remembered)
+        check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts.table)
+        texts, row_count = _chosen_rows(texts, options)
+        classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
+        _label(classifier, texts, row_count, options, start)
+
+
+def _chosen_rows(texts: Texts, options: Options) -> tuple[Texts, int]:
+    """The rows to label, and how many the file has. Counting them finds a broken row before any encoding."""
+    row_count = sum(1 for _ in texts.table.rows())
+    if not row_count:
+        raise ZscError(f"{texts.table.name} has no rows. Check that it is the right file.")
+    if options["sample"]:
+        chosen = set(
+            random.Random(options.get("seed") or 0).sample(range(row_count), min(options["sample"], row_count))
+        )
+        texts = texts.only([row for index, row in enumerate(texts.table.rows()) if index in chosen])
+    return texts, row_count
+
+
+def _label(classifier: "Classifier", texts: Texts, row_count: int, options: Options, start: float) -> None:
+    labelled = min(options["sample"] or row_count, row_count)
+    label_table(classifier, texts, labelled, options)
+    written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
+    columns = " + ".join(map(repr, texts.column_names))
+    notice(f"Labelled {labelled:,} rows from the column {columns} in {duration(time.perf_counter() - start)}.{written}")
+    if options["sample"]:
+        estimate = _seconds_a_row(classifier, texts) * row_count
+        notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
+
+
+def _seconds_a_row(classifier: "Classifier", texts: Texts) -> float:
+    """Timed apart from the run, which paid for start-up and may have found its vectors cached."""
+    uncached = copy(classifier).set_params(cache=False, progress=False, cluster=None)
+    timed = list(islice(texts, _TEXTS_TIMED))
+    uncached.predict(["Load the models."])
+    start = time.perf_counter()
+    uncached.predict(timed)
+    return (time.perf_counter() - start) / len(timed)

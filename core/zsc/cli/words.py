@@ -1,0 +1,122 @@
+"""`zsc words` and `zsc lookup`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from zsc import files
+from zsc.background import background_texts
+from zsc.cli import flags, inputs
+from zsc.cli.display import print_table
+from zsc.cli.inputs import Texts
+from zsc.console import notice
+from zsc.errors import ZscError
+from zsc.job import Blueprint
+from zsc.kinds import KNOWLEDGE
+from zsc.pipeline import check_parts, find_words
+from zsc.runtime import Runtime, running
+from zsc.task import Label, Word
+from zsc.verbalizers import Wording
+
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.command()
+@click.argument("file", type=flags.PATH, required=False)
+@flags.labels
+@flags.pipeline
+@flags.settings
+@flags.plugin
+@flags.fitting
+@flags.reading
+@click.option(
+    "--limit", type=click.IntRange(1), default=20, metavar="N", show_default=True, help="Words a label in the table."
+)
+@click.option("-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write all the words as a labels file.")
+@_JSON
+@flags.machine
+def words(file: Path | None, **options: Any) -> None:
+    """Show each label's words, where they came from, and which refiner dropped the rest.
+
+    Some pipelines find or choose words by the texts in FILE. Without it they go by ordinary texts on many subjects.
+    """
+    with inputs.speaking(options):
+        labels = inputs.given_labels(options)
+        texts_and_y: tuple[Any, Any]
+        if file is None and labels is not None:
+            notice("No file given, so any part that reads texts gets ordinary ones on many subjects.")
+            texts_and_y = background_texts(), None
+        else:
+            file, labels = inputs.file_and_labels(file, options)
+            texts_and_y = inputs.texts_and_y(Texts.open(file, options), options)
+        if options["output"]:
+            if options["output"].suffix.lower() != ".toml":
+                raise ZscError(f"A labels file with words is TOML. Name it {options['output'].stem}.toml.")
+            files.check_output(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
+
+        classifier = inputs.make_classifier(labels, options)
+        with classifier._running():
+            assembly, task = classifier._prepare(*texts_and_y)
+            wording = find_words(assembly, task)
+
+        if options["output"]:
+            files.write_labels(
+                options["output"], [_with_words(label, wording.words[label.id]) for label in task.labels]
+            )
+            notice(f"Wrote {options['output']}. Edit it, then give it as --labels-file.")
+        elif options["as_json"]:
+            click.echo(json.dumps({label: _entries(wording, label) for label in wording.words}, indent=2))
+        else:
+            _show(wording, options["limit"])
+
+
+def _with_words(label: Label, own: list[Word]) -> Label:
+    return replace(label, words=tuple(word.text for word in own if word.text not in (*label.names, label.description)))
+
+
+def _entries(wording: Wording, label: str) -> list[dict[str, Any]]:
+    kept = [word._asdict() | {"dropped_by": None} for word in wording.words[label]]
+    return kept + [word._asdict() | {"dropped_by": refiner} for word, refiner in wording.dropped[label]]
+
+
+def _show(wording: Wording, limit: int) -> None:
+    rows = []
+    for label, kept in wording.words.items():
+        groups: dict[str, list[Word]] = {"": kept}
+        for word, refiner in wording.dropped[label]:
+            groups.setdefault(refiner, []).append(word)
+        for refiner, group in groups.items():
+            shown = group[: max(1, limit // 4) if refiner else limit]
+            rows += [(label, word.text, f"{word.score:.3f}", word.source, refiner) for word in shown]
+            if len(group) > len(shown):
+                rows.append((label, f"({len(group) - len(shown):,} more)", "", "", refiner))
+    print_table(["label", "word", "score", "source", "dropped by"], rows, right=[2])
+
+
+@click.command()
+@click.argument("source")
+@click.argument("term")
+@click.option("--limit", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="How many words.")
+@flags.settings
+@flags.plugin
+@_JSON
+@flags.machine
+def lookup(source: str, term: str, **options: Any) -> None:
+    """Ask the knowledge SOURCE for the words related to TERM."""
+    with running(Runtime(options["device"] or "auto", options["cache"], options["progress"])):
+        assembly = Blueprint({"knowledge": [source]}, options["settings"], options["plugins"]).assemble()
+        sources = assembly.stage(KNOWLEDGE)
+        if len(sources) != 1 or not term.strip():
+            raise ZscError("Give one knowledge source and a term, as in `zsc lookup wordnet dog`.")
+        assembly.check_tables_are_used()
+        check_parts(list(assembly.built.values()))
+        found = sources[0].related([term], options["limit"]).get(term, [])
+        if options["as_json"]:
+            click.echo(json.dumps([word._asdict() for word in found], indent=2))
+        elif found:
+            print_table(["word", "score"], [(word.text, f"{word.score:.3f}") for word in found], right=[1])
+        else:
+            notice(f"{source} knows nothing about {term!r}.")
