@@ -1,21 +1,18 @@
 """`zsc new-plugin`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
-from zsc.kinds import KINDS
-
-KIND_NAMES = [key.removesuffix("s") for key in KINDS]
+from zsc.scaffold import KINDS_BY_NAME, next_commands, write_plugin
 
 
 @click.command("new-plugin")
 @click.argument("name")
-@click.option("--kind", type=click.Choice(KIND_NAMES), required=True, help="The kind of part that it offers.")
+@click.option("--kind", type=click.Choice(list(KINDS_BY_NAME)), required=True, help="The kind of part that it offers.")
 def new_plugin(name: str, kind: str) -> None:
-    """Start a plugin: an installable package with a working part called NAME, and its tests."""
-    from zsc.scaffold import write_plugin
-
-    folder = shlex.quote(write_plugin(name, kind, Path.cwd()).name)
-    click.echo(f"Wrote {folder}. Next:\n\n  pip install --editable ./{folder}\n  pytest {folder}")
+    """Start a plugin: an installable package in the folder NAME, with a working part called NAME and its tests."""
+    write_plugin(name, kind, Path.cwd())
+    click.echo(f"Wrote the folder {name}. Next:\n")
+    for command in next_commands(name, kind):
+        click.echo(f"  {command}")

@@ -1,0 +1,85 @@
+"""Writing a new plugin's package."""
+
+import re
+from pathlib import Path
+
+from zsc.atomic import written_whole
+from zsc.errors import ZscError, did_you_mean
+from zsc.kinds import EXPANDER, KINDS
+from zsc.options import NONE
+from zsc.registry import Registry
+
+KINDS_BY_NAME = {key.removesuffix("s"): kind for key, kind in KINDS.items()}
+
+# The name goes into Python, TOML, a path and a shell command, and this much is safe in all four.
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
+_MAX_NAME_CHARACTERS = 40
+
+
+def write_plugin(name: str, kind: str, parent: Path) -> Path:
+    """Make the folder `name` in `parent`: an installable package that offers one working part, with its tests."""
+    import jinja2
+
+    _check(name, kind, parent)
+    words = re.split("[-_]", name.lower())
+    module = "_".join(["zsc", "plugin", *words])
+    values = {
+        "name": name,
+        "kind": kind,
+        "part_kind": KINDS_BY_NAME[kind],
+        "module": module,
+        "part_class": "".join(word.capitalize() for word in [*words, "source" if kind == "knowledge" else kind]),
+        "stage": _stage(name, kind),
+        "commands": next_commands(name, kind),
+    }
+    sources = {
+        "pyproject.toml": "pyproject.toml",
+        "README.md": "README.md",
+        f"src/{module}/__init__.py": f"{kind}.py",
+        f"tests/test_{module}.py": "test.py",
+    }
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    try:
+        with written_whole(parent / name) as draft:
+            for file, template in sources.items():
+                (draft / file).parent.mkdir(parents=True, exist_ok=True)
+                (draft / file).write_text(templates.get_template(f"{template}.jinja").render(values), encoding="utf-8")
+    except OSError as error:
+        raise ZscError(f"Cannot write the plugin in {parent}: {error.strerror}. Use another folder.") from error
+    return parent / name
+
+
+def next_commands(name: str, kind: str) -> list[str]:
+    """How to install, test and try the plugin, from the folder that it was written in."""
+    return [
+        f"pip install --editable ./{name} pytest",
+        f"pytest {name}",
+        f"zsc run --pipeline match --set {KINDS_BY_NAME[kind].key}={','.join(_stage(name, kind))}",
+    ]
+
+
+def _stage(name: str, kind: str) -> list[str]:
+    # An expander need not find words for every label, so the labels' names stay beside it.
+    return ["names", name] if KINDS_BY_NAME[kind] == EXPANDER else [name]
+
+
+def _check(name: str, kind: str, parent: Path) -> None:
+    if kind not in KINDS_BY_NAME:
+        raise ZscError(
+            f"No kind of part is named {kind!r}.{did_you_mean(kind, KINDS_BY_NAME)} "
+            f"Choose from: {', '.join(KINDS_BY_NAME)}."
+        )
+    if not _NAME.fullmatch(name) or len(name) > _MAX_NAME_CHARACTERS:
+        raise ZscError(
+            f"{name!r} cannot name a plugin. Use up to {_MAX_NAME_CHARACTERS} ASCII letters, digits and hyphens, "
+            "beginning with a letter, as in my-glossary."
+        )
+    if (parent / name).exists() or (parent / name).is_symlink():
+        raise ZscError(f"{parent / name} exists already. Choose another name, or move it away.")
+    if name == NONE or any(offer.plugin.built_in for offer in Registry().parts.get(name, ())):
+        raise ZscError(f"{name!r} has a meaning in recipes already. Choose another name, such as my-{name}.")
