@@ -3,6 +3,18 @@
 from pathlib import Path
 
 import zsc
+from zsc_plugins.baselines.kpt import Frequency, Relevance
+from zsc_plugins.baselines.ulr import LabelRefinement
+
+
+@zsc.hookimpl
+def zsc_refiners() -> dict[str, type]:
+    return {"frequency": Frequency, "relevance": Relevance}
+
+
+@zsc.hookimpl
+def zsc_clusterers() -> dict[str, type]:
+    return {"ulr": LabelRefinement}
 
 
 @zsc.hookimpl

@@ -12,6 +12,8 @@ from zsc_plugins.plst.options import TuningOptions
 
 _FEWEST_PRIOR_TEXTS = 16
 _MOST_PRIOR_TEXTS = 2000
+# Fewer, since these vectors serve nothing else.
+_PRIOR_TEXTS_BEFORE_TUNING = 200
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,31 @@ class Prompt(TuningOptions):
         label_words = LabelWords.of(
             [words[label] for label in task.ids], self.encoder, self.capitalised, self.own_share
         )
+        if self.tune and task.examples:
+            return self._tuned(label_words, task)
         rows, biases = map(label_words.mean_over_tokens, self.encoder.output_layer())
         if self.prior == "texts":
             biases = -rows @ self.encoder.encode(_prior_texts(task, _MOST_PRIOR_TEXTS)).mean(axis=0)
         return {"head": label_words.head(rows, biases, self.scoring)}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        if "network" in state:
+            from zsc_plugins.plst.networks import tuned_scorer
+
+            return tuned_scorer(self.encoder, state)
         return lambda texts: zsc.Scores(class_logits(self.encoder.encode(texts), state["head"]))
+
+    def _tuned(self, label_words: LabelWords, task: zsc.Task) -> zsc.State:
+        from zsc_plugins.plst.heads import WordHead
+        from zsc_plugins.plst.networks import Network
+        from zsc_plugins.plst.tuning import tune
+
+        network = Network(self.encoder)
+        head = WordHead(label_words, self.scoring, network.module.output_layer)
+        if self.prior == "texts":
+            head.centre_on(network.vectors(_prior_texts(task, _PRIOR_TEXTS_BEFORE_TUNING)).mean(axis=0))
+        history = tune(network, head, task, self)
+        return {"head": head.state(), "network": network.weights(), "tuning": history}
 
 
 def _prior_texts(task: zsc.Task, most: int) -> list[str]:

@@ -1,0 +1,56 @@
+"""The `ulr` clusterer: unsupervised label refinement (Chu et al., 2021), in its cosine form."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Ge
+
+import zsc
+
+# Sentence models are commonly trained with their cosines multiplied by this.
+SCALE = 20.0
+
+
+@dataclass(frozen=True)
+class LabelRefinement:
+    """K-means in which each centroid stays halfway between its texts and its label's words."""
+
+    encoder: zsc.Encoder
+    """Embeds both the texts and the words."""
+    iterations: Annotated[int, Ge(1)] = 100
+    """Stop after this many rounds, or sooner if no text changes class."""
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
+        vectors = self._unit_vectors(task.texts)
+        spoken = self._unit_vectors([word.text for label in task.ids for word in words[label]])
+        ends = np.cumsum([len(words[label]) for label in task.ids])
+        names = _unit_length(np.stack([own.mean(axis=0) for own in np.split(spoken, ends[:-1])]))
+
+        groups, centre = scores.logits.argmax(axis=1), vectors.mean(axis=0)
+        best, best_fit = names, -np.inf
+        for _ in range(self.iterations):
+            members = (vectors[groups == group] for group in range(len(names)))
+            centroids = _unit_length(names + np.stack([own.mean(axis=0) if len(own) else centre for own in members]))
+            cosines = vectors @ centroids.T
+            if (fit := cosines.max(axis=1).mean()) > best_fit:
+                best, best_fit = centroids, fit
+            before, groups = groups, cosines.argmax(axis=1)
+            if np.array_equal(before, groups):
+                break
+        return {"centroids": best}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
+        from scipy.special import log_softmax
+
+        return lambda texts, _: zsc.Scores(
+            log_softmax(SCALE * self._unit_vectors(texts) @ state["centroids"].T, axis=1)
+        )
+
+    def _unit_vectors(self, texts: Sequence[str]) -> zsc.Array:
+        return _unit_length(self.encoder.encode(texts))
+
+
+def _unit_length(vectors: zsc.Array) -> zsc.Array:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))

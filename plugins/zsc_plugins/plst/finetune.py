@@ -1,0 +1,36 @@
+"""The `finetune` scorer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import zsc
+from zsc_plugins.plst.options import TuningOptions
+
+
+@dataclass(frozen=True)
+class Finetune(TuningOptions):
+    """A new linear layer on an encoder, tuned with it on the examples. It does not read the labels' names."""
+
+    encoder: zsc.TrainableEncoder
+    """The encoder to tune a copy of."""
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
+        if not task.examples:
+            raise zsc.ZscError(
+                "The scorer 'finetune' learns only from examples, and there are none. "
+                "Give some with --examples, or use a pipeline that reads the labels' names, such as 'prompt'."
+            )
+        from zsc_plugins.plst.heads import LinearHead
+        from zsc_plugins.plst.networks import Network
+        from zsc_plugins.plst.tuning import seeded, tune
+
+        network = Network(self.encoder)
+        with seeded(task.seed, network.device):
+            head = LinearHead(network.vectors([task.examples[0].text]).shape[1], len(task.labels))
+        history = tune(network, head, task, self)
+        return {"head": head.state(), "network": network.weights(), "tuning": history}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        from zsc_plugins.plst.networks import tuned_scorer
+
+        return tuned_scorer(self.encoder, state)

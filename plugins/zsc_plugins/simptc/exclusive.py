@@ -1,0 +1,20 @@
+"""The `exclusive` refiner."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import zsc
+from zsc_plugins.simptc.names import OWN_SOURCES
+
+
+@dataclass(frozen=True)
+class Exclusive:
+    """Drop the expanded words that two labels share, ignoring case."""
+
+    def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
+        owners = Counter(text for own in words.values() for text in {word.text.casefold() for word in own})
+        return {
+            # A label with no words could never be predicted, so its best word stays even when shared.
+            label: [word for word in own if word.source in OWN_SOURCES or owners[word.text.casefold()] == 1] or own[:1]
+            for label, own in words.items()
+        }
