@@ -1,0 +1,47 @@
+"""Writing reports as one HTML page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+
+from zsc.atomic import written_whole
+from zsc.console import printable
+from zsc.errors import ZscError
+from zsc.report import text_map
+from zsc.report.section import Section, colours
+from zsc.report.tally import Report
+from zsc.report.text_map import Encode
+
+
+def write_reports(path: Path, reports: Sequence[tuple[Report, Encode | None]]) -> None:
+    """A section for each report. Its function gives vectors for the map; without one, the rankings do."""
+    sections = [Section(report, encode) for report, encode in reports]
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("zsc.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"clip": _clip, "number": "{:,}".format, "percent": _percent}
+    # A label has one colour in every section.
+    topics = list(dict.fromkeys(label for section in sections for label in section.topics))
+    templates.globals |= {"colours": colours(topics), "text_map": text_map}
+    page = templates.get_template("page.html").render(sections=sections)
+    try:
+        with written_whole(path) as draft:
+            draft.write_text(page, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise ZscError(f"Cannot write the report {path}: {error.strerror}. Choose another path.") from error
+
+
+def _clip(text: str, characters: int) -> str:
+    line = " ".join(text.split())
+    return printable(line if len(line) <= characters else line[: characters - 1].rstrip() + "\u2026")
+
+
+def _percent(share: float, digits: int = 0) -> str:
+    """Rounding never turns a few rows into none."""
+    least = 10 ** -(digits + 2)
+    return f"<{least:.{digits}%}" if 0 < share <= least / 2 else f"{share:.{digits}%}"

@@ -1,0 +1,60 @@
+"""Choosing what of a report fits on the page."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from zsc.report.tally import Report
+from zsc.report.text_map import Encode, map_texts
+
+_PAIRS = 8
+_MATRIX_LABELS = 14
+_PALETTE = (
+    "#3b76d1", "#ee8434", "#2aa37a", "#d9486b", "#8a63d2", "#d4a90f", "#21a9c7", "#9c6644", "#e07bc4", "#7fa832",
+)  # fmt: skip
+_GOLDEN_ANGLE = 137.5
+
+
+class Matrix(NamedTuple):
+    """A row for each true label. If labels are left out, a last column holds the rows that went to them."""
+
+    labels: list[str]
+    cells: list[list[int]]
+    left_out: int
+
+
+class Section:
+    """One report, as the templates read it."""
+
+    def __init__(self, report: Report, encode: Encode | None) -> None:
+        self.report = report
+        self.scored = report.rows - report.blank
+        self.topics = sorted(report.words, key=lambda label: (-report.counts[label], label))
+        # What was withheld: rows with no label, or with the catch-all.
+        self.leftovers = [label for label in report.counts if label not in report.words]
+        self.unused = sum(not report.counts[label] for label in self.topics)
+        self.map = map_texts(report, encode)
+
+        mistakes = Counter({pair: rows for pair, rows in report.outcomes.items() if pair[0] != pair[1]})
+        self.accuracy = 1 - mistakes.total() / report.outcomes.total() if report.outcomes else None
+        self.pairs = (mistakes if report.outcomes else report.close_calls).most_common(_PAIRS)
+        self.matrix = _matrix(report, mistakes) if report.outcomes else None
+
+
+def colours(labels: list[str]) -> dict[str, str]:
+    """The first labels get the colours that are easiest to tell apart."""
+    rest = (f"hsl({round(place * _GOLDEN_ANGLE) % 360} 55% {42 + place % 3 * 10}%)" for place in range(len(labels)))
+    return dict(zip(labels, (*_PALETTE, *rest), strict=False))
+
+
+def _matrix(report: Report, mistakes: Counter[tuple[str, str]]) -> Matrix:
+    true_rows = Counter[str]()
+    for (true, _), rows in report.outcomes.items():
+        true_rows[true] += rows
+    # Both labels of each of the commonest mistakes come first, so that a cut matrix still shows those.
+    by_interest = dict.fromkeys([*(label for pair, _ in mistakes.most_common() for label in pair), *sorted(true_rows)])
+    labels = sorted(list(by_interest)[:_MATRIX_LABELS], key=lambda label: (label not in report.words, label))
+    left_out = len(by_interest) - len(labels)
+    cells = [[report.outcomes[true, given] for given in labels] for true in labels]
+    if left_out:
+        cells = [[*row, true_rows[true] - sum(row)] for true, row in zip(labels, cells, strict=True)]
+    return Matrix(labels, cells, left_out)

@@ -1,0 +1,100 @@
+"""Gathering what a report shows, a row at a time, in memory that does not grow with the rows."""
+
+from bisect import insort
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from zsc.decisions import Prediction
+from zsc.metrics import NO_LABEL, Reliability
+from zsc.task import Verbalizer
+from zsc.texts import draw_sample
+
+CONFIDENCE_BINS = 20
+MAPPED_TEXTS = 800
+TYPICAL_TEXTS = 3
+LEAST_SURE_ROWS = 15
+# More than an encoder reads, so a text's vector is nearly always the cached one.
+_CHARACTERS_KEPT = 4_000
+
+
+class Row(NamedTuple):
+    """`number` counts from 1."""
+
+    number: int
+    text: str
+    prediction: Prediction
+    truth: str | None
+
+    @property
+    def label(self) -> str:
+        return self.prediction.label or NO_LABEL
+
+
+class Leaders:
+    """The few rows with the lowest keys. No two have the same text."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entries: list[tuple[float, Row]] = []
+
+    def add(self, key: float, row: Row) -> None:
+        full = len(self._entries) == self._size
+        if not (full and key >= self._entries[-1][0]) and all(row.text != kept.text for kept in self.rows):
+            insort(self._entries, (key, row), key=lambda entry: entry[0])
+            del self._entries[self._size :]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for _, row in self._entries]
+
+
+class Report:
+    """What one pipeline made of one table. The keys of `words` are the labels that are topics."""
+
+    def __init__(self, title: str, pipeline: str, words: Verbalizer, seed: int) -> None:
+        self.title, self.pipeline, self.words, self.seed = title, pipeline, words, seed
+        self.rows = self.blank = 0
+        self.has_several_labels = False
+        self.counts = Counter[str]()
+        self.confidence_total = 0.0
+        self.histogram = [0] * CONFIDENCE_BINS
+        self.close_calls = Counter[tuple[str, str]]()
+        # By true label, then given label.
+        self.outcomes = Counter[tuple[str, str]]()
+        self.reliability = Reliability()
+        self.typical: dict[str, Leaders] = defaultdict(lambda: Leaders(TYPICAL_TEXTS))
+        self.least_sure = Leaders(LEAST_SURE_ROWS)
+        self._candidates: dict[str, Row] = {}
+
+    def add(self, text: str, prediction: Prediction, truth: str | None = None) -> None:
+        """Count the next row. Its prediction ranks two labels at least, unless the text is blank."""
+        self.rows += 1
+        confidence = prediction.confidence
+        if confidence is None:
+            self.blank += 1
+            return
+        row = Row(self.rows, text.strip()[:_CHARACTERS_KEPT], prediction, truth)
+        (best, _), (second, second_chance) = prediction.ranking[:2]
+
+        for label in prediction.labels or (row.label,):
+            self.counts[label] += 1
+        self.has_several_labels |= len(prediction.labels) > 1
+        self.confidence_total += confidence
+        self.histogram[min(int(confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1)] += 1
+        if second_chance >= confidence / 2:
+            self.close_calls[min(best, second), max(best, second)] += 1
+        if truth is not None:
+            self.outcomes[truth, row.label] += 1
+            self.reliability.add(confidence, best == truth)
+
+        if row.label in self.words:
+            # Many rows have a confidence that rounds to 1, while the runner-up's chance still tells them apart.
+            self.typical[row.label].add(second_chance / confidence, row)
+        self.least_sure.add(confidence, row)
+        self._candidates.setdefault(row.text, row)
+        if len(self._candidates) > 4 * MAPPED_TEXTS:
+            self._candidates = {row.text: row for row in self.sample()}
+
+    def sample(self) -> list[Row]:
+        """A fair sample of the distinct texts."""
+        return [self._candidates[text] for text in draw_sample(self._candidates, MAPPED_TEXTS, self.seed)]
