@@ -3,6 +3,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import zsc
 from zsc_knowledge import web
 
 
@@ -10,7 +11,7 @@ from zsc_knowledge import web
 def cache_folder(tmp_path, monkeypatch):
     """An empty cache for each test, since many of them watch what is made on first use."""
     monkeypatch.setenv("ZSC_CACHE_DIR", str(tmp_path / "cache"))
-    return tmp_path / "cache"
+    return zsc.cache_dir()
 
 
 class Handler(BaseHTTPRequestHandler):
