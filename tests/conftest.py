@@ -59,7 +59,8 @@ def tiny_mask(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_nli(tmp_path_factory):
     verdicts = dict(enumerate(["contradiction", "neutral", "entailment"]))
-    return save_tiny_model(tmp_path_factory.mktemp("nli"), "BertForSequenceClassification", id2label=verdicts)
+    names = {"id2label": verdicts, "label2id": {name: column for column, name in verdicts.items()}}
+    return save_tiny_model(tmp_path_factory.mktemp("nli"), "BertForSequenceClassification", **names)
 
 
 @pytest.fixture(scope="session")
@@ -78,3 +79,31 @@ def on_tiny_models(tiny_settings, tiny_nli):
         return {"extends": {"extends": pipeline, "parts": tiny_settings | {"nli": {"model": str(tiny_nli)}}}}
 
     return recipe
+
+
+@pytest.fixture(scope="session")
+def toy_plugin():
+    return Path(__file__).parent / "fixtures" / "toy_plugin.py"
+
+
+@pytest.fixture
+def toy(toy_plugin):
+    """Makes classifiers for the labels `sport` and `money` that need no model."""
+
+    def classifier(labels=("sport", "money"), **options):
+        return zsc.Classifier(labels, **{"pipeline": "toy", "plugins": [toy_plugin]} | options)
+
+    return classifier
+
+
+@pytest.fixture
+def zsc_command(tmp_path, monkeypatch):
+    """Runs `zsc` in this process, in an empty folder."""
+    from click.testing import CliRunner
+
+    from zsc.cli import cli
+
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments, **options: CliRunner().invoke(
+        cli, [*map(str, arguments)], catch_exceptions=False, **options
+    )

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
+import numpy as np
+
 from zsc.errors import ZscError
 
 T = TypeVar("T")
@@ -36,9 +38,9 @@ def _clean(value: Any) -> str:
         return normalised(value)
     if isinstance(value, bytes | Iterable):
         raise ZscError(f"One of the values is a {type(value).__name__}, not a string. Give one string a row.")
-    # NaN differs from itself; pandas' NA answers the comparison with itself.
+    # NaN differs from itself; pandas' NA does not even say whether it does.
     differs = value != value
-    missing = value is None or (differs is value and not isinstance(value, bool)) or differs
+    missing = value is None or not isinstance(differs, bool | np.bool_) or differs
     return "" if missing else str(value)
 
 

@@ -1,0 +1,227 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+TICKETS = "id,text\n007,a late goal\n2,\n3,my bank loan\n"
+LABELLED = "id,text,predicted,confidence\n007,a late goal,sport,0.7311\n2,,,\n3,my bank loan,money,0.8808\n"
+
+
+@pytest.fixture
+def toy_flags(toy_plugin):
+    return ["--plugin", toy_plugin, "--pipeline", "toy"]
+
+
+@pytest.fixture
+def run(zsc_command, toy_flags):
+    Path("in.csv").write_text(TICKETS)
+    return lambda *flags, file="in.csv", **options: zsc_command(
+        "run", file, *toy_flags, "--labels", "sport, money", *flags, **options
+    )
+
+
+def rows_of(file):
+    with Path(file).open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_a_pipe_gets_csv_and_the_summary_goes_to_standard_error(run):
+    result = run()
+
+    assert result.stdout == LABELLED
+    assert "2 classes: sport | money" in result.stderr
+    assert "(empty text)" in result.stderr
+    assert "3 rows from the column 'text'" in result.stderr
+    assert run("--quiet").stderr == ""
+
+
+def test_standard_input(run):
+    assert run(file="-", input=TICKETS).stdout == LABELLED
+
+
+def test_a_second_run_on_an_output_keeps_the_first_answers(run):
+    run("-o", "out.csv")
+
+    assert run("--top-k", 2, file="out.csv").stdout.splitlines()[:2] == [
+        "id,text,predicted,confidence,zsc_predicted,zsc_confidence,zsc_predicted_2,zsc_confidence_2",
+        "007,a late goal,sport,0.7311,sport,0.7311,money,0.2689",
+    ]
+
+
+def test_several_labels_are_joined(run):
+    assert "sport|money" in run("--multi-label", file="-", input="text\ngoal match bank\n").stdout
+
+
+def test_a_saved_model_remembers_its_columns_and_options(run, zsc_command, toy_plugin):
+    Path("week1.csv").write_text("subject,body,text\ngoal,today,loan\n")
+    Path("week2.csv").write_text("text,Body,Subject\nloan,goal,today\nloan,hello,there\n")
+    run("--text-column", "subject", "--text-column", "body", "--other", "Other", "--save", "model", file="week1.csv")
+
+    zsc_command("predict", "model", "week2.csv", "--plugin", toy_plugin, "-o", "out.csv")
+
+    assert [row["predicted"] for row in rows_of("out.csv")] == ["sport", "Other"]
+
+
+def test_a_corrected_review_file_feeds_back(run):
+    Path("in.csv").write_text("text,Label\nclub,x\ngoal match,y\nclub,z\n")
+    run("--review", "check.csv", "--review-rows", 1)
+    lines = Path("check.csv").read_text("utf-8-sig").splitlines()
+    assert lines == [
+        "text,original_Label,predicted,confidence,predicted_2,confidence_2,label",
+        "club,x,money,0.5,sport,0.5,",
+    ]
+    Path("check.csv").write_text(f"{lines[0]}\n{lines[1]}Sport\n")
+
+    run("--examples", "check.csv", "-o", "out.csv")
+
+    assert [row["predicted"] for row in rows_of("out.csv")] == ["sport"] * 3
+
+
+def test_a_sample_is_labelled_and_the_rest_estimated(run):
+    Path("in.csv").write_text("text\n" + "".join(f"goal {number}\n" for number in range(100)))
+
+    result = run("--sample", 5)
+
+    assert len(result.stdout.splitlines()) == 6
+    assert "All 100 rows would take about" in result.stderr
+    assert "No rows got the label 'money'" in result.stderr
+
+
+def test_formulas_are_counted(run):
+    Path("in.csv").write_text("text,n\n=goal(),-5\n")
+
+    assert "'=goal(),-5" in run().stdout
+    assert "formula" in run().stderr
+    assert "\n=goal(),-5" in run("--verbatim").stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--label", "Sport"], "given twice"),
+        (["--text-column", "txet"], "Did you mean 'text'?"),
+        (["--set", "bag.width"], "not KEY=VALUE"),
+        (["--pipeline", "simtpc"], "Did you mean 'simptc'?"),
+        (["--labels-file", "labels.txt"], "one or the other"),
+        (["--examples", "gone.csv"], "gone.csv"),
+        (["-o", "in.csv"], "also an input"),
+        (["-o", "nowhere/out.csv"], "no folder"),
+        (["-o", "out.doc"], "Cannot tell a format"),
+        (["-o", "out.csv", "--review", "out.csv"], "a place of its own"),
+        (["--report", "in.csv"], "also an input"),
+        (["--save", "."], "would destroy it"),
+    ],
+)
+def test_a_mistake_exits_with_2_before_any_encoding(run, flags, message):
+    result = run("--set", "bag.log=log.txt", *flags)
+
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert len(result.stderr[result.stderr.index("Error: ") :].splitlines()) <= 2
+    assert [file.name for file in Path().iterdir()] == ["in.csv"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "message"), [("interrupt", 130, "Stopped"), ("full", 2, "The disk is full")]
+)
+def test_a_stopped_run_leaves_the_old_output(run, fault, status, message):
+    Path("out.csv").write_text("old")
+
+    result = run("--set", "scorer=faulty", "--set", f"faulty.fault={fault}", "-o", "out.csv")
+
+    assert (result.exit_code, Path("out.csv").read_text()) == (status, "old")
+    assert message in result.stderr
+    assert sorted(file.name for file in Path().iterdir()) == ["in.csv", "out.csv"]
+
+
+def test_a_closed_pipe_ends_quietly(toy_flags, tmp_path):
+    (tmp_path / "in.csv").write_text("text\n" + "a late goal\n" * 20_000)
+    command = [sys.executable, "-m", "zsc", "run", tmp_path / "in.csv", *toy_flags, "--labels", "sport,money", "-q"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_table_on_which_texts_cannot_act(toy_flags, tmp_path):
+    (tmp_path / "in.csv").write_text("text\ngoal \x1b]0;title\x07 [red]x[/red] :smile:\n")
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "zsc", "run", tmp_path / "in.csv", *toy_flags, "--labels", "sport,money", "-q"]
+    subprocess.run(command, stdout=terminal, stderr=subprocess.DEVNULL, check=True, env=os.environ | {"COLUMNS": "100"})
+    shown = os.read(screen, 10_000).decode()
+    os.close(screen)
+    os.close(terminal)
+
+    assert r"goal \x1b]0;title\x07 [red]x[/red] :smile:  sport" in shown
+
+
+def test_eval_compares_pipelines_and_shares_out_the_settings(zsc_command, toy_flags):
+    Path("in.csv").write_text("text,label\ngoal,Sport\nmatch,sport\nloan,money\ngoal two,money\nbank,\n")
+    Path("bare.toml").write_text('extends = "toy"\nknowledge = "none"')
+    flags = ["--pipeline", "bare.toml", "--set", "thesaurus.order=backward", "--labels", "sport,money"]
+
+    results = json.loads(zsc_command("eval", "in.csv", *toy_flags, *flags, "--json").stdout)
+
+    assert [(each["pipeline"], each["rows"], each["accuracy"]) for each in results] == [
+        ("toy", 4, 0.75),
+        ("bare.toml", 4, 0.5),
+    ]
+    assert results[0]["runs"][0]["confusions"] == [{"true": "money", "predicted": "sport", "rows": 1}]
+    assert zsc_command("eval", "in.csv", *toy_flags, "--set", "nearest.keep=3").exit_code == 2
+
+
+def test_eval_draws_shots_from_the_file_or_from_the_examples(zsc_command, toy_flags):
+    Path("in.csv").write_text("text,label\n" + "".join(f"goal {n},sport\nloan {n},money\n" for n in range(5)))
+    Path("more.csv").write_text("text,label\ngoal 0,sport\nloan x,money\n")
+    command = ["eval", "in.csv", *toy_flags, "--shots", 1, "--seeds", 2]
+
+    assert zsc_command(*command).stdout.splitlines()[-1].split()[:5] == ["toy", "8", "100.0", "\u00b1", "0.0"]
+    assert json.loads(zsc_command(*command, "--examples", "more.csv", "--json").stdout)[0]["rows"] == 9
+
+
+def test_words_say_who_dropped_what_and_feed_back(zsc_command, toy_flags):
+    command = ["words", *toy_flags, "--labels", "sport,money", "--set", "refiners=exclusive"]
+
+    assert json.loads(zsc_command(*command, "--json").stdout)["sport"][-2:] == [
+        {"text": "match", "score": 0.5, "source": "thesaurus", "dropped_by": None},
+        {"text": "club", "score": 0.5, "source": "thesaurus", "dropped_by": "exclusive"},
+    ]
+    assert "sport club 0.500 thesaurus exclusive" in " ".join(zsc_command(*command).stdout.split())
+
+    zsc_command(*command, "-o", "labels.toml")
+    again = zsc_command(
+        "run", "-", *toy_flags, "--labels-file", "labels.toml", "--knowledge", "none", input="text\ngoal\n"
+    )
+    assert again.stdout.splitlines()[1] == "goal,sport,0.7311"
+
+
+def test_lookup(zsc_command, toy_plugin):
+    result = zsc_command(
+        "lookup",
+        "thesaurus",
+        "sport",
+        "--plugin",
+        toy_plugin,
+        "--limit",
+        1,
+        "--set",
+        "thesaurus.order=backward",
+        "--json",
+    )
+
+    assert json.loads(result.stdout) == [{"text": "club", "score": 0.5, "source": "thesaurus"}]
+
+
+def test_plugins_shows_a_part_with_its_options(zsc_command, toy_plugin):
+    assert zsc_command("plugins", "bag", "--plugin", toy_plugin).stdout.splitlines()[:4] == [
+        "Encoders",
+        "  bag [toy_plugin.py]: Counts words.",
+        "      width (int, default 4096)",
+        "          How many numbers a vector has.",
+    ]
