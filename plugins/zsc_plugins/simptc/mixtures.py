@@ -15,8 +15,8 @@ from zsc_plugins.simptc.clustering import Clustering
 from zsc_plugins.simptc.gaussians import RIDGE, Gaussians, Moments, Sample, covariance
 
 USUAL_VARIANCE = 0.97
-# A covariance is worth learning from this many texts a dimension.
-TEXTS_A_DIMENSION = 10
+# A class can learn a covariance of its own from this many texts a dimension.
+TEXTS_A_DIMENSION = 30
 
 
 def suits_full_covariance(texts: int, dimensions: int, classes: int) -> bool:
@@ -25,15 +25,16 @@ def suits_full_covariance(texts: int, dimensions: int, classes: int) -> bool:
 
 
 def most_dimensions(texts: int, classes: int) -> int:
-    return max(texts // TEXTS_A_DIMENSION, classes)
+    # With more, the mixture learns the match by heart, mistakes and all.
+    return max(int(2.5 * texts**0.5), classes)
 
 
 @dataclass(frozen=True)
 class Mixture(Clustering):
     covariance: Literal["auto", "full", "tied"] = "auto"
-    """full is one for each class, tied one for all. auto is full given over two classes, of 10 texts a dimension."""
+    """full is one for each class, tied one for all. auto is full for over two classes, of 30 texts a dimension."""
     pca: Literal["auto"] | Annotated[float, Gt(0), Le(1)] = "auto"
-    """The share of the variance to keep; 1 is no PCA. auto is 0.97, but at most one dimension for 10 texts."""
+    """The share of the variance to keep; 1 is no PCA. auto is 0.97, in at most 2.5 sqrt(n) dimensions for n texts."""
     unit_length: bool = False
     """Scale the vectors to unit length first."""
 
