@@ -1,7 +1,7 @@
 """Gathering what a report shows, a row at a time, in memory that does not grow with the rows."""
 
 from bisect import insort
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 from zsc.decisions import Prediction
@@ -12,7 +12,7 @@ from zsc.texts import draw_sample
 CONFIDENCE_BINS = 20
 MAPPED_TEXTS = 800
 TYPICAL_TEXTS = 3
-LEAST_SURE_ROWS = 15
+LEAST_SURE_ROWS = 12
 # More than an encoder reads, so a text's vector is nearly always the cached one.
 _CHARACTERS_KEPT = 4_000
 
@@ -62,7 +62,7 @@ class Report:
         # By true label, then given label.
         self.outcomes = Counter[tuple[str, str]]()
         self.reliability = Reliability()
-        self.typical: dict[str, Leaders] = defaultdict(lambda: Leaders(TYPICAL_TEXTS))
+        self.typical = {label: Leaders(TYPICAL_TEXTS) for label in words}
         self.least_sure = Leaders(LEAST_SURE_ROWS)
         self._candidates: dict[str, Row] = {}
 

@@ -14,8 +14,8 @@ Encode: TypeAlias = Callable[[Sequence[str]], Array]
 WIDTH, HEIGHT = 640, 440
 NAME_CHARACTERS = 24
 _MARGIN = 18
-_NAMES = 14
-_CHARACTER_WIDTH, _LINE_HEIGHT = 7.5, 18
+_NAMES = 12
+_CHARACTER_WIDTH, _LINE_HEIGHT = 8.4, 20
 _DIMENSIONS = 30
 # With fewer texts there are no neighbourhoods for t-SNE to keep.
 _FEWEST_FOR_TSNE = 20

@@ -1,0 +1,98 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from zsc.report import write_reports
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on the PATH")
+
+MARKUP = '"></title><img src=/a><script>1</script>{{7*7}}'
+
+# Opens the report at two widths, and writes what it finds into its own body.
+INSPECTOR = """<!doctype html><link rel="icon" href="data:,"><body>
+<iframe src="report.html" width="1200"></iframe><iframe src="report.html" width="390"></iframe>
+<script>
+onload = () => {
+  const found = [...document.querySelectorAll("iframe")].map(({contentDocument: page}) => {
+    const all = selector => [...page.querySelectorAll(selector)];
+    const drawn = selector => all(selector).filter(shape => shape.getBoundingClientRect().width > 0).length;
+    all("details").forEach(details => details.open = true);
+    return {
+      title: page.querySelector("h1").textContent,
+      headings: all("h3").map(heading => heading.textContent),
+      labels: all(".labels .tag").map(tag => tag.title),
+      foreign: all("img, script").length,
+      dots: drawn(".map circle"),
+      charts: ["histogram rect", "reliability circle", "matrix td", "bar"].filter(name => drawn("." + name)).length,
+      overflow: [page.documentElement, ...all(".panel")].filter(box => box.scrollWidth > box.clientWidth).length,
+    };
+  });
+  document.body.textContent = JSON.stringify(found);
+};
+</script>"""
+
+
+@pytest.fixture
+def inspect(tmp_path):
+    """Gives what Chromium finds in the page of these reports, wide and narrow, and the paths that it asked for."""
+    asked = set()
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *arguments):
+            asked.add(self.path)
+
+    def open_in_chromium(reports):
+        write_reports(tmp_path / "report.html", [(report, None) for report in reports])
+        (tmp_path / "index.html").write_text(INSPECTOR)
+        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server"]
+        flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--user-data-dir={tmp_path / 'profile'}"]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            flags.append("--no-sandbox")
+        command = [CHROMIUM, *flags, "--dump-dom", f"http://127.0.0.1:{server.server_port}/"]
+        page = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=300).stdout
+        return *json.loads(html.unescape(re.search("<body>(.*)</body>", page, re.DOTALL)[1])), asked
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield open_in_chromium
+        server.shutdown()
+
+
+def test_every_chart_is_drawn_and_fits_with_few_labels_or_many(make_report, inspect):
+    counts = [2, 77, 1000]
+    labels = [[f"a_long_label_with_no_space_to_break_at_{number}" for number in range(count)] for count in counts]
+
+    wide, narrow, _ = inspect([make_report(own, 100, text="x" * 300, truth=True) for own in labels])
+
+    assert wide == narrow
+    assert (wide["charts"], wide["dots"], wide["overflow"], len(wide["labels"])) == (4, 300, 0, sum(counts))
+    assert wide["headings"][:8] == [
+        "Rows in each class",
+        "Confidence",
+        "Map of the texts",
+        "Reliability",
+        "Confusion matrix",
+        "Each label's words and most typical texts",
+        "Labels that get mixed up",
+        "Least sure rows",
+    ]
+
+
+def test_markup_in_users_text_stays_text_and_nothing_is_fetched(make_report, inspect):
+    labels = [MARKUP, "\u202eplain\ud800"]
+
+    wide, _, asked = inspect([make_report(labels, 10, text=MARKUP, truth=truth) for truth in (False, True)])
+
+    assert (wide["title"], wide["foreign"]) == (MARKUP, 0)
+    assert set(wide["labels"]) == {MARKUP, "\\u202eplain?"}
+    assert asked == {"/", "/report.html"}
