@@ -16,7 +16,7 @@ from zsc.runtime import Runtime
 from zsc.texts import in_chunks
 
 try:
-    import cloudpickle
+    import cloudpickle  # type: ignore[import-untyped]
     import distributed
 except ImportError as error:
     raise ZscError(

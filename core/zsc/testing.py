@@ -151,16 +151,17 @@ def _check_fitted(part: Any, whole: Task, earlier: Callable[[Sequence[str], Task
 @contextmanager
 def _checking(part: Any, kind: kinds.Kind) -> Iterator[Any]:
     """Yield the part in its guard, and turn whatever goes wrong into a failed assertion that names it."""
-    title = f"The {kind.name} {type(part).__name__}"
+    part_class: type = type(part)
+    title = f"The {kind.name} {part_class.__name__}"
     if isinstance(part, type) or kinds.missing_methods(part, kind.protocol):
         methods = " and ".join(kinds.missing_methods(None, kind.protocol))
         raise AssertionError(f"{part!r} is no {kind.name}. Pass an object with {methods}.")
-    guarded = guard(type(part).__name__, kind, title, part, {}, [])
+    guarded = guard(part_class.__name__, kind, title, part, {}, [])
     try:
         with running(Runtime(cache=False, progress=False)), warnings.catch_warnings(), blamed_on(title):
             # Warnings about how few texts there are say nothing about the part.
             warnings.simplefilter("ignore", ZscWarning)
-            options_of(type(part))
+            options_of(part_class)
             check_parts([guarded])
             guarded.info()
             yield guarded

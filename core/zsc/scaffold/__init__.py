@@ -23,12 +23,15 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
     _check(name, kind, parent)
     words = re.split("[-_]", name.lower())
     module = "_".join(["zsc", "plugin", *words])
+    # With its kind at the end, the class's name is no keyword.
+    ending = "Source" if kind == "knowledge" else kind.capitalize()
+    part_class = "".join(map(str.capitalize, words)).removesuffix(ending) + ending
     values = {
         "name": name,
         "kind": kind,
         "part_kind": KINDS_BY_NAME[kind],
         "module": module,
-        "part_class": "".join(word.capitalize() for word in [*words, "source" if kind == "knowledge" else kind]),
+        "part_class": part_class,
         "stage": _stage(name, kind),
         "commands": next_commands(name, kind),
     }
