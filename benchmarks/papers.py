@@ -162,7 +162,6 @@ def plst_paper(bench: Bench) -> str:
     rows = []
     for name in bench.sets(PLST_SETS):
         settings = {"knowledge": "probase", "mask.template": published.MASK_TEMPLATES[name][0]}
-        settings |= {"prompt.batch_size": 5} if name == "newstitle" else {}
         untuned = Trial(name, "plst-paper", settings, rows=1000)
         draws = range(max(bench.flags.draws, 3 if name == "snippets" else 1))
         tuned = [bench.result(replace(untuned, shots=5, seed=seed), alone=True) for seed in draws]

@@ -86,4 +86,4 @@ def _shares(words: Sequence[zsc.Word], own_share: float | None) -> zsc.Array:
     own = np.array([word.source in OWN_SOURCES for word in words])
     if own_share is None or own.all() or not own.any():
         return np.full(len(words), 1 / len(words))
-    return np.where(own, own_share / own.sum(), (1 - own_share) / (~own).sum())
+    return np.asarray(np.where(own, own_share / own.sum(), (1 - own_share) / (~own).sum()))

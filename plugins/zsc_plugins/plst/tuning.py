@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 
@@ -105,7 +106,7 @@ def _split(task: zsc.Task, share: float, shuffler: random.Random) -> tuple[list[
 
 def _optimiser(network: Network, head: Head, rate: float) -> torch.optim.Optimizer:
     weights = list(network.module.parameters())
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [weight for weight in weights if weight.ndim > 1], "weight_decay": WEIGHT_DECAY},
         # Biases and layer norms.
         {"params": [weight for weight in weights if weight.ndim <= 1]},

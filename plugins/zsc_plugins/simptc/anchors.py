@@ -70,7 +70,7 @@ class Anchors:
         own = np.array([word.source in OWN_SOURCES for word in words])
         if self.own_share is None or own.all() or not own.any():
             return np.full(len(words), 1 / len(words))
-        return np.where(own, self.own_share / own.sum(), (1 - self.own_share) / (~own).sum())
+        return np.asarray(np.where(own, self.own_share / own.sum(), (1 - self.own_share) / (~own).sum()))
 
     def _pulled_by_examples(self, anchors: zsc.Array, task: zsc.Task) -> zsc.Array:
         vectors = unit_length(self.encoder.encode([example.text for example in task.examples]))
