@@ -208,7 +208,7 @@ def test_a_model_of_the_wrong_kind_or_a_bad_option_is_refused(tiny_sentence, tmp
         Entailment(tiny_sentence).load({"hypotheses": ["a"]})
     with pytest.raises(zsc.ZscError, match="holds no model"):
         Sentence(tmp_path).encode(TEXTS)
-    with pytest.raises(zsc.ZscError, match="needs one {} for the text"):
+    with pytest.raises(zsc.ZscError, match="for the text and a <mask>"):
         Mask(template="It is <mask>.").check()
     with running(Runtime(device="toaster")), pytest.raises(zsc.ZscError, match="Cannot use the device 'toaster'"):
         Sentence(tiny_sentence).encode(TEXTS)

@@ -1,0 +1,205 @@
+"""Every figure on `auto`, as Markdown tables: python benchmarks/auto.py --data DIR [SECTION]..."""
+
+import argparse
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+import calibrate
+import zsc
+from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, load
+from results import Results, markdown_table
+from scenarios import LOPSIDED, accuracy, cut, examples_for, fitted, only, share_right
+from zsc.metrics import measure
+from zsc.review import Review
+
+# The settings were searched on these sets; the others confirm them.
+TUNED_ON = "agnews yahoo amazon 20news emotion banking77 mpqa trec stackoverflow agnews-titles sms_spam".split()  # noqa: SIM905
+STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
+REVIEWED = 20
+
+
+@dataclass(frozen=True)
+class Bench:
+    folder: Path
+
+    def data(self, name: str) -> DataSet:
+        return load(self.folder, name)
+
+    def once(self, what: str, name: str, measure: Callable[[DataSet], Any]) -> Any:
+        return Results("auto").get({"what": what, "set": name}, lambda: measure(self.data(name)))
+
+    def each(self, what: str, measure: Callable[[DataSet], Any]) -> dict[str, Any]:
+        return {name: self.once(what, name, measure) for name in ENGLISH}
+
+
+def whole_sets(bench: Bench) -> str:
+    def five_shots(data: DataSet) -> float:
+        return accuracy(data, examples_for(bench.folder, data, 5, 0))
+
+    columns = {
+        "paper": SIMPTC_PAPER | PLST_PAPER,
+        "match": bench.each("match", lambda data: accuracy(data, pipeline="match")),
+        "fast": bench.each("fast", lambda data: accuracy(data, pipeline="fast")),
+        "auto": bench.each("auto", accuracy),
+        "--balanced": bench.each("balanced", lambda data: accuracy(data, balanced=True)),
+        "5 examples a class": bench.each("5 shots", five_shots),
+        "calibration error": calibrate.errors_leaving_each_out(calibrate.observations(bench.folder)),
+    }
+    rows = [[name, *(column.get(name) for column in columns.values())] for name in ENGLISH]
+    groups = {"the 17": list(SIMPTC_PAPER), "all 21": ENGLISH, "the 10 not tuned on": sorted({*ENGLISH} - {*TUNED_ON})}
+    for group, names in groups.items():
+        means = [fmean(own[name] for name in names) if {*names} <= {*own} else None for own in columns.values()]
+        rows.append([f"**mean of {group}**", *means])
+    return markdown_table(["set", *columns], rows)
+
+
+def lopsided(bench: Bench) -> str:
+    def pair(data: DataSet, scenario: str | int, draws: int) -> list[float]:
+        # `match` learns nothing from the texts, so one fit serves every draw.
+        match = fitted(only(data, [0]), pipeline="match")
+        parts = [cut(data, scenario, draw) for draw in range(100, 100 + draws)]
+        return [fmean(match.score(part.texts, part.truth) for part in parts) * 100, fmean(map(accuracy, parts))]
+
+    rows = []
+    cases = [*((*case, 3) for case in LOPSIDED.items()), (50, "50 rows", 3), (1, "a single row", 25)]
+    for scenario, title, draws in cases:
+        pairs = bench.each(title, lambda data, scenario=scenario, draws=draws: pair(data, scenario, draws))
+        gains = {name: auto - match for name, (match, auto) in pairs.items()}
+        worst = min(gains, key=gains.__getitem__)
+        unseen = fmean(gain for name, gain in gains.items() if name not in TUNED_ON)
+        means = np.mean(list(pairs.values()), axis=0)
+        rows.append(
+            [title, draws, *means, f"{fmean(gains.values()):+.1f}", f"{unseen:+.1f}", f"{gains[worst]:+.1f} ({worst})"]
+        )
+    return markdown_table(
+        ["file", "draws a set", "match", "auto", "gain", "gain, sets not tuned on", "worst set"], rows
+    )
+
+
+def abstention(bench: Bench) -> str:
+    def shares(data: DataSet, strays: str | None, strike: bool) -> list[float | None]:
+        struck = {label.id for label in random.Random(0).sample(data.labels, round(len(data.labels) / 5) * strike)}
+        foreign = bench.data(strays).texts[: len(data.texts) // 4] if strays else []
+        mixed = replace(
+            data, labels=[label for label in data.labels if label.id not in struck], texts=data.texts + foreign
+        )
+        kinds = np.array(["struck" if label in struck else "fits" for label in data.truth] + ["foreign"] * len(foreign))
+        kept = np.array([label is not None for label in fitted(mixed, abstain=True).predict(mixed.texts)])
+        wanted = {"fits": kept, "foreign": ~kept, "struck": ~kept}
+        return [100 * float(good[kinds == kind].mean()) if kind in kinds else None for kind, good in wanted.items()]
+
+    rows = []
+    for name in ("banking77", "dbpedia"):
+        runs = {
+            strays: bench.once(f"abstain {strays}", name, lambda data, strays=strays: shares(data, strays, True))
+            for strays in STRAYS
+            if strays != name
+        }
+        worst = min(runs, key=lambda strays: runs[strays][1])
+        rows.append([f"{name}, mean of {len(runs)} mixes", *np.mean(list(runs.values()), axis=0)])
+        rows.append([f"{name}, worst mix ({worst})", *runs[worst]])
+    kept = {name: own[0] for name, own in bench.each("abstain", lambda data: shares(data, None, False)).items()}
+    worst = min(kept, key=kept.__getitem__)
+    rows += [["all 21, unmixed, mean", fmean(kept.values()), None, None], [f"worst ({worst})", kept[worst], None, None]]
+    return markdown_table(["file", "fitting rows kept", "foreign rows refused", "struck classes refused"], rows)
+
+
+def multi_label(bench: Bench) -> str:
+    def micro_f1(data: DataSet, rows: int, **options: Any) -> float:
+        answers = fitted(data, multi_label=True, **options).classify(data.texts[:rows])
+        return 100 * measure([cell.split("|") for cell in data.truth[:rows]], answers).micro_f1
+
+    def thresholded_match(data: DataSet, rows: int) -> float:
+        """At its best threshold, found with the true labels. Each row gets one label at least."""
+        match = fitted(data, pipeline="match")
+        with match._running():
+            scores = match._predictor._score(data.texts[:rows]).logits
+        truth = [np.isin(match.classes_, cell.split("|")) for cell in data.truth[:rows]]
+        best = scores == scores.max(axis=1, keepdims=True)
+        cuts = np.linspace(scores.min(), scores.max(), 50)
+        return 100 * max(f1_score(truth, best | (scores >= cut), average="micro") for cut in cuts)
+
+    def figure(what: str, measure: Callable[[DataSet], float]) -> Any:
+        return bench.once(f"multi-label {what}", "goemotions", measure)
+
+    rows = [
+        [
+            f"{rows:,}",
+            figure(f"auto {rows}", lambda data, rows=rows: micro_f1(only(data, range(rows)), rows)),
+            figure(f"match {rows}", lambda data, rows=rows: thresholded_match(data, rows)),
+            figure("nli", lambda data: micro_f1(data, 200, pipeline="nli")) if rows == 200 else None,
+        ]
+        for rows in (200, 2000)
+    ]
+    return markdown_table(["rows of goemotions", "auto", "match, best threshold", "nli"], rows)
+
+
+def multilingual(bench: Bench) -> str:
+    model = {"sentence.model": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+    match = bench.once("match", "thucnews_zh", lambda data: accuracy(data, pipeline="match", settings=model))
+    ours = bench.once("multilingual", "thucnews_zh", lambda data: accuracy(data, pipeline="multilingual"))
+    return markdown_table(["set", "match, same model", "multilingual"], [["thucnews_zh", match, ours]])
+
+
+def stability(bench: Bench) -> str:
+    def changed(data: DataSet) -> list[float]:
+        answers = fitted(data).predict(data.texts)
+        turned = replace(data, labels=data.labels[::-1], texts=data.texts[::-1])
+        filled = replace(data, texts=data.texts + ["Please see the attached file."] * 300)
+        return [100 - share_right(fitted(other).predict(data.texts), answers) for other in (turned, filled)]
+
+    shares = np.array(list(bench.each("stability", changed).values()))
+    changes = ["labels and rows reversed", "300 copies of a filler text added"]
+    rows = [[change, f"{own.mean():.2f}", f"{own.max():.2f}"] for change, own in zip(changes, shares.T, strict=True)]
+    return markdown_table(["change", "% of answers changed, mean", "worst set"], rows)
+
+
+def review(bench: Bench) -> str:
+    def gains(data: DataSet) -> list[list[float]]:
+        before = fitted(data).classify(data.texts)
+        draws = []
+        for seed in range(2):
+            picker = Review(REVIEWED, seed)
+            for row, (text, answer) in enumerate(zip(data.texts, before, strict=True)):
+                picker.add(text, [row], answer)
+            picks = [[one.row[0] for one in picker.chosen()], random.Random(seed).sample(range(len(before)), REVIEWED)]
+            corrected = {data.texts[row] for rows in picks for row in rows}
+            rest = [row for row, text in enumerate(data.texts) if text not in corrected]
+            base = share_right([before[row].label for row in rest], only(data, rest).truth)
+            examples = [[zsc.Example(data.texts[row], data.truth[row]) for row in rows] for rows in picks]
+            wrong = [sum(before[row].label != data.truth[row] for row in rows) for rows in picks]
+            draws.append(
+                [[count, accuracy(only(data, rest), own) - base] for count, own in zip(wrong, examples, strict=True)]
+            )
+        return np.mean(draws, axis=0).tolist()
+
+    means = np.mean(list(bench.each("review", gains).values()), axis=0)
+    rows = [[name, wrong, f"{gain:+.2f}"] for name, (wrong, gain) in zip(["--review", "random"], means, strict=True)]
+    return markdown_table(
+        [f"{REVIEWED} rows corrected", "mistakes among them", "points gained on the other rows"], rows
+    )
+
+
+SECTIONS = {
+    run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability, review, multi_label)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(SECTIONS)}. By default, all.")
+    arguments = parser.parse_args()
+    for name in arguments.sections or SECTIONS:
+        print(f"## {name}\n\n{SECTIONS[name](Bench(arguments.data))}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

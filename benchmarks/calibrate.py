@@ -1,0 +1,98 @@
+"""Make the weights behind `anchored`'s confidence: python benchmarks/calibrate.py --data DIR"""
+
+import argparse
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+import zsc
+from data_sets import ENGLISH, DataSet, load
+from results import Results
+from scenarios import cut, examples_for, fitted
+from zsc.metrics import reliability
+from zsc.pipeline import scoring_stages
+from zsc_plugins.auto import confidence
+
+# Pipeline, scenario, examples a class, draws, and weight in the fit. The first is the one reported.
+CASES = [
+    ("auto", "whole", 0, 1, 4),
+    ("auto", "whole", 5, 1, 1),
+    *(("auto", scenario, 0, 1, 1) for scenario in ("tail", "half", "big", 200)),
+    ("auto", 50, 0, 2, 1),
+    ("auto", 8, 0, 4, 0.5),
+    ("auto", 1, 0, 8, 0.25),
+    ("fast", "whole", 0, 1, 2),
+    ("fast", 50, 0, 1, 0.5),
+]
+# Sets that share texts are left out together.
+KIN = {"sst5": "sst2", "agnews-titles": "agnews"}
+
+
+def observe(data: DataSet, examples: list[zsc.Example], pipeline: str) -> dict[str, Any]:
+    """Each row's signs, and whether its answer is right."""
+    classifier = fitted(data, examples, pipeline=pipeline)
+    with classifier._running():
+        scorer, clusterer = scoring_stages(classifier._fitted_from.assemble())
+        scorer_state, state = classifier._fitted.states
+        judged = clusterer.judge(state, data.texts, scorer.load(scorer_state)(data.texts))
+    return {
+        "signs": judged.signs.round(3).tolist(),
+        "right": (classifier.classes_[judged.logits.argmax(axis=1)] == data.truth).tolist(),
+        "doubt": judged.unreadability.round(3).tolist(),
+        "labels": len(data.labels),
+    }
+
+
+def observations(folder: Path) -> dict[str, list[dict[str, Any]]]:
+    """By set, one for each draw of each case."""
+
+    def measure(data: DataSet, pipeline: str, scenario: str | int, shots: int, draw: int) -> dict[str, Any]:
+        return observe(cut(data, scenario, draw), examples_for(folder, data, shots, draw) if shots else [], pipeline)
+
+    results, found = Results("calibrate"), {}
+    for name in ENGLISH:
+        data = load(folder, name)
+        found[name] = [
+            results.get({"set": name, "case": [*case, draw]}, partial(measure, data, *case, draw))
+            | {"weight": weight / draws}
+            for *case, draws, weight in CASES
+            for draw in range(draws)
+        ]
+    return found
+
+
+def fit_weights(seen: list[dict[str, Any]]) -> LogisticRegression:
+    weights = np.concatenate([np.full(len(one["right"]), 100 * one["weight"] / len(one["right"])) for one in seen])
+    signs, right = (np.concatenate([one[key] for one in seen]) for key in ("signs", "right"))
+    # There are only a few kinds of file to learn from, so the penalty is a firm one.
+    return LogisticRegression(C=0.01, max_iter=500).fit(signs, right, sample_weight=weights)
+
+
+def errors_leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str, float]:
+    """Each set's calibration error in points, with weights fitted on the other sets."""
+    errors = {}
+    for name, (whole, *_) in found.items():
+        others = [one for other, seen in found.items() if KIN.get(other, other) != KIN.get(name, name) for one in seen]
+        chances = fit_weights(others).predict_proba(whole["signs"])[:, 1] * (1 - np.array(whole["doubt"]))
+        errors[name] = 100 * reliability(np.maximum(chances, 1 / whole["labels"]), whole["right"]).error
+    return errors
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    found = observations(parser.parse_args().data)
+    model = fit_weights([one for seen in found.values() for one in seen])
+    names = [*confidence.ROW_SIGNS, *confidence.FILE_SIGNS, "bias"]
+    weights = dict(zip(names, np.append(model.coef_, model.intercept_).round(4).tolist(), strict=True))
+    file = Path(confidence.__file__).with_name("calibrator.json")
+    file.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+    print(f"Wrote {file.name}: {weights}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Files as users have them, cut from a balanced data set."""
+
+import random
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import zsc
+from data_sets import DataSet, load
+from zsc.evaluation import draw_shots
+
+LOPSIDED = {"tail": "long tail", "half": "half the labels absent", "big": "one class at 80%"}
+
+
+def cut(data: DataSet, scenario: str | int, draw: int) -> DataSet:
+    """The whole set, a lopsided part of it with the classes ranked at random, or a number of random rows."""
+    dice = random.Random(f"{data.name} {scenario} {draw}")
+    ids = dice.sample([label.id for label in data.labels], len(data.labels))
+    ranks = [ids.index(label) for label in data.truth]
+    rows = list(range(len(ranks)))
+    if isinstance(scenario, int):
+        rows = dice.sample(rows, scenario)
+    elif scenario == "tail":
+        rows = [row for row in rows if dice.random() < (ranks[row] + 1) ** (-1.5 if len(ids) <= 20 else -0.7)]
+    elif scenario == "half":
+        rows = [row for row in rows if ranks[row] < len(ids) / 2]
+    elif scenario == "big":
+        big, rest = [row for row in rows if not ranks[row]], [row for row in rows if ranks[row]]
+        rows = big + dice.sample(rest, min(len(rest), len(big) // 4))
+    return only(data, rows)
+
+
+def only(data: DataSet, rows: Sequence[int]) -> DataSet:
+    return replace(data, texts=[data.texts[row] for row in rows], truth=[data.truth[row] for row in rows])
+
+
+def examples_for(folder: Path, data: DataSet, shots: int, draw: int) -> list[zsc.Example]:
+    """From the training file or, without one, from the test rows past the sample. None repeats a sampled text."""
+    split = "train" if (folder / data.name.removesuffix("-titles") / "train.csv").exists() else "test"
+    pool, sampled = load(folder, data.name, 20_000, split), set(data.texts)
+    pairs = zip(pool.texts, pool.truth, strict=True)
+    return draw_shots([zsc.Example(text, label) for text, label in pairs if text not in sampled], shots, draw)
+
+
+def fitted(data: DataSet, examples: Sequence[zsc.Example] = (), **options: Any) -> zsc.Classifier:
+    texts = [*data.texts, *(text for text, _ in examples)]
+    with warnings.catch_warnings(action="ignore", category=zsc.ZscWarning):
+        classifier = zsc.Classifier(data.labels, progress=False, **options)
+        return classifier.fit(texts, [None] * len(data.texts) + [label for _, label in examples])
+
+
+def accuracy(data: DataSet, examples: Sequence[zsc.Example] = (), **options: Any) -> float:
+    """In %, fitted without labels on the same rows."""
+    return share_right(fitted(data, examples, **options).predict(data.texts), data.truth)
+
+
+def share_right(given: Sequence[Any], truth: Sequence[Any]) -> float:
+    return 100 * fmean(one == other for one, other in zip(given, truth, strict=True))

@@ -1,0 +1,63 @@
+"""The `blend` scorer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Gt
+
+import zsc
+
+_MOST_TEXTS = 2000
+# How many of the user's texts it takes to count as much as the background does.
+_BACKGROUND_WEIGHT = 10
+
+
+@dataclass(frozen=True)
+class Blend:
+    """A weighted sum of scorers, each measured against what it gives ordinary texts and put on one scale."""
+
+    scorers: tuple[zsc.Scorer, ...] = zsc.part("anchors")
+    """The scorers to add up."""
+    weights: tuple[Annotated[float, Gt(0)], ...] = ()
+    """One weight for each scorer. With none, all weigh the same."""
+
+    def check(self) -> None:
+        if self.weights and len(self.weights) != len(self.scorers):
+            raise zsc.ZscError(
+                f"The blend has {len(self.scorers)} scorers and {len(self.weights)} weights. "
+                "Give blend.weights one number for each scorer, as in [1, 0.5]."
+            )
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
+        states = [scorer.fit(words, task) for scorer in self.scorers]
+        loaded = [scorer.load(state) for scorer, state in zip(self.scorers, states, strict=True)]
+        own = np.stack([score(task.texts[:_MOST_TEXTS]).logits for score in loaded])
+        background = np.stack([score(zsc.background_texts()).logits for score in loaded])
+
+        weights = np.array(self.weights or [1.0] * len(self.scorers))
+        weights /= [_spread(*pair) for pair in zip(own, background, strict=True)]
+        weights /= _spread(np.tensordot(weights, own, 1), np.tensordot(weights, background, 1))
+        # Some names score high for any text. What ordinary texts get is no evidence for a label.
+        return {"states": states, "weights": weights.tolist(), "baseline": weights @ background.mean(axis=1)}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        loaded = [scorer.load(own) for scorer, own in zip(self.scorers, state["states"], strict=True)]
+
+        def blended(texts: Sequence[str]) -> zsc.Scores:
+            total = sum(weight * score(texts).logits for weight, score in zip(state["weights"], loaded, strict=True))
+            return zsc.Scores(total - state["baseline"].astype(np.float32))
+
+        return blended
+
+
+def _spread(own: zsc.Array, background: zsc.Array) -> float:
+    variance = np.average([telling_variance(own), telling_variance(background)], weights=[len(own), _BACKGROUND_WEIGHT])
+    return float(np.sqrt(variance)) or 1.0
+
+
+def telling_variance(scores: zsc.Array) -> float:
+    """The variance that tells labels apart: what is left without each label's mean and each text's."""
+    centred = scores - scores.mean(axis=0)
+    return float((centred - centred.mean(axis=1, keepdims=True)).var())

@@ -1,0 +1,71 @@
+"""A Gaussian mixture with one shared covariance, which the labels' names never stop pulling on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import zsc
+
+_START_SHARPNESS = 8.0
+_SHRINKAGE = 0.5
+# Above 1, since the likelihood counts correlated directions more than once.
+_SHARE_WEIGHT = 1.5
+_UNSEEN_ROWS = 0.5
+_EXAMPLE_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class Members:
+    """The fitted texts' places. `known` has a row of zeros for each text, or its label marked if it is an example."""
+
+    places: zsc.Array
+    familiarity: zsc.Array
+    known: zsc.Array
+
+
+def softmax(logits: zsc.Array) -> zsc.Array:
+    # The floor keeps denormal numbers, which slow a CPU down badly, out of the products that follow.
+    odds = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -40))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def log_odds(mixture: zsc.State, places: zsc.Array, familiarity: zsc.Array, pulls: zsc.Array) -> zsc.Array:
+    """The mixture knows nothing of a text unlike all that it has seen, so there the names decide."""
+    evidence = places @ mixture["weights"] + mixture["biases"]
+    evidence = np.maximum(evidence - evidence.max(axis=1, keepdims=True), mixture["floors"])
+    return np.asarray(familiarity[:, None] * evidence + pulls)
+
+
+def fit_mixture(members: Members, scores: zsc.Array, pull: float, rounds: int, balanced: bool) -> zsc.State:
+    """EM from the scores, which are also added, times `pull`, to the log likelihood in every round."""
+    is_example = members.known.any(axis=1)
+    weights = np.where(is_example, _EXAMPLE_WEIGHT, 1).astype(np.float32)[:, None]
+    moments = (members.places * weights).T @ members.places / weights.sum()
+    shares = softmax(_START_SHARPNESS * scores)
+    for _ in range(rounds):
+        shares[is_example] = members.known[is_example]
+        mixture = _discriminant(members.places, shares * weights, moments)
+        if not balanced:
+            # Examples are chosen, not drawn, so they say nothing of how common a class is.
+            sizes = shares[~is_example].sum(axis=0) + _UNSEEN_ROWS
+            mixture["biases"] += _SHARE_WEIGHT * np.log(sizes / sizes.mean())
+        shares = softmax(log_odds(mixture, members.places, members.familiarity, pull * scores))
+    return mixture
+
+
+def _discriminant(places: zsc.Array, shares: zsc.Array, moments: zsc.Array) -> dict[str, zsc.Array]:
+    """With one covariance, the log likelihood is linear in the place, up to a term that all classes share."""
+    count, labels = shares.shape
+    sizes = shares.sum(axis=0) + 1e-3
+    means = shares.T @ places / sizes[:, None]
+    covariance = moments - (means.T * sizes) @ means / sizes.sum()
+    sphere = max(np.trace(covariance), 0.05) / len(covariance) * np.eye(len(covariance), dtype=np.float32)
+    weights = np.linalg.solve((1 - _SHRINKAGE) * covariance + _SHRINKAGE * sphere, means.T)
+    # Means that rest on a few texts each deserve less trust.
+    trust = count / (count + 2 * labels)
+    return {
+        "weights": trust * weights,
+        "biases": -0.5 * trust * np.einsum("kd,dk->k", means, weights),
+        # The mixture hardly knows a class that had few texts or none, so it cannot rule that class out.
+        "floors": -1 - np.log1p(sizes),
+    }
