@@ -27,7 +27,7 @@ from trial import ALL_ROWS, Trial
 
 MASKED = ("prompt", "kpt", "plst", "finetune", "simptc-prompt")
 MASK_ROWS, NLI_ROWS = 500, 100
-NLI_SETS = ["agnews", "agnews-titles", "newstitle", "sst2"]
+NLI_SETS = ["agnews-titles", "newstitle", "sst2"]
 LARGE = "FacebookAI/roberta-large"
 
 
