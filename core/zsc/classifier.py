@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
@@ -21,7 +21,7 @@ from zsc.job import DEFAULT_PIPELINE, Blueprint, checked_assembly, make_task
 from zsc.labels import topic_labels
 from zsc.pipeline import Fitted, Predictor, fit, scoring_parts, scoring_stages, unnamed_parts
 from zsc.recipes import PipelineSpec
-from zsc.runtime import Runtime, running
+from zsc.runtime import Runtime, running, sharing_vectors
 from zsc.task import Array, Label, Task
 from zsc.texts import clean_texts, in_chunks
 
@@ -108,7 +108,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:
         """The same as `fit(texts, y).predict(texts)`."""
         texts = list(clean_texts(texts))
-        return self.fit(texts, y).predict(texts)
+        # The fit holds that many texts' vectors anyway, so with the cache off too, none is encoded twice.
+        with sharing_vectors() if len(texts) <= self.fit_rows else nullcontext():
+            return self.fit(texts, y).predict(texts)
 
     def predict(self, texts: Iterable[Any]) -> Array:
         """Each text's label; None for a blank text or an abstention. With `multi_label`, a list of labels each."""
@@ -249,10 +251,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             shortened += outcome.shortened
             yield outcome
         if shortened:
+            were = "texts were" if shortened > 1 else "text was"
             with self._running():
-                notice(
-                    f"{shortened:,} long text{'s were' if shortened > 1 else ' was'} shortened to head and tail for the model."
-                )
+                notice(f"{shortened:,} long {were} shortened to head and tail for the model.")
 
     def _map_encoder(self) -> Callable[[Sequence[str]], Array] | None:
         """What places texts on a report's map: the first encoder that prediction uses, if it uses any."""

@@ -142,5 +142,6 @@ def _check_models(parts: list[Guard], expected: Mapping[str, ModelInfo]) -> None
         if before and (now is None or now.revision != before.revision):
             raise ZscError(
                 f"{part.title} has changed since this model was fitted: it was {before.name} at revision "
-                f"{before.revision[:12]}, and is now at {now.revision[:12] if now else 'none'}. Restore it, or fit again."
+                f"{before.revision[:12]}, and is now at {now.revision[:12] if now else 'none'}. "
+                "Restore it, or fit again."
             )

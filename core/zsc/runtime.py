@@ -11,6 +11,11 @@ import platformdirs
 
 from zsc.task import Array
 
+# By encoder and text.
+Vectors = dict[object, dict[str, Array]]
+
+_shared_vectors: ContextVar[Vectors] = ContextVar("zsc_shared_vectors")
+
 
 @dataclass(frozen=True)
 class Runtime:
@@ -19,8 +24,8 @@ class Runtime:
     device: str = "auto"
     cache: bool = True
     progress: bool = True
-    # By encoder and text. It lasts one call, so stages share vectors while a server's memory stays flat.
-    vectors: dict[object, dict[str, Array]] = field(default_factory=dict)
+    # They last one call, so stages share vectors while a server's memory stays flat.
+    vectors: Vectors = field(default_factory=lambda: _shared_vectors.get({}))
 
 
 _current: ContextVar[Runtime | None] = ContextVar("zsc_runtime", default=None)
@@ -37,6 +42,16 @@ def running(runtime: Runtime) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+@contextmanager
+def sharing_vectors() -> Iterator[None]:
+    """Let the calls made inside keep their vectors for each other."""
+    token = _shared_vectors.set({})
+    try:
+        yield
+    finally:
+        _shared_vectors.reset(token)
 
 
 def device() -> str:
