@@ -82,6 +82,22 @@ def on_tiny_models(tiny_settings, tiny_nli):
 
 
 @pytest.fixture(scope="session")
+def small_tables(tmp_path_factory):
+    """Options that make the parts small, and data files for those that read one."""
+    folder = tmp_path_factory.mktemp("data")
+    words = ["sports", "business", "team", "goal", "company", "profit", "election", "the"]
+    rows = [f"{word} {place % 3 + 1} {place} {place % 2}" for place, word in enumerate(words)]
+    (folder / "vectors.txt").write_text("\n".join([f"{len(rows)} 3", *rows, ""]))
+    (folder / "probase.txt").write_text("activity\tsports\t9\nhobby\tsports\t4\nfield\tbusiness\t7\n")
+    (folder / "words.txt").write_text("sports,team,goal\nbusiness,company,profit\n")
+    files = {"numberbatch": "vectors", "word-vectors": "vectors", "probase": "probase", "wordlist": "words"}
+    training = {"prompt": {"epochs": 1}, "finetune": {"epochs": 1}}
+    # In bfloat16, the tiny entailment model rounds by more than the checks allow.
+    exact = {"nli": {"precision": "float32"}}
+    return training | exact | {name: {"path": folder / f"{file}.txt"} for name, file in files.items()}
+
+
+@pytest.fixture(scope="session")
 def toy_plugin():
     return Path(__file__).parent / "fixtures" / "toy_plugin.py"
 

@@ -6,6 +6,7 @@ A page's fenced blocks run in order in one empty folder, and its Python blocks s
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -80,3 +81,22 @@ def test_a_broken_or_unmarked_example_fails(block, run_page, tmp_path):
 
     with pytest.raises(AssertionError):
         run_page(tmp_path / "page.md")
+
+
+def test_the_reference_is_what_the_code_says():
+    made = runpy.run_path(ROOT / "docs/make_reference.py")
+
+    assert made["PAGE"].read_text(encoding="utf-8") == made["reference"](), "run python docs/make_reference.py"
+
+
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
+def test_the_links_of_a_page_lead_somewhere(page):
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor and target.exists() else []
+        anchors = ["", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)]
+        if not target.exists() or anchor not in anchors:
+            broken.append((file, anchor))
+
+    assert broken == []

@@ -7,6 +7,7 @@ from zsc.background import background_texts
 from zsc.console import notice, progress, warn
 from zsc.decisions import Prediction
 from zsc.errors import ZscError, ZscWarning
+from zsc.geometry import unit_length
 from zsc.hooks import hookimpl
 from zsc.protocols import (
     Clusterer,
@@ -56,6 +57,7 @@ __all__ = [
     "notice",
     "part",
     "progress",
+    "unit_length",
     "warn",
 ]
 

@@ -16,6 +16,11 @@ class Word(NamedTuple):
     score: float
     source: str
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the user wrote it, as a label's name, description or word. Refiners keep such words."""
+        return self.source in ("name", "description", "label")
+
 
 Verbalizer: TypeAlias = Mapping[str, Sequence[Word]]
 """Each label's id, to its words, best first."""

@@ -7,18 +7,12 @@ import zsc
 QUERIES_AT_ONCE = 64
 
 
-def unit_length(vectors: zsc.Array) -> zsc.Array:
-    """The rows scaled to length 1, as float32. A zero row stays zero."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), dtype=np.float32)
-
-
 def nearest_rows(queries: zsc.Array, table: zsc.Array, count: int) -> list[list[tuple[int, float]]]:
     """For each query, the `count` nearest rows of a table of unit vectors: their numbers and cosines, best first."""
     count = min(count, len(table))
     nearest = []
     for start in range(0, len(queries), QUERIES_AT_ONCE):
-        for cosines in unit_length(queries[start : start + QUERIES_AT_ONCE]) @ table.T:
+        for cosines in zsc.unit_length(queries[start : start + QUERIES_AT_ONCE]).astype(table.dtype) @ table.T:
             rows = np.argpartition(-cosines, count - 1)[:count]
             rows = rows[np.lexsort((rows, -cosines[rows]))]
             nearest.append(list(zip(rows.tolist(), cosines[rows].tolist(), strict=True)))

@@ -12,7 +12,6 @@ import numpy as np
 
 import zsc
 from zsc_knowledge.files import content_digest
-from zsc_knowledge.similarity import unit_length
 from zsc_knowledge.vector_files import DamagedVectorsError, read_blocks
 
 ARTICLES = ("the", "a", "an")
@@ -82,7 +81,7 @@ def _convert(path: Path, language: str, folder: Path) -> None:
                 if not np.isfinite(vectors).all():
                     raise DamagedVectorsError("some of its numbers are infinite or NaN")
                 new = [term not in known for term in terms]
-                file.write(unit_length(vectors[new]).astype("<f4").tobytes())
+                file.write(zsc.unit_length(vectors[new]).astype("<f4").tobytes())
                 known.update(dict.fromkeys(terms))
     except DamagedVectorsError as error:
         raise zsc.ZscError(

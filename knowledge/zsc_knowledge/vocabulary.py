@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 import zsc
-from zsc_knowledge.similarity import nearest_rows, unit_length
+from zsc_knowledge.similarity import nearest_rows
 from zsc_knowledge.terms import plain
 
 
@@ -54,6 +54,6 @@ class Vocabulary:
     def _vectors(self, words: list[str]) -> zsc.Array:
         key = hashlib.sha256(repr((self.encoder.model_info(), self.encoder, words)).encode()).hexdigest()[:32]
         file = zsc.made_once(
-            f"knowledge/vocabulary/{key}.npy", lambda draft: np.save(draft, unit_length(self.encoder.encode(words)))
+            f"knowledge/vocabulary/{key}.npy", lambda draft: np.save(draft, zsc.unit_length(self.encoder.encode(words)))
         )
         return np.asarray(np.load(file, mmap_mode="r"))

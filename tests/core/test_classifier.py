@@ -178,3 +178,9 @@ def test_memory_stays_flat_over_thousands_of_calls(toy):
 
     # Keeping the vectors would take 32 MB.
     assert held < 200_000
+
+
+def test_fit_predict_encodes_each_text_once_with_the_cache_off(toy, tmp_path):
+    toy(cache=False, settings={"bag.log": tmp_path / "log"}).fit_predict(["a late goal", "a bank loan"])
+
+    assert (tmp_path / "log").read_text().splitlines().count("a late goal") == 1

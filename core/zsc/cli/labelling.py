@@ -79,9 +79,7 @@ def label_table(classifier: "Classifier", texts: Texts, row_count: int, options:
         write_reports(options["report"], [(report, classifier._map_encoder())])
     _summarise(classifier, counts, blank, options)
     if neutralised:
-        notice(
-            f"{neutralised:,} cells that a spreadsheet would run as formulas now start with '. --verbatim turns that off."
-        )
+        notice(f"Put ' before {neutralised:,} cells that a spreadsheet would run as formulas. --verbatim leaves them.")
 
 
 def start_report(classifier: "Classifier", texts: Texts, options: Options) -> Any:

@@ -18,8 +18,7 @@ def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
     wordings = [[*label.names, *label.words, *filter(None, [label.description])] for label in task.labels]
     vectors = encoder.encode([text for wording in wordings for text in wording])
     vectors = vectors - encoder.encode(zsc.background_texts()).mean(axis=0)
-    means = np.add.reduceat(vectors, np.cumsum([0, *map(len, wordings[:-1])]))
-    means /= np.linalg.norm(means, axis=1, keepdims=True) + 1e-12
+    means = zsc.unit_length(np.add.reduceat(vectors, np.cumsum([0, *map(len, wordings[:-1])])))
     shown, ids = {example.label for example in task.examples}, task.ids
     pairs = []
     for row, label in enumerate(ids[:-1]):

@@ -41,7 +41,7 @@ def unreadability(probe: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:
 
 
 def _joined(views: Sequence[zsc.Array]) -> zsc.Array:
-    return np.hstack([vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12) for vectors in views])
+    return np.hstack([zsc.unit_length(vectors) for vectors in views])
 
 
 def _gibberish() -> list[str]:

@@ -44,7 +44,7 @@ def _principal_axes(centred: zsc.Array, kept: int) -> tuple[zsc.Array, zsc.Array
         return squares[-kept:] / count, axes[:, -kept:]
     squares, mixes = np.linalg.eigh(centred @ centred.T)
     axes = centred.T @ mixes[:, -kept:]
-    return squares[-kept:] / count, axes / (np.linalg.norm(axes, axis=0) + 1e-12)
+    return squares[-kept:] / count, zsc.unit_length(axes.T).T
 
 
 def place(views: Sequence[zsc.Array], space: Sequence[zsc.State]) -> Points:

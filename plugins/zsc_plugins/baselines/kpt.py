@@ -7,8 +7,6 @@ import numpy as np
 
 import zsc
 
-# The sources of what the user wrote about a label, as against what was found for it.
-OWN_SOURCES = frozenset({"name", "description", "label"})
 SUPPORT_TEXTS = 200
 _TINY = 1e-9
 
@@ -27,7 +25,7 @@ class Frequency:
         refined = {}
         for label, own in words.items():
             spelt = zip(own, self.encoder.token_ids([word.text for word in own]), strict=True)
-            refined[label] = [word for word, ids in spelt if word.source in OWN_SOURCES or likely[ids].all()] or own[:1]
+            refined[label] = [word for word, ids in spelt if word.is_own or likely[ids].all()] or own[:1]
         return refined
 
 
@@ -44,7 +42,7 @@ class Relevance:
         names = self._profiles([label.names[0] for label in task.labels], vectors)
         relevances = {}
         for column, label in enumerate(task.ids):
-            if expanded := [word.text for word in words[label] if word.source not in OWN_SOURCES]:
+            if expanded := [word.text for word in words[label] if not word.is_own]:
                 correlations = self._profiles(expanded, vectors) @ names.T
                 relevances[label] = dict(zip(expanded, _relevances(correlations, column), strict=True))
         if not relevances:
@@ -54,14 +52,14 @@ class Relevance:
         refined = dict(words)
         for label, own in relevances.items():
             kept = set(sorted(own, key=own.__getitem__, reverse=True)[: _count(share, len(own))])
-            refined[label] = [word for word in words[label] if word.source in OWN_SOURCES or word.text in kept]
+            refined[label] = [word for word in words[label] if word.is_own or word.text in kept]
         return refined
 
     def _profiles(self, words: Sequence[str], centred: zsc.Array) -> zsc.Array:
         """Each word's logits over the texts, scaled so that the product of two is their correlation."""
         weight, _ = self.encoder.output_layer()
         logits = np.stack([weight[ids].mean(axis=0) for ids in self.encoder.token_ids(words)]) @ centred.T
-        return np.asarray(logits / (np.linalg.norm(logits, axis=1, keepdims=True) + _TINY))
+        return zsc.unit_length(logits)
 
 
 def _relevances(correlations: zsc.Array, own: int) -> zsc.Array:

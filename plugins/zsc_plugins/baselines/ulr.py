@@ -26,13 +26,13 @@ class LabelRefinement:
         vectors = self._unit_vectors(task.texts)
         spoken = self._unit_vectors([word.text for label in task.ids for word in words[label]])
         ends = np.cumsum([len(words[label]) for label in task.ids])
-        names = _unit_length(np.stack([own.mean(axis=0) for own in np.split(spoken, ends[:-1])]))
+        names = zsc.unit_length(np.stack([own.mean(axis=0) for own in np.split(spoken, ends[:-1])]))
 
         groups, centre = scores.logits.argmax(axis=1), vectors.mean(axis=0)
         best, best_fit = names, -np.inf
         for _ in range(self.iterations):
             members = (vectors[groups == group] for group in range(len(names)))
-            centroids = _unit_length(names + np.stack([own.mean(axis=0) if len(own) else centre for own in members]))
+            centroids = zsc.unit_length(names + np.stack([own.mean(axis=0) if len(own) else centre for own in members]))
             cosines = vectors @ centroids.T
             if (fit := cosines.max(axis=1).mean()) > best_fit:
                 best, best_fit = centroids, fit
@@ -49,8 +49,4 @@ class LabelRefinement:
         )
 
     def _unit_vectors(self, texts: Sequence[str]) -> zsc.Array:
-        return _unit_length(self.encoder.encode(texts))
-
-
-def _unit_length(vectors: zsc.Array) -> zsc.Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
+        return zsc.unit_length(self.encoder.encode(texts))

@@ -12,7 +12,7 @@ from zsc_plugins.encoders.onnx_network import REFUSAL, OnnxNetwork
 
 _CONVERTIBLE = {"bert", "mpnet", "roberta", "xlm-roberta"}
 # Part of the name of every converted model and cached vector. Raise it when a conversion would come out differently.
-_CONVERSION = 1
+_CONVERSION = 2
 
 
 class Network(Protocol):

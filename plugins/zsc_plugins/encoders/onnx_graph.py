@@ -9,6 +9,8 @@ from onnx import ModelProto, TensorProto, helper, numpy_helper
 import zsc
 
 _RUNTIME_OPS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_FLOAT_INPUTS = 16
+_EVENING = 0.4
 
 
 class Linear(NamedTuple):
@@ -88,6 +90,15 @@ def build_graph(weights: Weights, bits: int | None) -> ModelProto:
     )
 
 
+def rounded_weights(weight: zsc.Array, bits: int) -> tuple[zsc.Array, zsc.Array]:
+    """The weights in int8, and each column's step. With 7 bits, each pair of neighbours shares the range of one."""
+    peak = np.abs(weight).max(axis=0)
+    if bits == 7:
+        peak = np.maximum(peak, np.abs(weight[:-1:2] + weight[1::2]).max(axis=0))
+    step = peak / 127 + 1e-12
+    return np.round(weight / step).astype(np.int8), step
+
+
 class _Graph:
     """Collects nodes. Each method returns the name of the value that it adds."""
 
@@ -118,21 +129,26 @@ class _Graph:
         if self.bits is None:
             return self.float_linear(value, layer)
 
-        # A few inputs are far larger than the rest and would use up the range; the weights take half of that on.
-        balance = np.sqrt((layer.input_rms + 1e-3) / (np.sqrt(np.mean(layer.weight**2, axis=1)) + 1e-6))
-        weight = layer.weight * balance[:, None]
-        weight_step = np.abs(weight).max(axis=0) / (2 ** (self.bits - 1) - 1) + 1e-12
-        rounded = np.round(weight / weight_step)
+        # A few inputs are far larger than the rest and would use up the range, so they stay in float32.
+        outliers = np.sort(np.argsort(-layer.input_rms * np.abs(layer.weight).max(axis=1))[:_FLOAT_INPUTS])
+        exact = self.op("MatMul", self.op("Gather", value, outliers.astype(np.int64), axis=-1), layer.weight[outliers])
+
+        # The others are evened out, and the weights take the difference on.
+        weight_rms = np.sqrt(np.mean(layer.weight**2, axis=1))
+        balance = (layer.input_rms + 1e-3) ** _EVENING / (weight_rms + 1e-6) ** (1 - _EVENING)
+        weight, input_scale = layer.weight * balance[:, None], 1 / balance
+        weight[outliers] = input_scale[outliers] = 0
+        rounded, weight_step = rounded_weights(weight, self.bits)
         # The bias makes up for what rounding the weights does to the average input.
-        bias = layer.bias + (layer.input_mean / balance) @ (weight - rounded * weight_step)
+        bias = layer.bias + (layer.input_mean * input_scale) @ (weight - rounded * weight_step)
 
         # Each token has its own scale, so that a text's vector does not depend on its batch.
-        balanced = self.op("Mul", value, 1 / balance)
+        balanced = self.op("Mul", value, input_scale)
         peak = self.op("Max", self.op("ReduceMax", self.op("Abs", balanced), axes=[-1]), np.float32(1e-12))
         step, zero = np.float32(1 / 127), np.uint8(128)
         quantized = self.op("QuantizeLinear", self.op("Mul", balanced, self.op("Reciprocal", peak)), step, zero)
-        product = self.op("MatMulIntegerToFloat", quantized, rounded.astype(np.int8), step, weight_step, zero)
-        return self.op("Add", self.op("Mul", product, peak), bias)
+        product = self.op("MatMulIntegerToFloat", quantized, rounded, step, weight_step, zero)
+        return self.op("Add", self.op("Add", self.op("Mul", product, peak), exact), bias)
 
     def _constant(self, value: Any) -> str:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))

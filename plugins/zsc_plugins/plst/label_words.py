@@ -8,9 +8,6 @@ import numpy as np
 
 import zsc
 
-# The sources of what the user wrote about a label, as against what was found for it.
-OWN_SOURCES = frozenset({"name", "description", "label"})
-
 Scoring = Literal["mean-log", "mean"]
 
 
@@ -83,7 +80,7 @@ def _forms(word: str) -> list[str]:
 
 
 def _shares(words: Sequence[zsc.Word], own_share: float | None) -> zsc.Array:
-    own = np.array([word.source in OWN_SOURCES for word in words])
+    own = np.array([word.is_own for word in words])
     if own_share is None or own.all() or not own.any():
         return np.full(len(words), 1 / len(words))
     return np.asarray(np.where(own, own_share / own.sum(), (1 - own_share) / (~own).sum()))

@@ -7,7 +7,6 @@ from typing import Annotated
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.plst.label_words import OWN_SOURCES
 from zsc_plugins.plst.similarity import nearest_labels
 
 # A shorter stem, such as "art" or "us", begins too many unrelated words.
@@ -31,7 +30,7 @@ class NoDerivations:
             )
 
         def stays(word: zsc.Word, label: zsc.Label) -> bool:
-            return word.source in OWN_SOURCES or not any(derives(word.text, name) for name in label.names)
+            return word.is_own or not any(derives(word.text, name) for name in label.names)
 
         return {
             label.id: [word for word in words[label.id] if stays(word, label)] or words[label.id][:1]
@@ -49,15 +48,15 @@ class Nearest:
     """Expanded words a label: the paper's M."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
-        expanded = dict.fromkeys(word.text for own in words.values() for word in own if word.source not in OWN_SOURCES)
+        expanded = dict.fromkeys(word.text for own in words.values() for word in own if not word.is_own)
         nearest = nearest_labels(list(expanded), task.labels, self.encoder)
         refined = {}
         for label, candidates in words.items():
-            own = [word for word in candidates if word.source in OWN_SOURCES]
+            own = [word for word in candidates if word.is_own]
             near = [
                 word._replace(score=nearest[word.text][1])
                 for word in candidates
-                if word.source not in OWN_SOURCES and nearest[word.text][0] == label
+                if not word.is_own and nearest[word.text][0] == label
             ]
             refined[label] = own + sorted(near, key=lambda word: -word.score)[: self.keep] or list(candidates[:1])
         return refined

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 import zsc
 
 _WORDS_AT_ONCE = 2048
@@ -14,14 +12,10 @@ def nearest_labels(
 ) -> dict[str, tuple[str, float]]:
     """Each word, to the id of the label that has the nearest name and the cosine with that name."""
     owners = [label.id for label in labels for _ in label.names]
-    names = _unit_length(encoder.encode([name for label in labels for name in label.names]))
-    vectors, nearest = _unit_length(encoder.encode(words)), {}
+    names = zsc.unit_length(encoder.encode([name for label in labels for name in label.names]))
+    vectors, nearest = zsc.unit_length(encoder.encode(words)), {}
     for start in range(0, len(words), _WORDS_AT_ONCE):
         some = slice(start, start + _WORDS_AT_ONCE)
         for word, cosines in zip(words[some], vectors[some] @ names.T, strict=True):
             nearest[word] = owners[cosines.argmax()], float(cosines.max())
     return nearest
-
-
-def _unit_length(vectors: zsc.Array) -> zsc.Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))

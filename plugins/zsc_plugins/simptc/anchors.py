@@ -9,7 +9,6 @@ import numpy as np
 from annotated_types import Ge, Le
 
 import zsc
-from zsc_plugins.simptc.names import OWN_SOURCES
 
 SLOT = "{}"
 # Sentence models are commonly trained with their cosines multiplied by this.
@@ -46,13 +45,14 @@ class Anchors:
         def vector(word: zsc.Word) -> zsc.Array:
             return np.asarray(np.mean([vectors[sentence] for sentence in self._sentences(word)], axis=0))
 
-        anchors = unit_length(np.stack([self._shares(own) @ np.stack([vector(word) for word in own]) for own in kept]))
+        means = [self._shares(own) @ np.stack([vector(word) for word in own]) for own in kept]
+        anchors = zsc.unit_length(np.stack(means))
         if task.examples and self.example_share:
             anchors = self._pulled_by_examples(anchors, task)
         return {"anchors": anchors.astype(np.float32)}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
-        return lambda texts: zsc.Scores(SCALE * unit_length(self.encoder.encode(texts)) @ state["anchors"].T)
+        return lambda texts: zsc.Scores(SCALE * zsc.unit_length(self.encoder.encode(texts)) @ state["anchors"].T)
 
     def _sentences(self, word: zsc.Word) -> list[str]:
         if word.source == "description":
@@ -62,21 +62,21 @@ class Anchors:
     def _within_budget(self, words: Sequence[zsc.Word], labels: int) -> list[zsc.Word]:
         if self.max_sentences is None:
             return list(words)
-        own = [word for word in words if word.source in OWN_SOURCES]
+        own = [word for word in words if word.is_own]
         room = max(1, self.max_sentences // (labels * len(self.templates))) - len(own)
-        return own + [word for word in words if word.source not in OWN_SOURCES][: max(0, room)]
+        return own + [word for word in words if not word.is_own][: max(0, room)]
 
     def _shares(self, words: Sequence[zsc.Word]) -> zsc.Array:
-        own = np.array([word.source in OWN_SOURCES for word in words])
+        own = np.array([word.is_own for word in words])
         if self.own_share is None or own.all() or not own.any():
             return np.full(len(words), 1 / len(words))
         return np.asarray(np.where(own, self.own_share / own.sum(), (1 - self.own_share) / (~own).sum()))
 
     def _pulled_by_examples(self, anchors: zsc.Array, task: zsc.Task) -> zsc.Array:
-        vectors = unit_length(self.encoder.encode([example.text for example in task.examples]))
+        vectors = zsc.unit_length(self.encoder.encode([example.text for example in task.examples]))
         # Texts resemble one another more than they resemble any name. Without what they all have in common, a label
         # with examples does not draw the texts of labels that have none.
-        common = unit_length(unit_length(self.encoder.encode(task.texts[:2000])).mean(axis=0))
+        common = zsc.unit_length(zsc.unit_length(self.encoder.encode(task.texts[:2000])).mean(axis=0))
         vectors = vectors - np.outer(vectors @ common, common)
         owners = np.array([example.label for example in task.examples], dtype=object)
         pulled = anchors.copy()
@@ -84,9 +84,4 @@ class Anchors:
             if len(own := vectors[owners == label]):
                 share = self.example_share * len(own) / (len(own) + 2)
                 pulled[row] = (1 - share) * anchors[row] + share * own.mean(axis=0)
-        return unit_length(pulled)
-
-
-def unit_length(vectors: zsc.Array) -> zsc.Array:
-    """A vector of zeros stays as it is."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
+        return zsc.unit_length(pulled)

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 import zsc
-from zsc_plugins.simptc.names import OWN_SOURCES
 
 
 @dataclass(frozen=True)
@@ -15,6 +14,6 @@ class Exclusive:
         owners = Counter(text for own in words.values() for text in {word.text.casefold() for word in own})
         return {
             # A label with no words could never be predicted, so its best word stays even when shared.
-            label: [word for word in own if word.source in OWN_SOURCES or owners[word.text.casefold()] == 1] or own[:1]
+            label: [word for word in own if word.is_own or owners[word.text.casefold()] == 1] or own[:1]
             for label, own in words.items()
         }

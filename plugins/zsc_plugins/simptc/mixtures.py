@@ -10,7 +10,6 @@ import numpy as np
 from annotated_types import Gt, Le
 
 import zsc
-from zsc_plugins.simptc.anchors import unit_length
 from zsc_plugins.simptc.clustering import Clustering
 from zsc_plugins.simptc.gaussians import RIDGE, Gaussians, Moments, Sample, covariance
 
@@ -55,7 +54,7 @@ class Mixture(Clustering):
         return Gaussians(**clusters["gaussians"]).log_posteriors(_projected(self._scaled(vectors), clusters["space"]))
 
     def _scaled(self, vectors: zsc.Array) -> zsc.Array:
-        return unit_length(vectors) if self.unit_length else vectors
+        return zsc.unit_length(vectors) if self.unit_length else vectors
 
     def _axes(self, vectors: zsc.Array, classes: int) -> zsc.Array | None:
         if self.pca == 1:

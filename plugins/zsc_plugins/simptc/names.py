@@ -9,8 +9,6 @@ from annotated_types import Ge
 
 import zsc
 
-# The sources of what the user wrote about a label, as against what was found for it.
-OWN_SOURCES = frozenset({"name", "description", "label"})
 _LABELS_SHOWN = 5
 
 

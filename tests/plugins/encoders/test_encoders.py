@@ -18,6 +18,7 @@ from zsc.runtime import Runtime, running
 from zsc_plugins.encoders import hardware, networks
 from zsc_plugins.encoders.mask import Mask
 from zsc_plugins.encoders.nli import Entailment
+from zsc_plugins.encoders.onnx_graph import rounded_weights
 from zsc_plugins.encoders.sentence import Sentence, SmallSentence
 from zsc_plugins.encoders.torch_network import Batcher
 
@@ -159,6 +160,17 @@ def test_the_seven_bit_weights_of_avx2_are_close_and_have_their_own_cache_key(mo
 
     assert encoder.model_info().precision.startswith("int8-w7")
     assert cosines(encoder.encode(TEXTS), exact).mean() > 0.99
+
+
+def test_seven_bit_weights_cannot_overflow_a_pair_of_products():
+    weight = np.random.default_rng(0).standard_t(3, (768, 500)).astype(np.float32)
+
+    rounded, step = rounded_weights(weight, bits=7)
+
+    pairs = rounded.astype(int).reshape(-1, 2, 500)
+    assert 255 * max(pairs.clip(min=0).sum(axis=1).max(), -pairs.clip(max=0).sum(axis=1).min()) < 2**15
+    assert np.abs(rounded).max() == 127
+    assert (np.abs(rounded * step - weight) <= 0.501 * step).all()
 
 
 def test_a_conversion_that_is_not_close_is_refused(make_tiny_model, tmp_path, capsys):
