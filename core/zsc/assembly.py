@@ -87,9 +87,10 @@ class Assembly:
     def _adopted(self, part: Any, kind: Kind) -> Guard:
         """A part that came as an object. Those of its fields that hold parts can still hold names, or None."""
         key = id(part)
+        part_type: type = type(part)
         if key not in self._objects:
-            used = self.registry.name_of(type(part)) or type(part).__name__
-            name, options = f"{used}-{len(self._objects) + 1}", options_of(type(part))
+            used = self.registry.name_of(part_type) or part_type.__name__
+            name, options = f"{used}-{len(self._objects) + 1}", options_of(part_type)
             values = {field: getattr(part, field) for field in options}
             holders = [option for option in options.values() if option.kind]
             if holders:
@@ -104,9 +105,10 @@ class Assembly:
     def _finish(self, name: str, used: str, kind: Kind, title: str, part: Any, values: dict[str, Any]) -> Guard:
         table: dict[str, Any] = {} if used == name else {"use": used}
         held: list[Guard] = []
+        part_type: type = type(part)
         for field, value in values.items():
-            if options_of(type(part))[field].kind and value is not None:
-                members = value.sources if isinstance(value, Combined) else value
+            if options_of(part_type)[field].kind and value is not None:
+                members: Any = value.sources if isinstance(value, Combined) else value
                 held += as_list(members)
                 value = [member.name for member in members] if isinstance(members, tuple) else members.name
             table[field] = plain(value)

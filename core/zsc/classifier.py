@@ -57,6 +57,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         text_columns_: The columns that a loaded model's texts came from.
     """
 
+    _fitted_from: Blueprint
+
     def __init__(
         self,
         labels: Iterable[str | Label],

@@ -97,8 +97,8 @@ def _word_lists(given: Any, keys: Sequence[str], what: str) -> dict[str, list[Wo
 
 def _word(word: Any) -> Word:
     match word:
-        case Word(str() as text, Real() as score, str() as source) if text.strip() and math.isfinite(score):
-            return Word(text, float(score), source)
+        case Word(str(), Real(), str()) if word.text.strip() and math.isfinite(word.score):
+            return word._replace(score=float(word.score))
     raise WrongOutputError(
         f"{word!r}, where a zsc.Word(text, score, source) with a text and a finite score is expected"
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from zsc.errors import ZscError
+from zsc.console import notice
 from zsc.task import Task, Word
 
 
@@ -22,9 +22,10 @@ class Wording(NamedTuple):
 def verbalize(expanders: Sequence[Any], refiners: Sequence[Any], task: Task) -> Wording:
     proposals = [expander.expand(task) for expander in expanders]
     words = {label: without_repeats(word for found in proposals for word in found.get(label, ())) for label in task.ids}
-    for label, own in words.items():
-        if not own:
-            raise ZscError(f"No expander found a word for the label {label!r}. Add 'names' to the recipe's expanders.")
+    if bare := [label for label in task.labels if not words[label.id]]:
+        which = repr(bare[0].id) + (f" and {len(bare) - 1} more labels" if len(bare) > 1 else "")
+        notice(f"No expander found a word for {which}, so the names are used.")
+        words |= {label.id: [Word(name, 1.0, "name") for name in label.names] for label in bare}
 
     dropped: dict[str, list[Dropped]] = {label: [] for label in words}
     for refiner in refiners:

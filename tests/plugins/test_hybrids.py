@@ -40,3 +40,13 @@ def test_parts_combine(parts, on_tiny_models, small_tables):
 
     assert probabilities.shape == (len(task.texts), 3)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+
+
+def test_a_label_for_which_no_expander_finds_a_word_gets_its_names(on_tiny_models, small_tables, capsys):
+    parts = {"wordlist": small_tables["wordlist"]}
+    recipe = {"extends": on_tiny_models("match"), "expanders": ["entities"], "knowledge": "wordlist", "parts": parts}
+
+    classifier = zsc.Classifier(["sports", "politics"], pipeline=recipe).fit(["Nothing that the list knows"])
+
+    assert classifier.words_["politics"] == [zsc.Word("politics", 1.0, "name")]
+    assert "No expander found a word for 'politics' and 1 more labels" in " ".join(capsys.readouterr().err.split())

@@ -62,8 +62,8 @@ def _say(heading: str, message: str, style: str) -> None:
 
 def _drop_standard_output() -> None:
     """Python flushes it once more on the way out, which would fail again, with a traceback."""
-    if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
 
 
 @click.group(

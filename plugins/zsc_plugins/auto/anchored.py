@@ -56,7 +56,7 @@ class Anchored:
         correction, corrected = fit_correction(
             place(views, space), scaled, known, smoothing=self.smoothing, pull=self.pull, balanced=task.balanced
         )
-        scope = fit_scope(scaled, corrected, correction["bias"], known.any(axis=1))
+        scope = fit_scope(scaled, corrected, correction["bias"], np.arange(len(known)) >= count)
         state = {
             "scale": scale,
             "space": space,

@@ -31,7 +31,7 @@ def fit_correction(
 ) -> tuple[zsc.State, Corrected]:
     """`known` marks the label of each row that is an example. Such rows' scores are not read."""
     count, labels = scores.shape
-    is_example = known.any(axis=1)
+    is_example = np.asarray(known.any(axis=1))
     directions = points.directions.astype(np.float16)
     neighbours = find_neighbours(points.directions, directions.astype(np.float32))
     usual_closeness = float(np.quantile(neighbours.closeness, 0.25))

@@ -36,7 +36,7 @@ def convert(checkpoint: Checkpoint, masked: bool, bits: int | None, folder: Path
         _save_embeddings(base, tokens.limit, folder)
     (folder / "graph.onnx").write_bytes(build_graph(_weights(module.model, masked, inputs), bits).SerializeToString())
 
-    expected = exact[np.equal(checked, tokens.mask)] if masked else exact.mean(axis=1)
+    expected = exact[np.array(checked) == tokens.mask] if masked else exact.mean(axis=1)
     converted = OnnxNetwork(folder).vectors(
         checked, lambda states: states.mean(axis=0), tokens.mask if masked else None
     )

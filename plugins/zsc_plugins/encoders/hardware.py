@@ -33,7 +33,7 @@ def _resolve(asked: str) -> str:
 
 
 def cpu_has(feature: str) -> bool:
-    from numpy._core import _multiarray_umath
+    from numpy._core import _multiarray_umath  # type: ignore[attr-defined]
 
     return bool(_multiarray_umath.__cpu_features__.get(feature))
 

@@ -112,7 +112,7 @@ def _dense(checkpoint: Checkpoint, path: str) -> Dense:
 def _save_pooler(checkpoint: Checkpoint, file: Path) -> None:
     from zsc_plugins.encoders.torch_models import load_model
 
-    pooler = getattr(load_model(checkpoint, "AutoModel", pooler=True), "pooler", None)
+    pooler: Any = getattr(load_model(checkpoint, "AutoModel", pooler=True), "pooler", None)
     if not hasattr(pooler, "dense"):
         raise zsc.ZscError(f"{checkpoint.name} has no pooler layer. Set the option pooling to auto.")
     np.savez(file, **{name: weight.numpy() for name, weight in pooler.dense.state_dict().items()})

@@ -32,10 +32,10 @@ class Clouds:
 def on_clouds():
     """Makes a classifier of `fast`'s stages on the made-up encoder."""
 
-    def classifier(labels=LABELS, **options):
+    def classifier(labels=LABELS, corrected=True, **options):
         encoder = Clouds()
         recipe = {"extends": {"extends": "fast", "parts": {"anchors": {"templates": ["{}"]}}}}
-        settings = {"encoder": encoder, "anchored.encoders": [encoder]} | options.pop("settings", {})
+        settings = {"encoder": encoder} | ({"anchored.encoders": [encoder]} if corrected else {"clusterer": "none"})
         return zsc.Classifier(labels, pipeline=recipe, settings=settings, **options)
 
     return classifier

@@ -18,13 +18,18 @@ EVEN = {"ant": 150, "bee": 150, "cat": 150, "dog": 150}
 
 @pytest.mark.parametrize(
     "sizes",
-    [EVEN, {"ant": 400, "bee": 140, "cat": 75, "dog": 50}, {"ant": 300, "bee": 300}, {"ant": 480, "bee": 60, "cat": 60}],
+    [
+        EVEN,
+        {"ant": 400, "bee": 140, "cat": 75, "dog": 50},
+        {"ant": 300, "bee": 300},
+        {"ant": 480, "bee": 60, "cat": 60},
+    ],
     ids=["even", "long tail", "half absent", "one at 80%"],
 )
 def test_the_texts_correct_the_names_whatever_the_class_sizes(on_clouds, file_of, sizes):
     texts, truth = file_of(**sizes)
 
-    names_alone = on_clouds(settings={"clusterer": "none"}).fit(texts).score(texts, truth)
+    names_alone = on_clouds(corrected=False).fit(texts).score(texts, truth)
     corrected = on_clouds().fit(texts).score(texts, truth)
 
     assert names_alone < 0.85
@@ -104,9 +109,7 @@ def test_a_blend_needs_a_weight_for_each_scorer():
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
-@given(
-    arrays(float, st.tuples(st.just(1), st.integers(2, 9)), elements=st.floats(-50, 50)), st.floats(0.001, 0.999)
-)
+@given(arrays(float, st.tuples(st.just(1), st.integers(2, 9)), elements=st.floats(-50, 50)), st.floats(0.001, 0.999))
 def test_calibration_sets_the_best_labels_chance_and_keeps_it_best(logits, chance):
     [probabilities] = softmax(with_confidence(logits, np.array([chance])))
 

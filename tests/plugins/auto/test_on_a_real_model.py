@@ -61,7 +61,9 @@ def test_labels_that_have_nothing_to_do_with_the_texts_are_called_unreliable():
     assert "unreliable" in fit(labels=["tulip", "granite", "violin", "lasagne"])[1]
 
 
-@pytest.mark.parametrize("told", [{"names": ("sports",)}, {"description": "Sports news"}, {"words": ("football", "tennis")}])
+@pytest.mark.parametrize(
+    "told", [{"names": ("sports",)}, {"description": "Sports news"}, {"words": ("football", "tennis")}]
+)
 def test_whatever_the_user_knows_of_a_label_helps(told):
     def rows_of_desk(label):
         labels = [label, *(name for name in SAMPLE_LABELS if name != "sports")]
