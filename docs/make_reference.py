@@ -29,7 +29,8 @@ def commands() -> Iterator[str]:
         yield f"### zsc {name}"
         yield f"`zsc {name} {' '.join(command.collect_usage_pieces(context))}`"
         yield inspect.cleandoc(command.help or "")
-        options = [record for option in command.params if (record := option.get_help_record(context))]
+        flags = [option for option in command.params if isinstance(option, click.Option)]
+        options = [record for flag in flags if (record := flag.get_help_record(context))]
         if own := [(f"`{flag}`", " ".join(text.split())) for flag, text in options if (flag, text) not in described]:
             yield table(("option", "meaning"), own)
         if shared := [f"`{flag.split(', ')[-1].split()[0]}`" for flag, text in options if (flag, text) in described]:

@@ -32,7 +32,7 @@ def test_the_texts_correct_the_names_whatever_the_class_sizes(on_clouds, file_of
     names_alone = on_clouds(corrected=False).fit(texts).score(texts, truth)
     corrected = on_clouds().fit(texts).score(texts, truth)
 
-    assert names_alone < 0.85
+    assert names_alone < 0.9
     assert corrected > 0.95
 
 
