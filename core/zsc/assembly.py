@@ -24,6 +24,8 @@ class Assembly:
         self.built: dict[str, Guard] = {}
         self._building: list[str] = []
         self._objects: dict[int, Guard] = {}
+        # The parts and options that took the recipe's encoder or knowledge.
+        self._following: list[tuple[str, str]] = []
 
     def stage(self, kind: Kind) -> list[Any]:
         """The parts under one of the recipe's keys."""
@@ -44,6 +46,15 @@ class Assembly:
                 raise ZscError(f"The recipe has no {key}. Add {key} = {usual}, or extend a pipeline.")
         self.check_tables_are_used()
         return content | {"parts": {name: part.table for name, part in self.built.items() if part.table}}
+
+    def editable(self) -> dict[str, Any]:
+        """The resolved recipe, in which a change of the encoder or the knowledge still reaches the parts."""
+        content = self.resolved()
+        tables = {
+            name: {option: value for option, value in table.items() if (name, option) not in self._following}
+            for name, table in content["parts"].items()
+        }
+        return content | {"parts": {name: table for name, table in tables.items() if table}}
 
     def check_tables_are_used(self) -> None:
         for name, table in self.recipe.tables.items():
@@ -147,7 +158,7 @@ class Assembly:
     def _held(self, name: str, kind: Kind, option: Option, wanted: Kind, setting: Setting | None) -> Any:
         """The value of a field that holds parts."""
         protocol = option.item_types[0]
-        parts = self._parts(setting, wanted) if setting else self._by_default(option, wanted)
+        parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)
         for part in parts:
             if missing := missing_methods(part.part, protocol):
                 raise ZscError(
@@ -165,12 +176,15 @@ class Assembly:
             raise ZscError(f"{name}.{option.name} takes one {wanted.name}, not {len(parts)}.")
         return parts[0] if len(parts) == 1 else Combined(tuple(parts))
 
-    def _by_default(self, option: Option, wanted: Kind) -> list[Guard]:
+    def _by_default(self, name: str, option: Option, wanted: Kind) -> list[Guard]:
         protocol = option.item_types[0]
         recipes = self.stage(wanted) if wanted in (ENCODER, KNOWLEDGE) and not self._stage_is_building(wanted) else []
         # A recipe whose encoder is a masked model means it for every part that needs one.
         shared = protocol is MaskedModel and recipes and not missing_methods(recipes[0].part, protocol)
-        return [self._named(option.default_part, wanted)] if option.default_part and not shared else recipes
+        if option.default_part and not shared:
+            return [self._named(option.default_part, wanted)]
+        self._following.append((name, option.name))
+        return recipes
 
     def _stage_is_building(self, kind: Kind) -> bool:
         setting = self.recipe.stages.get(kind.key)

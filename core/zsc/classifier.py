@@ -17,9 +17,9 @@ from zsc.console import notice
 from zsc.decisions import Outcome, Prediction, Rules
 from zsc.errors import ZscError
 from zsc.guards import EncoderGuard
-from zsc.job import DEFAULT_PIPELINE, Blueprint, checked_assembly, make_task
+from zsc.job import DEFAULT_PIPELINE, Blueprint, checked_assembly, make_task, reopened_assembly, with_knowledge
 from zsc.labels import topic_labels
-from zsc.pipeline import Fitted, Predictor, fit, scoring_parts, scoring_stages, unnamed_parts
+from zsc.pipeline import Fitted, Predictor, fit, scoring_parts, unnamed_parts
 from zsc.recipes import PipelineSpec
 from zsc.runtime import Runtime, running, sharing_vectors
 from zsc.task import Array, Label, Task
@@ -99,8 +99,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Self:
         """Learn from the texts, which are read once. `y` may label some of them; None in it means unlabelled."""
         with self._running():
-            assembly, task = self._prepare(texts, y)
-            fitted = fit(assembly, task)
+            assembly, task, misfits = self._prepare(texts, y)
+            fitted = fit(assembly, task, misfits)
             self._adopt(fitted, Predictor(assembly, fitted))
             # A recipe file can change or go, so a pickled classifier is built again from what the file said.
             if not unnamed_parts(assembly):
@@ -186,12 +186,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             **asdict(saved.rules),
         )
         with loaded._running():
-            assembly = loaded._blueprint.assemble()
-            try:
-                scoring_stages(assembly)
-            except ZscError as error:
-                raise ZscError(f"The model {folder} needs a plugin that is missing or has changed. {error}") from error
-            loaded._adopt(saved.fitted, Predictor(assembly, saved.fitted))
+            loaded._adopt(saved.fitted, Predictor(reopened_assembly(loaded._blueprint), saved.fitted))
         loaded.text_columns_ = saved.text_columns
         return loaded
 
@@ -210,21 +205,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def _blueprint(self) -> Blueprint:
-        settings = dict(self.settings or {}) | ({} if self.knowledge is None else {"knowledge": self.knowledge})
+        settings = with_knowledge(self.settings, self.knowledge)
         files = [self.plugins] if isinstance(self.plugins, str | Path) else self.plugins
         return Blueprint(self.pipeline, settings, [Path(file).resolve() for file in files])
 
     def _running(self) -> AbstractContextManager[None]:
         return running(Runtime(self.device, self.cache, self.progress))
 
-    def _prepare(self, texts: Iterable[Any], y: Iterable[Any] | None) -> tuple[Assembly, Task]:
+    def _prepare(self, texts: Iterable[Any], y: Iterable[Any] | None) -> tuple[Assembly, Task, list[str]]:
         labels = topic_labels(self.labels, self.other)
         assembly = checked_assembly(self._blueprint, labels, self._rules)
         if self.cluster:
             from zsc.cluster import check_cluster
 
             check_cluster(self.cluster, self._blueprint)
-        return assembly, make_task(
+        return assembly, *make_task(
             labels, texts, y, other=self.other, fit_rows=self.fit_rows, seed=self.seed, balanced=self.balanced
         )
 

@@ -8,15 +8,16 @@ from typing import Any
 
 from zsc.assembly import Assembly
 from zsc.decisions import Rules
-from zsc.errors import ZscError
+from zsc.errors import ZscError, did_you_mean
 from zsc.labels import LabelFinder
-from zsc.pipeline import check_parts, scoring_stages
+from zsc.pipeline import check_parts, scoring_parts, scoring_stages
 from zsc.recipes import PipelineSpec, read_recipe
 from zsc.registry import Registry
 from zsc.task import Example, Label, Task
 from zsc.texts import clean_texts, draw_sample
 
 DEFAULT_PIPELINE = "auto"
+_OPTIONS_OF_PLACE = ("model", "path", "url", "revision", "precision")
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,42 @@ class Blueprint:
         return Assembly(read_recipe(self.pipeline, self.settings, registry), registry)
 
 
+def with_knowledge(settings: Mapping[str, Any] | None, knowledge: Any) -> dict[str, Any]:
+    return dict(settings or {}) | ({} if knowledge is None else {"knowledge": knowledge})
+
+
 def checked_assembly(blueprint: Blueprint, labels: Sequence[Label], rules: Rules) -> Assembly:
     assembly = blueprint.assemble()
     assembly.resolved()
     check_parts(list(assembly.built.values()))
     last = scoring_stages(assembly)[-1]
     rules.check([label.id for label in labels], last.name, last.gives_fits)
+    return assembly
+
+
+def reopened_assembly(blueprint: Blueprint) -> Assembly:
+    """The parts of a saved model. Its settings may change nothing that the fit depended on."""
+    advice = "Fit again to change that. A saved model takes only the model, path or precision of a part that scores."
+    for key in blueprint.settings:
+        if "." not in key:
+            raise ZscError(f"--set {key} would change the saved model's pipeline. {advice}")
+    assembly = blueprint.assemble()
+    try:
+        parts = {part.name: part for part in scoring_parts(assembly)}
+    except ZscError as error:
+        if blueprint.settings:
+            raise
+        raise ZscError(f"The saved model needs a plugin that is missing or has changed. {error}") from error
+    for key in blueprint.settings:
+        name, _, option = key.removeprefix("parts.").partition(".")
+        if name not in parts:
+            raise ZscError(
+                f"--set {key} names no part that the saved model scores with.{did_you_mean(name, parts)} "
+                f"Its parts: {', '.join(sorted(parts))}."
+            )
+        # Which of a plugin's options are safe to change, such as a server's address, only its author knows.
+        if option not in _OPTIONS_OF_PLACE and assembly.registry.is_built_in(type(parts[name].part)):
+            raise ZscError(f"--set {key} would change what the saved model was fitted with. {advice}")
     return assembly
 
 
@@ -50,8 +81,8 @@ def make_task(
     fit_rows: int,
     seed: int,
     balanced: bool,
-) -> Task:
-    """Read the texts once, keeping the examples and a sample of the rest."""
+) -> tuple[Task, list[str]]:
+    """Read the texts once, keeping the examples and a sample of the rest. Also gives the catch-all's examples."""
     if fit_rows < 1:
         raise ZscError(f"fit_rows is {fit_rows}. Give 1 or more.")
     if not 0 <= seed < 2**32:
@@ -68,10 +99,11 @@ def make_task(
                 raise ZscError("The texts and y differ in length. Give one entry of y a text, None where unknown.")
             if not given:
                 yield text
-            elif (label := find(given)) != other and text:
+            elif (label := find(given)) and text:
                 examples.add(Example(text, label))
 
     sample = draw_sample(unlabelled(), fit_rows, seed) or draw_sample((text for text, _ in examples), fit_rows, seed)
     if not sample:
         raise ZscError("There is nothing to fit on: every text is blank. Check that the right column is read.")
-    return Task(labels, sample, sorted(examples), seed, balanced)
+    of_topics = sorted(example for example in examples if example.label != other)
+    return Task(labels, sample, of_topics, seed, balanced), sorted(text for text, label in examples if label == other)

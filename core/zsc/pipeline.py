@@ -30,7 +30,7 @@ class Fitted:
     states: list[State]
     # By the name of each part that scoring needs and that has a model.
     models: dict[str, ModelInfo]
-    # The examples' labels, under digests of their texts.
+    # The examples' labels, under digests of their texts. An example of the catch-all has none.
     known: dict[str, list[str]]
 
     @property
@@ -62,7 +62,8 @@ def find_words(assembly: Assembly, task: Task) -> Wording:
     return verbalize(assembly.stage(EXPANDER), assembly.stage(REFINER), task)
 
 
-def fit(assembly: Assembly, task: Task) -> Fitted:
+def fit(assembly: Assembly, task: Task, misfits: Sequence[str]) -> Fitted:
+    """`misfits` are the texts that the user gave the catch-all label."""
     # First, so that a model that cannot be had stops the run before any encoding.
     models = {part.name: info for part in scoring_parts(assembly) if (info := part.info())}
     words = find_words(assembly, task).words
@@ -71,7 +72,7 @@ def fit(assembly: Assembly, task: Task) -> Fitted:
     for clusterer in clusterers:
         states.append(clusterer.fit(words, task, scorer.load(states[0], len(task.labels))(task.texts)))
 
-    known = defaultdict(list)
+    known = defaultdict[str, list[str]](list, {text_digest(text).hex(): [] for text in misfits})
     for example in task.examples:
         known[text_digest(example.text).hex()].append(example.label)
     recipe = assembly.resolved()
@@ -120,7 +121,10 @@ class Predictor:
 
         # A text that the user labelled keeps that label.
         for row, text in enumerate(texts if self._known else ()):
-            if labels := self._known.get(text_digest(text).hex()):
+            if (labels := self._known.get(text_digest(text).hex())) == []:
+                fits = np.ones(probabilities.shape, dtype=bool) if fits is None else fits
+                fits[row] = False
+            elif labels:
                 given = np.isin(np.arange(len(self._columns)), [self._columns[label] for label in labels])
                 probabilities[row] = given / given.sum()
                 if fits is not None:

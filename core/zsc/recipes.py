@@ -26,11 +26,11 @@ class Setting(NamedTuple):
 
 @dataclass
 class Recipe:
-    """Stages and parts' tables, not yet checked. `own` names the tables that were not inherited, and who gave them."""
+    """Stages and parts' tables, not yet checked. `own` names the tables that were not inherited."""
 
     stages: dict[str, Setting] = field(default_factory=dict)
     tables: dict[str, dict[str, Setting]] = field(default_factory=dict)
-    own: dict[str, str] = field(default_factory=dict)
+    own: set[str] = field(default_factory=set)
 
     def lay_over(self, content: Mapping[str, Any], source: str, folder: Path) -> None:
         """Lists replace, and tables merge."""
@@ -51,7 +51,7 @@ class Recipe:
             if "use" in table and table["use"] != (merged["use"].value if "use" in merged else name):
                 merged.clear()
             merged.update({option: Setting(value, source, folder) for option, value in table.items()})
-        self.own = dict.fromkeys(tables, source)
+        self.own = set(tables)
 
 
 def read_recipe(pipeline: PipelineSpec, settings: Mapping[str, Any], registry: Registry) -> Recipe:

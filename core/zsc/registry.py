@@ -65,8 +65,10 @@ class Registry:
         choices = sorted(name for name, offers in self.parts.items() if any(offer.kind == kind for offer in offers))
         offer = self._choose(self.parts, name, kind.name, choices)
         if offer.kind != kind:
-            actual = offer.kind.name if offer.kind else "pipeline"
-            raise ZscError(f"{name!r} is no {kind.name}: it is among the {actual}s. Choose from: {', '.join(choices)}.")
+            assert offer.kind is not None
+            raise ZscError(
+                f"{name!r} is no {kind.name}: it is among the {offer.kind.name}s. Choose from: {', '.join(choices)}."
+            )
         return offer
 
     def pipeline(self, name: str) -> Offer:
@@ -76,6 +78,9 @@ class Registry:
         return next(
             (offer.name for offers in self.parts.values() for offer in offers if offer.value is part_class), None
         )
+
+    def is_built_in(self, part_class: type) -> bool:
+        return any(one.value is part_class and one.plugin.built_in for offers in self.parts.values() for one in offers)
 
     def _choose(self, offered: Mapping[str, list[Offer]], name: str, what: str, choices: list[str]) -> Offer:
         if name not in offered:

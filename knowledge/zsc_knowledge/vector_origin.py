@@ -1,8 +1,10 @@
 """Where word vectors come from: the user's file, or a download of Numberbatch."""
 
 import hashlib
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 import zsc
@@ -15,28 +17,42 @@ ENGLISH_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/nu
 MULTILINGUAL_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-19.08.txt.gz"
 
 
-def check_origin(part: str, path: Path | None, url: str | None, language: str) -> None:
-    if path is not None and url is not None:
-        raise zsc.ZscError(f"Both {part}.path ({path}) and {part}.url ({url}) are set. Keep one.")
-    if path is not None:
-        require_file(path, f"{part}.path", "a Numberbatch, word2vec or fastText file")
-    if url is not None:
-        require_address(url, f"{part}.url")
-    if not (language.islower() and len(language.partition("-")[0]) in (2, 3)):
-        raise zsc.ZscError(f"{part}.language is {language!r}. Set it to a lower-case code, such as 'en' or 'fr'.")
+@dataclass(frozen=True)
+class VectorOrigin:
+    """The options of a part that reads word vectors. `_part` is its name, for messages."""
 
+    _part: ClassVar[str]
 
-def vector_file(part: str, path: Path | None, url: str | None, language: str) -> Path:
-    """The file that the options of the part named `part` stand for, downloaded if need be."""
-    check_origin(part, path, url, language)
-    if path is not None:
-        return path
-    url = url or (ENGLISH_URL if language == "en" else MULTILINGUAL_URL)
-    # The file keeps its name, which says whether it is gzipped or binary.
-    name = (
-        f"knowledge/downloads/{hashlib.sha256(url.encode()).hexdigest()[:12]}-{PurePosixPath(urlsplit(url).path).name}"
-    )
-    return zsc.made_once(name, partial(_download_whole, part, url, zsc.cache_dir() / f"{name}.part"))
+    path: Path | None = None
+    """A Numberbatch, word2vec or fastText file, text or .bin, gzipped or not. Without it, Numberbatch is downloaded."""
+
+    url: str | None = None
+    """An address to download the file from, in place of the official one for Numberbatch 19.08."""
+
+    language: str = "en"
+    """The language to take from a multilingual file. Without a path, any but en downloads that file (gigabytes)."""
+
+    def check(self) -> None:
+        part, path, url, language = self._part, self.path, self.url, self.language
+        if path is not None and url is not None:
+            raise zsc.ZscError(f"Both {part}.path ({path}) and {part}.url ({url}) are set. Keep one.")
+        if path is not None:
+            require_file(path, f"{part}.path", "a Numberbatch, word2vec or fastText file")
+        if url is not None:
+            require_address(url, f"{part}.url")
+        if not (language.islower() and len(language.partition("-")[0]) in (2, 3)):
+            raise zsc.ZscError(f"{part}.language is {language!r}. Set it to a lower-case code, such as 'en' or 'fr'.")
+
+    def _file(self) -> Path:
+        """The file that the options stand for, downloaded if need be."""
+        self.check()
+        if self.path is not None:
+            return self.path
+        url = self.url or (ENGLISH_URL if self.language == "en" else MULTILINGUAL_URL)
+        # The file keeps its name, which says whether it is gzipped or binary.
+        digest, file = hashlib.sha256(url.encode()).hexdigest()[:12], PurePosixPath(urlsplit(url).path).name
+        name = f"knowledge/downloads/{digest}-{file}"
+        return zsc.made_once(name, partial(_download_whole, self._part, url, zsc.cache_dir() / f"{name}.part"))
 
 
 def _download_whole(part: str, url: str, unfinished: Path, draft: Path) -> None:

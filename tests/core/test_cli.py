@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 TICKETS = "id,text\n007,a late goal\n2,\n3,my bank loan\n"
@@ -81,6 +82,61 @@ def test_a_corrected_review_file_feeds_back(run):
     assert [row["predicted"] for row in rows_of("out.csv")] == ["sport"] * 3
 
 
+def test_a_reviewed_text_that_looks_like_a_formula_keeps_its_label(run):
+    Path("in.csv").write_text("text\n@support my goal\n")
+    run("--review", "check.csv")
+    Path("check.csv").write_text(Path("check.csv").read_text("utf-8-sig").rstrip() + "money\n")
+
+    assert run("--examples", "check.csv").stdout.splitlines()[1] == "'@support my goal,money,1.0"
+
+
+def test_an_example_of_the_catch_all_keeps_its_label_in_a_saved_model_too(run, zsc_command, toy_plugin):
+    Path("known.csv").write_text("text,label\na late goal,other\n")
+
+    first = run("--other", "Other", "--examples", "known.csv", "--top-k", 2, "--save", "model")
+    again = zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, "--top-k", 2)
+
+    assert first.stdout.splitlines()[1] == "007,a late goal,Other,0.7311,sport,0.7311"
+    assert again.stdout == first.stdout
+
+
+def test_an_example_may_have_several_labels(run):
+    Path("known.csv").write_text("text,label\na late goal,Money | sport\n")
+
+    assert run("--multi-label", "--examples", "known.csv").stdout.splitlines()[1] == "007,a late goal,money|sport,0.5"
+
+
+@pytest.mark.parametrize(
+    ("file", "sheets"), [("in.csv", ["classes"]), ("book.xlsx", ["Tickets", "Classes"]), ("book.xlsx", ["Tickets"])]
+)
+def test_each_workbook_reads_the_sheet_that_is_named_for_it(zsc_command, toy_flags, file, sheets):
+    Path("in.csv").write_text(TICKETS)
+    # Left to itself, zsc would take the first sheet with the right header.
+    content = {"Old": "label\nred\nblue"} if "classes" in map(str.lower, sheets) else {}
+    content |= {"Classes": "label\nsport\nmoney", "March": "text\nloan", "Tickets": TICKETS}
+    book = openpyxl.Workbook()
+    for title, text in content.items():
+        sheet = book.create_sheet(title)
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    book.save("book.xlsx")
+    command = ["run", file, *toy_flags, "--labels-file", "book.xlsx", *(f"--sheet={name}" for name in sheets)]
+
+    assert zsc_command(*command).stdout == LABELLED
+    assert "No input is a workbook with the sheet 'May'" in zsc_command(*command, "--sheet", "May").stderr
+
+
+def test_a_printed_recipe_follows_edits_to_its_stages(zsc_command, toy_plugin):
+    printed = zsc_command("pipelines", "toy", "--plugin", toy_plugin).stdout
+    Path("mine.toml").write_text(printed)
+    flags = ["--plugin", toy_plugin, "--labels", "sport,money", "--pipeline", "mine.toml", "--json"]
+
+    assert "goal" in zsc_command("words", *flags).stdout
+    assert list(json.loads(zsc_command("words", *flags, "--knowledge", "none").stdout)["sport"]) == [
+        {"text": "sport", "score": 1.0, "source": "name", "dropped_by": None}
+    ]
+
+
 def test_a_sample_is_labelled_and_the_rest_estimated(run):
     Path("in.csv").write_text("text\n" + "".join(f"goal {number}\n" for number in range(100)))
 
@@ -113,6 +169,7 @@ def test_formulas_are_counted(run):
         (["-o", "out.doc"], "Cannot tell a format"),
         (["-o", "out.csv", "--review", "out.csv"], "a place of its own"),
         (["--report", "in.csv"], "also an input"),
+        (["--sheet", "Data"], "Leave out --sheet"),
         (["--save", "."], "would destroy it"),
     ],
 )

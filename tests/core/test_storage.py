@@ -128,3 +128,24 @@ def test_every_pipeline_saves_and_repeats_its_answers_in_any_company(pipeline, o
     expected = fitted.predict_proba(texts)
     np.testing.assert_allclose(loaded.predict_proba(texts[::-1])[::-1], expected, atol=0.02)
     np.testing.assert_allclose(loaded.predict_proba(texts[7:8]), expected[7:8], atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"clusterer": "none"}, "would change the saved model's pipeline"),
+        ({"bga.log": "log.txt"}, "Did you mean 'bag'"),
+        ({"thesaurus.order": "backward"}, "no part that the saved model scores with"),
+        ({"bag.width": "wide"}, "^--set gives bag.width the value"),
+    ],
+)
+def test_loading_refuses_settings_that_it_cannot_honour(folder, load, settings, message):
+    with pytest.raises(zsc.ZscError, match=message):
+        load(folder, settings=settings)
+
+
+def test_loading_refuses_to_change_how_a_built_in_part_reads_texts(on_tiny_models, tmp_path):
+    zsc.Classifier(["sport", "money"], pipeline=on_tiny_models("match")).fit(["a goal"]).save(tmp_path / "model")
+
+    with pytest.raises(zsc.ZscError, match="would change what the saved model was fitted with"):
+        zsc.Classifier.load(tmp_path / "model", settings={"sentence.max_tokens": 8})

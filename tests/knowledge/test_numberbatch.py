@@ -11,7 +11,6 @@ from zsc_knowledge import vector_files
 from zsc_knowledge.numberbatch import Numberbatch
 from zsc_knowledge.vector_table import numberbatch_form
 
-SAMPLES = Path(__file__).parents[3] / "shared/knowledge/numberbatch"
 ENGLISH = b"5 2\n##_hours 0 1\nball_game 4 3\nclub 0.3 0.4\nnothing 0 0\nsport 2 0\n"
 MULTILINGUAL = "4 2\n/c/en/ball 1 1\n/c/en/sport 1 0\n/c/fr/sport 0 1\n/c/fr/vélo 1 2\n".encode()
 
@@ -167,8 +166,8 @@ print({"gensim", "nltk", "requests", "scipy", "sklearn", "torch"} & set(sys.modu
     assert subprocess.check_output([sys.executable, "-c", script, converted.path], text=True) == "ball game\nset()\n"
 
 
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="the Numberbatch samples are not beside the repository")
-def test_rows_of_the_real_files_are_read():
-    assert neighbours(Numberbatch(SAMPLES / "en-10rows.txt.gz"), "10000 metres", 1) == ["#### metres"]
-    afrikaans = Numberbatch(SAMPLES / "multilingual-10rows.txt.gz", language="af")
+def test_rows_of_the_real_files_are_read(shared):
+    samples = shared / "knowledge/numberbatch"
+    assert neighbours(Numberbatch(samples / "en-10rows.txt.gz"), "10000 metres", 1) == ["#### metres"]
+    afrikaans = Numberbatch(samples / "multilingual-10rows.txt.gz", language="af")
     assert neighbours(afrikaans, "1 Konings", 1) == ["2 konings"]

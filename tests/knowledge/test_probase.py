@@ -7,9 +7,6 @@ import pytest
 import zsc
 from zsc_knowledge.probase import Probase
 
-SAMPLES = Path(__file__).parents[3] / "shared/knowledge/probase"
-needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the Probase samples are not beside the repository")
-
 
 def dump(tmp_path, content):
     path = tmp_path / "dump.txt"
@@ -107,17 +104,17 @@ def test_a_damaged_index_says_how_to_recover(tmp_path, cache_folder):
         source.related(["dog"], 1)
 
 
-@needs_samples
-def test_the_real_slice_agrees_with_the_recorded_reply_and_the_paper():
-    found = Probase(path=SAMPLES / "top100k-pairs-no-counts.tsv").related(["Microsoft", "Chrysler"], 10)
+def test_the_real_slice_agrees_with_the_recorded_reply_and_the_paper(shared):
+    found = Probase(path=shared / "knowledge/probase/top100k-pairs-no-counts.tsv").related(
+        ["Microsoft", "Chrysler"], 10
+    )
 
-    recorded = json.loads((SAMPLES / "ScoreByProb-microsoft-top10.json").read_text())
+    recorded = json.loads((shared / "knowledge/probase/ScoreByProb-microsoft-top10.json").read_text())
     assert [word.text for word in found["Microsoft"]] == list(recorded)
     assert [word.text for word in found["Chrysler"][:5]] == ["brand", "company", "manufacturer", "automaker", "vehicle"]
 
 
-@needs_samples
-def test_rows_of_the_real_dump_are_read():
-    found = Probase(path=SAMPLES / "dump-sample.tsv").related(["age", "lefse"], 1)
+def test_rows_of_the_real_dump_are_read(shared):
+    found = Probase(path=shared / "knowledge/probase/dump-sample.tsv").related(["age", "lefse"], 1)
 
     assert scores(found) == {"age": [("factor", 1.0)], "lefse": [("norwegian food", 1.0)]}

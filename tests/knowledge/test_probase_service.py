@@ -1,7 +1,6 @@
 import json
 import threading
 import time
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -10,7 +9,6 @@ import zsc
 from zsc_knowledge import web
 from zsc_knowledge.probase import Probase
 
-RECORDED = Path(__file__).parents[3] / "shared/knowledge/probase/ScoreByProb-microsoft-top10.json"
 REPLY = b'{"animal": 0.75, "pet": 0.25}'
 WORDS = [zsc.Word("animal", 0.75, "probase"), zsc.Word("pet", 0.25, "probase")]
 
@@ -26,13 +24,13 @@ def waits(monkeypatch):
     return seconds
 
 
-@pytest.mark.skipif(not RECORDED.exists(), reason="the recorded reply is not beside the repository")
-def test_the_recorded_reply_comes_back_whole(serve):
-    server = serve(lambda request: request.send(RECORDED.read_bytes()))
+def test_the_recorded_reply_comes_back_whole(serve, shared):
+    recorded = shared / "knowledge/probase/ScoreByProb-microsoft-top10.json"
+    server = serve(lambda request: request.send(recorded.read_bytes()))
 
     words = Probase(url=server.url).related(["Microsoft"], 10)["Microsoft"]
 
-    assert [(word.text, word.score) for word in words] == list(json.loads(RECORDED.read_text()).items())
+    assert [(word.text, word.score) for word in words] == list(json.loads(recorded.read_text()).items())
 
 
 @pytest.mark.parametrize("suffix", ["", "/", "/api/Concept", "/api/Concept/ScoreByProb"])

@@ -1,11 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 import zsc
 from zsc_knowledge.wordlist import WordList
-
-PUBLISHED = Path(__file__).parents[3] / "shared/knowledge/expected"
 
 
 def word_list(tmp_path, content):
@@ -59,10 +55,9 @@ def test_check_asks_for_an_existing_file(tmp_path):
         WordList(tmp_path / "absent.txt").check()
 
 
-@pytest.mark.skipif(not PUBLISHED.is_dir(), reason="PLST's published lists are not beside the repository")
 @pytest.mark.parametrize(("name", "classes"), [("agnewstitle", 4), ("newstitle", 7), ("snippets", 8)])
-def test_the_published_lists_are_read_whole(name, classes):
-    path = PUBLISHED / f"plst-{name}.txt"
+def test_the_published_lists_are_read_whole(shared, name, classes):
+    path = shared / f"knowledge/expected/plst-{name}.txt"
     rows = [line.split(",") for line in path.read_text(encoding="utf-8").splitlines() if line]
 
     found = WordList(path).related([row[0] for row in rows], 1000)

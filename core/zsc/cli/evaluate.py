@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
@@ -12,15 +11,15 @@ import click
 import zsc
 from zsc import files
 from zsc.cli import flags, inputs
+from zsc.cli.destinations import check_outputs
 from zsc.cli.display import duration, print_table
 from zsc.cli.inputs import Options, Texts
-from zsc.cli.labelling import check_outputs, start_report
+from zsc.cli.labelling import start_report
 from zsc.console import notice
-from zsc.decisions import SEPARATOR
 from zsc.errors import ZscError
 from zsc.evaluation import Row, Trial, draw_shots, run_trial
 from zsc.files.cells import label_text
-from zsc.job import DEFAULT_PIPELINE, Blueprint
+from zsc.job import DEFAULT_PIPELINE, Blueprint, with_knowledge
 from zsc.kinds import KINDS
 from zsc.labels import LabelFinder, label_key
 from zsc.metrics import NO_LABEL
@@ -57,15 +56,15 @@ _MEASURES = {
 @flags.report
 @flags.machine
 @flags.cluster
-def evaluate(file: Path, **options: Any) -> None:
+def evaluate(**options: Any) -> None:
     """Measure pipelines on a labelled FILE, without showing them its labels.
 
     Without labels of your own, the classes are those in the label column. A --set applies to each pipeline that has
     the part.
     """
     with inputs.speaking(options):
-        texts = Texts.open(file, options, expect=[options["label_column"]])
-        check_outputs(options, inputs.input_paths(file, options))
+        texts = Texts.open(options["file"], options, expect=[options["label_column"]])
+        check_outputs(options, inputs.input_paths(options["file"], options))
         labels, rows = _labelled_rows(texts, options)
         inputs.show_labels(labels)
         find = LabelFinder(_with_catch_all(labels, options))
@@ -109,9 +108,7 @@ def _labelled_rows(texts: Texts, options: Options) -> tuple[list[zsc.Label], lis
     if column in texts.columns:
         raise ZscError(f"The column {options['label_column']!r} is both the texts and the labels. Give --text-column.")
     read = [(normalised(files.text_of(row, texts.columns)), label_text(row[column])) for row in texts.table.rows()]
-    usable = [
-        (text, cell.split(SEPARATOR) if options["multi_label"] else [cell]) for text, cell in read if text and cell
-    ]
+    usable = [(text, inputs.labels_in(cell, options)) for text, cell in read if text and cell]
     if not usable:
         raise ZscError(f"No row of {texts.table.name} has both a text and a label. Check --label-column.")
     if len(usable) < len(read):
@@ -137,7 +134,7 @@ def _with_catch_all(labels: Sequence[zsc.Label], options: Options) -> list[str]:
 
 def _settings_by_pipeline(pipelines: list[str], options: Options) -> dict[str, dict[str, Any]]:
     """Each pipeline's share of the settings. This also finds a mistake in any recipe before the first one runs."""
-    given = options["settings"] | ({"knowledge": options["knowledge"]} if options["knowledge"] else {})
+    given = with_knowledge(options["settings"], options["knowledge"] or None)
     shares = {}
     for pipeline in pipelines:
         assembly = Blueprint(pipeline, given, options["plugins"]).assemble()

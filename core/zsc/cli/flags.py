@@ -39,6 +39,11 @@ def _settings(_context: click.Context, _parameter: click.Parameter, given: tuple
     return settings
 
 
+def _negated(_context: click.Context, _parameter: click.Parameter, given: bool) -> bool:
+    # What `flag_value=False` does differs between click's releases.
+    return not given
+
+
 labels = _together(
     click.option("--labels", "label_list", metavar="A,B,C", help="The classes' names, with commas between them."),
     click.option("--label", "single_labels", metavar="NAME", multiple=True, help="One class, never split. Repeatable."),
@@ -73,7 +78,7 @@ reading = _together(
         "--text-column", "text_columns", metavar="NAME", multiple=True, help="Where the texts are. Several are joined."
     ),
     click.option("--encoding", metavar="NAME", help="The encoding of text files that are not UTF-8, as in cp1252."),
-    click.option("--sheet", metavar="NAME", help="The worksheet to read."),
+    click.option("--sheet", "sheets", metavar="NAME", multiple=True, help="The worksheet to read. One a workbook."),
 )
 report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
 writing = _together(
@@ -91,8 +96,8 @@ writing = _together(
 )
 machine = _together(
     click.option("--device", metavar="NAME", help="cpu, cuda, cuda:N or mps. [default: the best there is]"),
-    click.option("--no-cache", "cache", flag_value=False, default=True, help="Keep no vectors on disk."),
-    click.option("-q", "--quiet", "progress", flag_value=False, default=True, help="Show only warnings and errors."),
+    click.option("--no-cache", "cache", is_flag=True, callback=_negated, help="Keep no vectors on disk."),
+    click.option("-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."),
 )
 cluster = click.option(
     "--cluster", metavar="ADDRESS", help="Label on the dask.distributed cluster with this scheduler."

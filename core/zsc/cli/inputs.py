@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import zsc
 from zsc import files
+from zsc.cli.sheets import sheet_for
 from zsc.console import notice
+from zsc.decisions import SEPARATOR
 from zsc.errors import ZscError
 from zsc.runtime import Runtime, running
 
@@ -40,21 +42,25 @@ def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "Classifie
     return classifier
 
 
+def _reading(file: Path, options: Options, *, holds_the_texts: bool = False) -> files.ReadOptions:
+    return files.ReadOptions(options["encoding"], sheet_for(file, options, holds_the_texts=holds_the_texts))
+
+
 def given_labels(options: Options) -> list[zsc.Label] | None:
     listed, singles, file = options["label_list"], options["single_labels"], options["labels_file"]
     if file and (listed is not None or singles):
         raise ZscError("The labels are given both in a file and on the command line. Use one or the other.")
     if file:
-        return files.read_labels(file, files.ReadOptions(options["encoding"]))
+        return files.read_labels(file, _reading(file, options))
     if listed is None and not singles:
         return None
     names = [name.strip() for name in (listed or "").replace("\uff0c", ",").split(",") if name.strip()]
     return [zsc.Label(name) for name in (*names, *singles)]
 
 
-def file_and_labels(file: Path | None, options: Options) -> tuple[Path, list[zsc.Label]]:
+def file_and_labels(options: Options) -> tuple[Path, list[zsc.Label]]:
     """With neither, the bundled sample."""
-    labels = given_labels(options)
+    file, labels = options["file"], given_labels(options)
     if file is None and labels is None:
         notice("No file given, so this runs on a bundled sample of 60 made-up headlines.")
         return SAMPLE, [zsc.Label(name) for name in SAMPLE_LABELS]
@@ -94,8 +100,7 @@ class Texts:
     def open(cls, file: Path, options: Options, usual: Sequence[str] = (), expect: Sequence[str] = ()) -> "Texts":
         """`usual` names the text columns of an earlier file, and `expect` other columns that this one must have."""
         requested = options["text_columns"]
-        reading = files.ReadOptions(options["encoding"], options["sheet"])
-        table = files.open_table(file, reading, [*(requested or usual), *expect])
+        table = files.open_table(file, _reading(file, options, holds_the_texts=True), [*(requested or usual), *expect])
         # A file of one column, such as plain text, leaves no doubt.
         return cls(table, table.text_columns(requested or (usual if len(table.columns) > 1 else ())))
 
@@ -110,20 +115,24 @@ class Texts:
         return Texts(replace(self.table, rows=lambda: iter(rows)), self.columns)
 
 
+def labels_in(cell: str, options: Options) -> list[str]:
+    return [label for label in cell.split(SEPARATOR) if label.strip()] if options.get("multi_label") else [cell]
+
+
 def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[str, str]]:
     examples = []
     for file in options["examples"]:
-        found = files.read_examples(file, files.ReadOptions(options["encoding"]), text_columns)
+        found = files.read_examples(file, _reading(file, options), text_columns)
         if not found:
             raise ZscError(f"No row of {file} has both a text and a label. Fill in its column 'label'.")
-        examples += found
+        examples += [(text, label) for text, cell in found for label in labels_in(cell, options)]
     return examples
 
 
 def unlabelled_texts(options: Options, text_columns: Sequence[str]) -> Iterator[str]:
     for file in options["unlabelled"]:
-        table = files.open_table(file, files.ReadOptions(options["encoding"]), text_columns)
-        yield from Texts(table, table.text_columns(text_columns if all(map(table.matching, text_columns)) else ()))
+        table = files.open_table(file, _reading(file, options), text_columns)
+        yield from Texts(table, table.text_columns_like(text_columns))
 
 
 def texts_and_y(texts: Texts, options: Options) -> tuple[Iterator[str], Iterator[str | None]]:

@@ -9,7 +9,7 @@ from zsc.cli import flags
 from zsc.cli.display import print_table
 from zsc.console import printable, warn
 from zsc.errors import ZscError, did_you_mean
-from zsc.job import DEFAULT_PIPELINE, Blueprint
+from zsc.job import DEFAULT_PIPELINE, Blueprint, with_knowledge
 from zsc.kinds import KINDS
 from zsc.options import options_of
 from zsc.recipes import summary_of
@@ -57,8 +57,8 @@ def pipelines(
     if name:
         import tomli_w
 
-        blueprint = Blueprint(name, settings | ({"knowledge": knowledge} if knowledge else {}), plugins)
-        click.echo(tomli_w.dumps(blueprint.assemble().resolved()), nl=False)
+        blueprint = Blueprint(name, with_knowledge(settings, knowledge or None), plugins)
+        click.echo(tomli_w.dumps(blueprint.assemble().editable()), nl=False)
         return
     rows = [
         (f"{offer.name} (default)" if offer.name == DEFAULT_PIPELINE else offer.name, summary_of(offer.value))

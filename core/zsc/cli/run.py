@@ -11,11 +11,11 @@ import click
 
 import zsc
 from zsc.cli import flags, inputs
+from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options, Texts
-from zsc.cli.labelling import check_outputs, label_table, output_path
+from zsc.cli.labelling import label_table
 from zsc.console import notice
-from zsc.errors import ZscError
 
 if TYPE_CHECKING:
     from zsc.classifier import Classifier
@@ -36,7 +36,7 @@ _TEXTS_TIMED = 200
 @click.option("--save", type=flags.PATH, metavar="DIR", help="Keep the model in this folder, for `zsc predict`.")
 @flags.machine
 @flags.cluster
-def run(file: Path | None, **options: Any) -> None:
+def run(**options: Any) -> None:
     """Label the texts in FILE.
 
     FILE is CSV, TSV, xlsx, JSON Lines, Parquet, plain text, or - for standard input. The output is its rows, plus the
@@ -44,7 +44,7 @@ def run(file: Path | None, **options: Any) -> None:
     """
     start = time.perf_counter()
     with inputs.speaking(options):
-        file, labels = inputs.file_and_labels(file, options)
+        file, labels = inputs.file_and_labels(options)
         texts = Texts.open(file, options)
         check_outputs(options, inputs.input_paths(file, options), texts.table)
         inputs.show_labels(labels)
@@ -65,11 +65,11 @@ def run(file: Path | None, **options: Any) -> None:
 @flags.writing
 @flags.machine
 @flags.cluster
-def predict(model: Path, file: Path, **options: Any) -> None:
+def predict(model: Path, **options: Any) -> None:
     """Label the texts in FILE with the model that `zsc run --save DIR` kept."""
     from zsc import storage
 
-    start = time.perf_counter()
+    file, start = options["file"], time.perf_counter()
     with inputs.speaking(options):
         remembered = storage.load(model).text_columns
         texts = Texts.open(file, options, remembered)
@@ -82,8 +82,6 @@ def predict(model: Path, file: Path, **options: Any) -> None:
 def _chosen_rows(texts: Texts, options: Options) -> tuple[Texts, int]:
     """The rows to label, and how many the file has. Counting them finds a broken row before any encoding."""
     row_count = sum(1 for _ in texts.table.rows())
-    if not row_count:
-        raise ZscError(f"{texts.table.name} has no rows. Check that it is the right file.")
     if options["sample"]:
         chosen = set(
             random.Random(options.get("seed") or 0).sample(range(row_count), min(options["sample"], row_count))

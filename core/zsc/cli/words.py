@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
@@ -38,19 +37,19 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write all the words as a labels file.")
 @_JSON
 @flags.machine
-def words(file: Path | None, **options: Any) -> None:
+def words(**options: Any) -> None:
     """Show each label's words, where they came from, and which refiner dropped the rest.
 
     Some pipelines find or choose words by the texts in FILE. Without it they go by ordinary texts on many subjects.
     """
     with inputs.speaking(options):
-        labels = inputs.given_labels(options)
+        file = options["file"]
         texts_and_y: tuple[Any, Any]
-        if file is None and labels is not None:
+        if file is None and (labels := inputs.given_labels(options)) is not None:
             notice("No file given, so any part that reads texts gets ordinary ones on many subjects.")
             texts_and_y = background_texts(), None
         else:
-            file, labels = inputs.file_and_labels(file, options)
+            file, labels = inputs.file_and_labels(options)
             texts_and_y = inputs.texts_and_y(Texts.open(file, options), options)
         if options["output"]:
             if options["output"].suffix.lower() != ".toml":
@@ -59,14 +58,17 @@ def words(file: Path | None, **options: Any) -> None:
 
         classifier = inputs.make_classifier(labels, options)
         with classifier._running():
-            assembly, task = classifier._prepare(*texts_and_y)
+            assembly, task, _ = classifier._prepare(*texts_and_y)
             wording = find_words(assembly, task)
 
         if options["output"]:
             files.write_labels(
                 options["output"], [_with_words(label, wording.words[label.id]) for label in task.labels]
             )
-            notice(f"Wrote {options['output']}. Edit it, then give it as --labels-file.")
+            notice(
+                f"Wrote {options['output']}. Edit it, then give it as --labels-file. So that no word that you struck "
+                "comes back, add --knowledge none --set expanders=names."
+            )
         elif options["as_json"]:
             click.echo(json.dumps({label: _entries(wording, label) for label in wording.words}, indent=2))
         else:

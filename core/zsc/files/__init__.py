@@ -1,6 +1,6 @@
 """Reading and writing users' files."""
 
-from zsc.files.cells import cell_text, text_of
+from zsc.files.cells import text_of
 from zsc.files.examples import read_examples
 from zsc.files.labels import read_labels, write_labels
 from zsc.files.reading import open_table
@@ -12,7 +12,6 @@ __all__ = [
     "ReadOptions",
     "Table",
     "added_names",
-    "cell_text",
     "check_output",
     "open_table",
     "read_examples",

@@ -16,6 +16,7 @@ from zsc.files import limits
 from zsc.files.cells import cell_text, folded, is_blank, label_text, listed, quoted
 from zsc.files.reading import read_table
 from zsc.files.source import ReadOptions, Source
+from zsc.labels import MAX_LABELS
 from zsc.task import Label
 
 _FIELDS = ("names", "description", "words")
@@ -39,20 +40,19 @@ def read_labels(path: Path, options: ReadOptions) -> list[Label]:
     else:
         found = _from_sheet(source, options.sheet)
 
-    labels = list(islice(found, limits.LABELS + 1))
+    labels = list(islice(found, MAX_LABELS + 1))
     if not labels:
         raise source.empty()
-    if len(labels) > limits.LABELS:
+    if len(labels) > MAX_LABELS:
         raise ZscError(
-            f"{source.name} has more than the limit of {limits.LABELS:,} labels. "
+            f"{source.name} has more than the limit of {MAX_LABELS:,} labels. "
             "Check that it is the list of classes, not the texts."
         )
     return labels
 
 
 def write_labels(path: Path, labels: Sequence[Label]) -> None:
-    if path.suffix.lower() != ".toml":
-        raise ZscError(f"Cannot write {path}: labels are written as TOML. End the name in .toml.")
+    """As TOML."""
     tables = {label.id: {key: getattr(label, key) for key in _FIELDS if getattr(label, key)} for label in labels}
     with written_whole(path) as draft:
         draft.write_bytes(tomli_w.dumps(tables).encode())

@@ -31,6 +31,15 @@ def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[st
     return read_table(Source(path, options.encoding), options.sheet, expect)
 
 
+def sheet_titles(path: Path) -> list[str]:
+    """Empty for a file that is not named as a workbook."""
+    if _FORMATS.get(path.suffix.lower()) != "xlsx":
+        return []
+    from zsc.files.xlsx_reader import read_titles
+
+    return read_titles(Source(path))
+
+
 def read_table(source: Source, sheet: str | None, expect: Sequence[str]) -> Table:
     if not source.start:
         raise source.empty()

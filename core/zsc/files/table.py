@@ -73,6 +73,10 @@ class Table:
             )
         return found
 
+    def text_columns_like(self, names: Sequence[str]) -> list[int]:
+        """The columns that hold another table's texts, if this one has them all, or else its own text column."""
+        return self.text_columns(names if all(map(self.matching, names)) else ())
+
     def _textual_columns(self) -> list[int]:
         sample = list(islice(self.rows(), _SAMPLE_ROWS))
         cells = {

@@ -49,6 +49,11 @@ def read_xlsx(source: Source, wanted: str | None, expect: Sequence[str]) -> Tabl
     return Table(name, [cell_text(cell) for cell in padded(names)], lambda: map(padded, body), number_formats=formats)
 
 
+def read_titles(source: Source) -> list[str]:
+    with _opened(source, formulas=True) as book:
+        return [sheet.title for sheet in book.worksheets]
+
+
 class _Content:
     """A sheet's cells, where its formulas are, and how each column shows its numbers and dates."""
 

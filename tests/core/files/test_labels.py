@@ -1,7 +1,8 @@
 import pytest
 
 from zsc import Label, ZscError
-from zsc.files import ReadOptions, limits, read_labels, write_labels
+from zsc.files import ReadOptions, read_labels, write_labels
+from zsc.labels import MAX_LABELS
 
 PLAIN = ReadOptions()
 FULL = [Label("café", ("coffee", "tea"), "Hot drinks", ("espresso",)), Label("1")]
@@ -36,8 +37,6 @@ def test_written_labels_read_back_whatever_the_other_files_encoding(tmp_path):
     labels = [*FULL, Label('U.S. "news"', words=("a, b",))]
     write_labels(tmp_path / "l.toml", labels)
     assert read_labels(tmp_path / "l.toml", ReadOptions(encoding="cp1252")) == labels
-    with pytest.raises(ZscError, match=r"End the name in \.toml"):
-        write_labels(tmp_path / "l.csv", labels)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +51,7 @@ def test_written_labels_read_back_whatever_the_other_files_encoding(tmp_path):
         ("l.csv", "sports\nbusiness\n", "Add a header row"),
         ("l.csv", "label,words\n,goal\n", "no label, beside 'goal'"),
         ("l.txt", "\n", "it is empty"),
-        pytest.param("l.txt", "a\n" * (limits.LABELS + 1), "limit of 10,000 labels", id="many"),
+        pytest.param("l.txt", "a\n" * (MAX_LABELS + 1), "limit of 10,000 labels", id="many"),
     ],
 )
 def test_a_bad_labels_file_is_refused_with_its_cause(file, name, content, message):
