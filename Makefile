@@ -21,6 +21,7 @@ lint: .venv/dev-installed
 	$(PIP) --editable .
 	touch $@
 
-.venv/dev-installed: .venv/installed
+.venv/dev-installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
 	$(PIP) --editable ".[dev]"
-	touch $@
+	touch .venv/installed $@

@@ -73,10 +73,11 @@ def tiny_settings(tiny_sentence, tiny_mask):
 @pytest.fixture(scope="session")
 def on_tiny_models(tiny_settings, tiny_nli):
     """Gives a pipeline's recipe with every model swapped for a tiny one."""
+    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": tiny_settings["sentence"]}
 
     def recipe(pipeline):
         # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.
-        return {"extends": {"extends": pipeline, "parts": tiny_settings | {"nli": {"model": str(tiny_nli)}}}}
+        return {"extends": {"extends": pipeline, "parts": parts}}
 
     return recipe
 

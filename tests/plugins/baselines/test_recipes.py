@@ -10,10 +10,8 @@ SOME_LABELLED = [*LABELS * 2, *[None] * 36]
 
 
 @pytest.mark.parametrize("name", zsc_plugins.baselines.zsc_pipelines())
-def test_a_recipe_takes_a_clusterer_and_examples_and_saves(name, on_tiny_models, tiny_sentence, tmp_path):
+def test_a_recipe_takes_a_clusterer_and_examples_and_saves(name, on_tiny_models, tmp_path):
     settings = {"clusterer": "ulr" if name == "ulr" else "bgmm"}
-    if name == "finetune":
-        settings["backbone.model"] = str(tiny_sentence)
     fitted = zsc.Classifier(LABELS, pipeline=on_tiny_models(name), settings=settings).fit(TEXTS, SOME_LABELLED)
     fitted.save(tmp_path / "model")
 
