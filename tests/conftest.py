@@ -73,7 +73,8 @@ def tiny_settings(tiny_sentence, tiny_mask):
 @pytest.fixture(scope="session")
 def on_tiny_models(tiny_settings, tiny_nli):
     """Gives a pipeline's recipe with every model swapped for a tiny one."""
-    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": tiny_settings["sentence"]}
+    backbone = {"use": "sentence", **tiny_settings["sentence"]}
+    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone}
 
     def recipe(pipeline):
         # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.

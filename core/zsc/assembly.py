@@ -5,13 +5,13 @@ from dataclasses import MISSING
 from pathlib import Path
 from typing import Any
 
-from zsc.console import notice
+from zsc.console import notice, warn
 from zsc.errors import ZscError, did_you_mean
 from zsc.guards import Guard, blamed_on, guard
-from zsc.kinds import ENCODER, KINDS, KNOWLEDGE, Kind, missing_methods
+from zsc.kinds import ENCODER, KINDS, KNOWLEDGE, SCORER, Kind, missing_methods
 from zsc.options import NONE, Option, as_list, options_of, plain
 from zsc.protocols import MaskedModel
-from zsc.recipes import Recipe, Setting
+from zsc.recipes import SET, Recipe, Setting
 from zsc.registry import Registry
 from zsc.sources import Combined
 
@@ -32,7 +32,8 @@ class Assembly:
         setting = self.recipe.stages.get(kind.key)
         parts = self._parts(setting, kind) if setting else []
         if setting and len(parts) > 1 and not kind.several:
-            raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s. A recipe has one.")
+            hint = " The scorer blend adds up several." if kind == SCORER else ""
+            raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s. A recipe has one.{hint}")
         return parts
 
     def resolved(self) -> dict[str, Any]:
@@ -60,9 +61,22 @@ class Assembly:
         for name, table in self.recipe.tables.items():
             unknown = "use" not in table and name not in self.registry.parts
             if name not in self.built and table and (unknown or name in self.recipe.own):
+                kind = None if unknown or "use" in table else self.registry.parts[name][0].kind
                 raise ZscError(
                     f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
                     f"use.{did_you_mean(name, self.built)} Its parts: {', '.join(sorted(self.built))}."
+                    + (f" To use it, add --set {kind.key}={name}." if kind else "")
+                )
+
+    def warn_of_an_idle_encoder(self) -> None:
+        """Some recipes name an encoder only for the parts that a user may add."""
+        held = {inner for part in self.built.values() for inner in part.held}
+        for encoder in set(self.stage(ENCODER)) - held:
+            if any(setting.source == SET for setting in self.recipe.tables.get(encoder.name, {}).values()):
+                others = sorted(name for name, part in self.built.items() if part.kind == ENCODER and part in held)
+                warn(
+                    f"The options for {encoder.name!r} have no effect: no part of this pipeline asks it for vectors."
+                    + (f" Set those of {' or '.join(others)}." if others else "")
                 )
 
     def _parts(self, setting: Setting, kind: Kind) -> list[Guard]:
@@ -85,9 +99,10 @@ class Assembly:
         for key, setting in table.items():
             if key not in options:
                 known = "; ".join(f"{option.name} ({option.describe()})" for option in options.values())
+                none = "It has no options: a part's options are the fields of a @dataclass."
                 raise ZscError(
                     f"{setting.source} gives {kind.name} {name!r} the unknown option {key!r}."
-                    f"{did_you_mean(key, options)}\n" + (f"Its options: {known}." if known else "It has no options.")
+                    f"{did_you_mean(key, options)}\n" + (f"Its options: {known}." if known else none)
                 )
         values = self._values(name, kind, list(options.values()), table)
         title = f"The {kind.name} {name!r}" + ("" if offer.plugin.built_in else f" of the plugin {offer.plugin.name}")

@@ -1,5 +1,6 @@
 """Writing a file or folder whole or not at all."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ def written_whole(target: Path) -> Iterator[Path]:
         draft = Path(scratch, "new", target.name)
         draft.parent.mkdir()
         yield draft
+        if target.exists() and target.is_dir() == draft.is_dir():
+            shutil.copymode(target, draft)
         if not (draft.is_dir() and target.is_dir()):
             draft.replace(target)
             return

@@ -220,7 +220,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
             check_cluster(self.cluster, self._blueprint)
         return assembly, *make_task(
-            labels, texts, y, other=self.other, fit_rows=self.fit_rows, seed=self.seed, balanced=self.balanced
+            labels, texts, y, rules=self._rules, fit_rows=self.fit_rows, seed=self.seed, balanced=self.balanced
         )
 
     def _adopt(self, fitted: Fitted, predictor: Predictor) -> None:

@@ -9,6 +9,7 @@ from zsc.errors import ZscError
 from zsc.task import Array
 
 SEPARATOR = "|"
+_ALMOST_SURE = 1 - 1e-12
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Prediction:
     label: str | None = None
     """The best label. If the answer is withheld, None or the catch-all label."""
     confidence: float | None = None
-    """The chance that the best label is right, whether it is withheld or not."""
+    """The chance that the best label is right, whether it is withheld or not. Exactly 1 only for an example."""
     runner_up: str | None = None
     """The best label after `label`."""
     labels: tuple[str, ...] = ()
@@ -31,6 +32,7 @@ class Outcome(NamedTuple):
     """What a model makes of a chunk of texts, a row each. A blank text's probabilities are even."""
 
     blank: Array
+    is_example: Array
     probabilities: Array
     fits: Array | None
     shortened: int
@@ -70,6 +72,7 @@ class Rules:
 
     def withheld(self, outcome: Outcome) -> Array:
         unsure: Array = outcome.probabilities.max(axis=1) < self.min_confidence
+        unsure &= ~outcome.is_example
         if outcome.fits is not None and (self.abstain or self.other):
             unsure |= ~outcome.fits.any(axis=1)
         return unsure & ~outcome.blank
@@ -92,7 +95,8 @@ class Rules:
             label = labels[0] if labels else None
             runner_up = next(ids[column] for column in best if ids[column] != label)
             ranking = tuple((ids[column], float(probabilities[column])) for column in best[:top_k])
-            predictions.append(Prediction(label, float(probabilities[best[0]]), runner_up, labels, ranking))
+            confidence = 1.0 if outcome.is_example[row] else min(float(probabilities[best[0]]), _ALMOST_SURE)
+            predictions.append(Prediction(label, confidence, runner_up, labels, ranking))
         return predictions
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat, zip_longest
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from zsc.assembly import Assembly
+from zsc.console import warn
 from zsc.decisions import Rules
 from zsc.errors import ZscError, did_you_mean
 from zsc.labels import LabelFinder
@@ -40,6 +42,8 @@ def with_knowledge(settings: Mapping[str, Any] | None, knowledge: Any) -> dict[s
 def checked_assembly(blueprint: Blueprint, labels: Sequence[Label], rules: Rules) -> Assembly:
     assembly = blueprint.assemble()
     assembly.resolved()
+    assembly.registry.warn_of_failures()
+    assembly.warn_of_an_idle_encoder()
     check_parts(list(assembly.built.values()))
     last = scoring_stages(assembly)[-1]
     rules.check([label.id for label in labels], last.name, last.gives_fits)
@@ -59,6 +63,7 @@ def reopened_assembly(blueprint: Blueprint) -> Assembly:
         if blueprint.settings:
             raise
         raise ZscError(f"The saved model needs a plugin that is missing or has changed. {error}") from error
+    assembly.registry.warn_of_failures()
     for key in blueprint.settings:
         name, _, option = key.removeprefix("parts.").partition(".")
         if name not in parts:
@@ -77,18 +82,19 @@ def make_task(
     texts: Iterable[Any],
     y: Iterable[Any] | None,
     *,
-    other: str | None,
+    rules: Rules,
     fit_rows: int,
     seed: int,
     balanced: bool,
 ) -> tuple[Task, list[str]]:
     """Read the texts once, keeping the examples and a sample of the rest. Also gives the catch-all's examples."""
-    if fit_rows < 1:
-        raise ZscError(f"fit_rows is {fit_rows}. Give 1 or more.")
-    if not 0 <= seed < 2**32:
+    if not isinstance(fit_rows, Integral) or fit_rows < 1:
+        raise ZscError(f"fit_rows is {fit_rows}. Give a whole number, 1 or more.")
+    if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
         raise ZscError(f"The seed is {seed}. Give a whole number from 0 to {2**32 - 1}.")
-    ids = [label.id for label in labels]
-    find, examples = LabelFinder(ids if other is None else [*ids, other]), set()
+    ids, other = [label.id for label in labels], rules.other
+    find = LabelFinder(ids if other is None else [*ids, other])
+    examples: list[Example] = []
 
     def unlabelled() -> Iterator[str]:
         cleaned = clean_texts(texts)
@@ -100,10 +106,23 @@ def make_task(
             if not given:
                 yield text
             elif (label := find(given)) and text:
-                examples.add(Example(text, label))
+                examples.append(Example(text, label))
 
     sample = draw_sample(unlabelled(), fit_rows, seed) or draw_sample((text for text, _ in examples), fit_rows, seed)
     if not sample:
         raise ZscError("There is nothing to fit on: every text is blank. Check that the right column is read.")
-    of_topics = sorted(example for example in examples if example.label != other)
-    return Task(labels, sample, of_topics, seed, balanced), sorted(text for text, label in examples if label == other)
+    kept = sorted(set(examples) if rules.multi_label else _last_of_each_text(examples))
+    of_topics = [example for example in kept if example.label != other]
+    return Task(labels, sample, of_topics, seed, balanced), [text for text, label in kept if label == other]
+
+
+def _last_of_each_text(examples: list[Example]) -> list[Example]:
+    """So that a later round of corrections can mend an earlier one."""
+    last = dict(examples)
+    if overruled := [(text, label) for text, label in examples if label != last[text]]:
+        text, label = overruled[0]
+        warn(
+            f"The examples disagree on {len(dict(overruled)):,} of their texts, and the last label counts: "
+            f"{text[:60]!r} is {last[text]!r}, not {label!r}."
+        )
+    return [Example(*pair) for pair in last.items()]

@@ -71,9 +71,11 @@ class LabelFinder:
     def __call__(self, given: str, owner: str = "An example") -> str:
         if label_key(given) not in self._ids:
             ids = list(self._ids.values())
+            fix = f"Correct it, or add it to: {', '.join(ids[:20])}{', ...' if len(ids) > 20 else '.'}"
+            if label_key(given) in _CATCH_ALLS:
+                fix = f"If it stands for texts that fit no label, add --other {given!r}."
             raise ZscError(
-                f"{owner} has the label {given!r}, which is not among the labels.{did_you_mean(given, ids)} "
-                f"Correct it, or add it to: {', '.join(ids[:20])}{', ...' if len(ids) > 20 else '.'}"
+                f"{owner} has the label {given!r}, which is not among the labels.{did_you_mean(given, ids)} {fix}"
             )
         return self._ids[label_key(given)]
 

@@ -104,9 +104,11 @@ class Predictor:
         """The texts are clean; some may be blank."""
         blank = np.array([not text for text in texts], dtype=bool)
         probabilities = np.full((len(texts), len(self._columns)), 1 / len(self._columns))
+        digests = [text_digest(text).hex() for text in texts] if self._known else [""] * len(texts)
+        is_example = np.array([digest in self._known for digest in digests], dtype=bool)
         places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, texts)))}
         if not places:
-            return Outcome(blank, probabilities, None, 0)
+            return Outcome(blank, is_example, probabilities, None, 0)
 
         distinct, rows = list(places), [places[text] for text in texts if text]
         scores = self._score(distinct)
@@ -120,16 +122,16 @@ class Predictor:
             fits[~blank] = scores.fits[rows]
 
         # A text that the user labelled keeps that label.
-        for row, text in enumerate(texts if self._known else ()):
-            if (labels := self._known.get(text_digest(text).hex())) == []:
+        for row in np.flatnonzero(is_example):
+            if not (labels := self._known[digests[row]]):
                 fits = np.ones(probabilities.shape, dtype=bool) if fits is None else fits
                 fits[row] = False
-            elif labels:
+            else:
                 given = np.isin(np.arange(len(self._columns)), [self._columns[label] for label in labels])
                 probabilities[row] = given / given.sum()
                 if fits is not None:
                     fits[row] = given
-        return Outcome(blank, probabilities, fits, int(self._too_long(distinct)[rows].sum()))
+        return Outcome(blank, is_example, probabilities, fits, int(self._too_long(distinct)[rows].sum()))
 
     def _too_long(self, texts: list[str]) -> Any:
         too_long = np.zeros(len(texts), dtype=bool)

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from zsc.errors import ZscError, did_you_mean
 from zsc.kinds import KINDS
+from zsc.options import as_list
 from zsc.registry import Registry
 
 MAX_DEPTH = 20
 MAX_BYTES = 1_000_000
+SET = "--set"
 
 PipelineSpec: TypeAlias = str | Path | Mapping[str, Any]
 
@@ -31,6 +33,13 @@ class Recipe:
     stages: dict[str, Setting] = field(default_factory=dict)
     tables: dict[str, dict[str, Setting]] = field(default_factory=dict)
     own: set[str] = field(default_factory=set)
+    files: list[Path] = field(default_factory=list)
+
+    def paths(self) -> list[Path]:
+        """The files that the recipe was read from, and all that its options may name."""
+        settings = (setting for table in self.tables.values() for setting in table.values())
+        named = ((folder, item) for value, _, folder in settings for item in as_list(value))
+        return self.files + [folder / item for folder, item in named if isinstance(item, str | Path)]
 
     def lay_over(self, content: Mapping[str, Any], source: str, folder: Path) -> None:
         """Lists replace, and tables merge."""
@@ -65,7 +74,7 @@ def read_recipe(pipeline: PipelineSpec, settings: Mapping[str, Any], registry: R
                 content["parts"].setdefault(name, {})[option] = value
             else:
                 content[key] = value
-        recipe.lay_over(content, "--set", Path.cwd())
+        recipe.lay_over(content, SET, Path.cwd())
     return recipe
 
 
@@ -85,6 +94,8 @@ def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: t
         given = (folder / Path(pipeline).expanduser()).resolve()
         source, identity = given.name, str(given)
     else:
+        if pipeline not in registry.pipelines and (folder / f"{pipeline}.toml").is_file():
+            raise ZscError(f"No pipeline is named {pipeline!r}. For the recipe file, write {pipeline}.toml.")
         given = registry.pipeline(pipeline).value
         source = identity = f"The pipeline {pipeline!r}"
     if identity in extending:
@@ -92,7 +103,8 @@ def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: t
     if len(extending) > MAX_DEPTH:
         raise ZscError(f"{source} is more than {MAX_DEPTH} `extends` deep. Merge some of the recipes.")
 
-    if isinstance(given, Path):
+    files = [given] if isinstance(given, Path) else []
+    if files:
         given, folder = _file_text(given), given.parent
     try:
         content = dict(tomllib.loads(given) if isinstance(given, str) else given)
@@ -104,6 +116,7 @@ def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: t
         raise ZscError(f"{source} gives `extends` the value {parent!r}. Give one pipeline's name or one file.")
     recipe = Recipe() if parent is None else _read(parent, folder, registry, (*extending, identity))
     recipe.lay_over(content, source, folder)
+    recipe.files += files
     return recipe
 
 

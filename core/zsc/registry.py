@@ -12,7 +12,7 @@ from typing import Any
 
 import pluggy
 
-from zsc.console import notice
+from zsc.console import notice, warn
 from zsc.errors import ZscError, did_you_mean
 from zsc.hooks import Hooks
 from zsc.kinds import KINDS, Kind, missing_methods
@@ -82,12 +82,16 @@ class Registry:
     def is_built_in(self, part_class: type) -> bool:
         return any(one.value is part_class and one.plugin.built_in for offers in self.parts.values() for one in offers)
 
+    def warn_of_failures(self) -> None:
+        for plugin, reason in self.failures.items():
+            warn(f"The plugin {plugin} failed to load: {reason}")
+
     def _choose(self, offered: Mapping[str, list[Offer]], name: str, what: str, choices: list[str]) -> Offer:
         if name not in offered:
             failed = "".join(f"\nThe plugin {plugin} failed to load: {why}" for plugin, why in self.failures.items())
             raise ZscError(
                 f"No {what} is named {name!r}.{did_you_mean(name, choices)} "
-                f"Installed {what}s: {', '.join(choices)}.{failed}"
+                f"Installed {what}s: {', '.join(choices)}. One from a Python file needs --plugin.{failed}"
             )
         outsiders = [offer for offer in offered[name] if not offer.plugin.built_in]
         if len(outsiders) > 1:

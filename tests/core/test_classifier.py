@@ -184,3 +184,9 @@ def test_fit_predict_encodes_each_text_once_with_the_cache_off(toy, tmp_path):
     toy(cache=False, settings={"bag.log": tmp_path / "log"}).fit_predict(["a late goal", "a bank loan"])
 
     assert (tmp_path / "log").read_text().splitlines().count("a late goal") == 1
+
+
+@pytest.mark.parametrize("options", [{"seed": None}, {"seed": -1}, {"fit_rows": None}, {"fit_rows": 2.5}])
+def test_a_count_must_be_a_whole_number(toy, options):
+    with pytest.raises(zsc.ZscError, match="whole number"):
+        toy(**options).fit(["a goal"])

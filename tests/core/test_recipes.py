@@ -138,3 +138,18 @@ def test_several_sources_take_turns(toy):
     words = toy(settings=settings).fit(["a text"]).words_
 
     assert [word.text for word in words["sport"]] == ["sport", "goal", "club", "match"]
+
+
+def test_options_for_an_encoder_that_nothing_asks_bring_a_warning(on_tiny_models):
+    classifier = zsc.Classifier(["a", "b"], pipeline=on_tiny_models("prompt"), settings={"sentence.max_tokens": 32})
+
+    with pytest.warns(zsc.ZscWarning, match=r"'sentence' have no effect.* Set those of mask"):
+        classifier.fit(["a text"])
+
+
+def test_a_recipe_file_named_without_its_extension_is_pointed_to(resolve, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mix.toml").touch()
+
+    with pytest.raises(zsc.ZscError, match=r"write mix\.toml"):
+        resolve("mix")

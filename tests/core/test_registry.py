@@ -126,3 +126,10 @@ def test_listing_and_checking_import_nothing_heavy(arguments):
 
     assert "zsc.cli" in modules
     assert not {"torch", "transformers", "sklearn", "scipy", "onnxruntime", "gensim", "nltk"} & set(modules)
+
+
+def test_a_run_names_a_plugin_that_failed_to_load(install, toy):
+    install("broken", "import nothing_like_this")
+
+    with pytest.warns(zsc.ZscWarning, match="The plugin broken failed to load"):
+        assert list(toy().fit_predict(["a goal"])) == ["sport"]

@@ -12,10 +12,10 @@ import click
 from zsc.cli.cache import cache
 from zsc.cli.evaluate import evaluate
 from zsc.cli.listing import pipelines, plugins
+from zsc.cli.messages import say, show_warning
 from zsc.cli.new_plugin import new_plugin
 from zsc.cli.run import predict, run
 from zsc.cli.words import lookup, words
-from zsc.console import printable, terminal
 from zsc.errors import ZscError, ZscWarning
 from zsc.registry import DISTRIBUTION
 
@@ -29,19 +29,19 @@ class _Commands(click.Group):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("default", ZscWarning)
-                warnings.showwarning = lambda message, *_, **__: _say("Warning", str(message), "yellow")
+                warnings.showwarning = show_warning
                 super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
             _drop_standard_output()
             ctx.exit(_PIPE_CLOSED)
         except KeyboardInterrupt:
-            _say("Stopped", "the texts encoded so far are cached, so the same command goes on from here.", "yellow")
+            say("Stopped", "the texts encoded so far are cached, so the same command goes on from here.", "yellow")
             ctx.exit(_INTERRUPTED)
         except (ZscError, OSError) as error:
             if os.environ.get("ZSC_DEBUG"):
                 raise
-            _say("Error", _explained(error), "bold red")
+            say("Error", _explained(error), "bold red")
             if isinstance(error, OSError):
                 _drop_standard_output()
             ctx.exit(_MISTAKE)
@@ -52,12 +52,6 @@ def _explained(error: Exception) -> str:
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EFBIG):
             return f"The disk is full ({cause.strerror}). Free some space, as with `zsc cache clear`, and run again."
     return str(error)
-
-
-def _say(heading: str, message: str, style: str) -> None:
-    from rich.text import Text
-
-    terminal().print(Text.assemble((f"{heading}: ", style), printable(message)), soft_wrap=True)
 
 
 def _drop_standard_output() -> None:

@@ -65,10 +65,13 @@ fitting = _together(
     click.option("--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N texts. [default: 20000]"),
     click.option("--seed", type=click.IntRange(0), metavar="N", help="Decides all that is random. [default: 0]"),
 )
+other = click.option(
+    "--other", metavar="LABEL", help="Give this label to a row that fits none. It is never read as a topic."
+)
 decisions = _together(
     click.option("--multi-label", is_flag=True, help="Give a row every label that fits, joined by |."),
     click.option("--abstain", is_flag=True, help="Give no label to a row that fits none."),
-    click.option("--other", metavar="LABEL", help="Give such rows this label, which is never read as a topic."),
+    other,
     click.option(
         "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Withhold answers less sure than P."
     ),
@@ -78,7 +81,7 @@ reading = _together(
         "--text-column", "text_columns", metavar="NAME", multiple=True, help="Where the texts are. Several are joined."
     ),
     click.option("--encoding", metavar="NAME", help="The encoding of text files that are not UTF-8, as in cp1252."),
-    click.option("--sheet", "sheets", metavar="NAME", multiple=True, help="The worksheet to read. One a workbook."),
+    click.option("--sheet", "sheets", metavar="NAME", multiple=True, help="The worksheet to read. One an input."),
 )
 report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
 writing = _together(

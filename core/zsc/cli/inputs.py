@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import zsc
 from zsc import files
-from zsc.cli.sheets import sheet_for
+from zsc.cli.sheets import sheets_by_use
 from zsc.console import notice
 from zsc.decisions import SEPARATOR
 from zsc.errors import ZscError
+from zsc.recipes import read_recipe
+from zsc.registry import Registry
 from zsc.runtime import Runtime, running
 
 if TYPE_CHECKING:
@@ -42,8 +44,8 @@ def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "Classifie
     return classifier
 
 
-def _reading(file: Path, options: Options, *, holds_the_texts: bool = False) -> files.ReadOptions:
-    return files.ReadOptions(options["encoding"], sheet_for(file, options, holds_the_texts=holds_the_texts))
+def _reading(options: Options, given_as: str, place: int = 0) -> files.ReadOptions:
+    return files.ReadOptions(options["encoding"], sheets_by_use(options).get((given_as, place)))
 
 
 def given_labels(options: Options) -> list[zsc.Label] | None:
@@ -51,7 +53,7 @@ def given_labels(options: Options) -> list[zsc.Label] | None:
     if file and (listed is not None or singles):
         raise ZscError("The labels are given both in a file and on the command line. Use one or the other.")
     if file:
-        return files.read_labels(file, _reading(file, options))
+        return files.read_labels(file, _reading(options, "labels_file"))
     if listed is None and not singles:
         return None
     names = [name.strip() for name in (listed or "").replace("\uff0c", ",").split(",") if name.strip()]
@@ -83,9 +85,10 @@ def show_labels(labels: Sequence[zsc.Label]) -> None:
 
 def input_paths(file: Path, options: Options) -> list[Path]:
     """Every file that the command reads."""
-    recipes = options.get("pipelines") or [options.get("pipeline")]
-    named = [*recipes, *options["settings"].values(), options.get("labels_file")]
+    named = [*options["settings"].values(), options.get("labels_file")]
     listed = [path for name in ("examples", "unlabelled", "plugins") for path in options.get(name, ())]
+    for pipeline in filter(None, options.get("pipelines") or [options.get("pipeline")]):
+        listed += read_recipe(pipeline, {}, Registry(options["plugins"])).paths()
     return [file, *listed, *(Path(name) for name in named if name)]
 
 
@@ -100,7 +103,7 @@ class Texts:
     def open(cls, file: Path, options: Options, usual: Sequence[str] = (), expect: Sequence[str] = ()) -> "Texts":
         """`usual` names the text columns of an earlier file, and `expect` other columns that this one must have."""
         requested = options["text_columns"]
-        table = files.open_table(file, _reading(file, options, holds_the_texts=True), [*(requested or usual), *expect])
+        table = files.open_table(file, _reading(options, "file"), [*(requested or usual), *expect])
         # A file of one column, such as plain text, leaves no doubt.
         return cls(table, table.text_columns(requested or (usual if len(table.columns) > 1 else ())))
 
@@ -121,8 +124,8 @@ def labels_in(cell: str, options: Options) -> list[str]:
 
 def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[str, str]]:
     examples = []
-    for file in options["examples"]:
-        found = files.read_examples(file, _reading(file, options), text_columns)
+    for place, file in enumerate(options["examples"]):
+        found = files.read_examples(file, _reading(options, "examples", place), text_columns)
         if not found:
             raise ZscError(f"No row of {file} has both a text and a label. Fill in its column 'label'.")
         examples += [(text, label) for text, cell in found for label in labels_in(cell, options)]
@@ -130,8 +133,8 @@ def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[s
 
 
 def unlabelled_texts(options: Options, text_columns: Sequence[str]) -> Iterator[str]:
-    for file in options["unlabelled"]:
-        table = files.open_table(file, _reading(file, options), text_columns)
+    for place, file in enumerate(options["unlabelled"]):
+        table = files.open_table(file, _reading(options, "unlabelled", place), text_columns)
         yield from Texts(table, table.text_columns_like(text_columns))
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from zsc import files
 from zsc.cli.destinations import output_path
 from zsc.cli.inputs import Options, Texts
+from zsc.cli.messages import warnings_so_far
 from zsc.cli.summary import show_rows, summarise
 from zsc.console import notice, progress
 from zsc.decisions import SEPARATOR, Prediction
@@ -47,11 +48,11 @@ def label_table(classifier: "Classifier", texts: Texts, row_count: int, options:
     neutralised = _write(labelled(), texts, options)
     if review:
         _write_review(review, texts, options)
+    summarise(classifier, counts, blank, options)
     if report:
         from zsc.report import write_reports
 
-        write_reports(options["report"], [(report, classifier._map_encoder())])
-    summarise(classifier, counts, blank, options)
+        write_reports(options["report"], [(report, classifier._map_encoder())], warnings_so_far())
     if neutralised:
         notice(f"Put ' before {neutralised:,} cells that a spreadsheet would run as formulas. --verbatim leaves them.")
 

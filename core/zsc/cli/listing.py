@@ -12,6 +12,7 @@ from zsc.errors import ZscError, did_you_mean
 from zsc.job import DEFAULT_PIPELINE, Blueprint, with_knowledge
 from zsc.kinds import KINDS
 from zsc.options import options_of
+from zsc.pipeline import check_parts
 from zsc.recipes import summary_of
 from zsc.reference import option_notes, summary_of_part
 from zsc.registry import Offer, Registry
@@ -57,8 +58,13 @@ def pipelines(
     if name:
         import tomli_w
 
-        blueprint = Blueprint(name, with_knowledge(settings, knowledge or None), plugins)
-        click.echo(tomli_w.dumps(blueprint.assemble().editable()), nl=False)
+        assembly = Blueprint(name, with_knowledge(settings, knowledge or None), plugins).assemble()
+        click.echo(tomli_w.dumps(assembly.editable()), nl=False)
+        try:
+            check_parts(list(assembly.built.values()))
+        except ZscError as error:
+            # A recipe may be printed just to fill in what it lacks, such as a source's path.
+            warn(f"This recipe cannot run as it stands. {error}")
         return
     rows = [
         (f"{offer.name} (default)" if offer.name == DEFAULT_PIPELINE else offer.name, summary_of(offer.value))
@@ -70,6 +76,5 @@ def pipelines(
 
 def _registry(files: tuple[Path, ...]) -> Registry:
     registry = Registry(files)
-    for plugin, reason in registry.failures.items():
-        warn(f"The plugin {plugin} failed to load: {reason}")
+    registry.warn_of_failures()
     return registry

@@ -2,29 +2,44 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from zsc.errors import ZscError
 from zsc.files.cells import folded, listed
 from zsc.files.reading import sheet_titles
 
+Use: TypeAlias = tuple[str, int]
+"""The option that gave a file, and the file's place among that option's."""
 
-def sheet_for(file: Path, options: Mapping[str, Any], *, holds_the_texts: bool) -> str | None:
-    """The first of the names that the workbook has. One given as FILE and as another input gives FILE that name."""
-    names, main = options["sheets"], options["file"]
-    if not names:
-        return None
-    inputs = [main, options.get("labels_file"), *options.get("examples", ()), *options.get("unlabelled", ())]
-    titles = {path: sheet_titles(path) for path in inputs if path}
-    everywhere = list(dict.fromkeys(title for own in titles.values() for title in own))
-    if strays := [name for name in names if folded(name) not in map(folded, everywhere)]:
-        # What a pipe holds shows only when it is read, which also refuses a wrong name.
-        if not main or main.suffix:
-            fix = f"Give --sheet one of: {listed(everywhere)}" if everywhere else "Leave out --sheet"
-            raise ZscError(f"No input is a workbook with the sheet {strays[0]!r}. {fix}.")
-        if holds_the_texts:
-            return str(strays[0])
-    own: list[str] = [name for name in names if folded(name) in map(folded, titles[file])]
-    if not holds_the_texts and main and main.resolve() == file.resolve():
-        own = own[1:]
-    return own[0] if own else None
+
+def sheets_by_use(options: Mapping[str, Any]) -> dict[Use, str]:
+    """Each use of a workbook takes the next of the names that the workbook has."""
+    paths: dict[Use, Path] = {(name, 0): options[name] for name in ("file", "labels_file") if options.get(name)}
+    for name in ("examples", "unlabelled"):
+        paths |= {(name, place): path for place, path in enumerate(options.get(name, ()))}
+    names, sheets = options["sheets"], {}
+    for book in dict.fromkeys(path.resolve() for path in paths.values()):
+        uses = [use for use, path in paths.items() if path.resolve() == book]
+        titles = sheet_titles(paths[uses[0]]) if names or len(uses) > 1 else []
+        own = [name for name in names if folded(name) in map(folded, titles)]
+        if len(titles) > 1 and len(uses) > max(len(own), 1):
+            raise ZscError(
+                f"{paths[uses[0]]} is given {len(uses)} times, and has the sheets {listed(titles)}. Give --sheet once "
+                "for each, in this order: the texts, the labels, the examples, the unlabelled texts."
+            )
+        sheets |= dict(zip(uses, own, strict=False))
+
+    unused = [name for name in names if name not in sheets.values()]
+    # What a pipe holds shows only when it is read, which also refuses a wrong name.
+    if unused and options["file"] and not options["file"].suffix:
+        sheets["file", 0] = unused.pop(0)
+    if unused:
+        raise _unused(unused[0], [title for path in paths.values() for title in sheet_titles(path)])
+    return sheets
+
+
+def _unused(name: str, titles: list[str]) -> ZscError:
+    if folded(name) in map(folded, titles):
+        return ZscError(f"No input is left to read the sheet {name!r}: each reads one sheet. Leave out that --sheet.")
+    fix = f"Give --sheet one of: {listed(dict.fromkeys(titles))}" if titles else "Leave out --sheet"
+    return ZscError(f"No input is a workbook with the sheet {name!r}. {fix}.")

@@ -30,6 +30,7 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @flags.settings
 @flags.plugin
 @flags.fitting
+@flags.other
 @flags.reading
 @click.option(
     "--limit", type=click.IntRange(1), default=20, metavar="N", show_default=True, help="Words a label in the table."

@@ -43,7 +43,8 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
         wider = extent(rows[position]) > max(map(extent, rows[:position]))
         if first in named:
             return Header(position if wider and extent(rows[first]) == 1 else first, True)
-        if wider or (not has_numbers(rows[position]) and _is_title(rows[:position])):
+        beside = [cell for cell in rows[position] if folded(cell) not in known]
+        if wider or (not has_numbers(beside) and _is_title(rows[:position]) and not _heads(rows[first], beside)):
             return Header(position, True)
     position = first if first in named else _header_by_shape(rows, filled)
     return Header(position, position in named)
@@ -52,7 +53,13 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
 def report_title(name: str, rows: Sequence[Row], header: Header) -> None:
     """Say what was left out as a title, or what may be one and was not."""
     names, *below = rows[header.position :]
-    if any(map(extent, rows[: header.position])):
+    above = [row for row in rows[: header.position] if extent(row)]
+    if sum(extent(row) == extent(names) and not _is_metadata(row) for row in above) > 1:
+        warn(
+            f"The header of {name} is taken to be row {header.position + 1}, so the {len(above)} rows above it get no "
+            "label. If they hold texts, name their column with --text-column."
+        )
+    elif above:
         notice(f"The header of {name} is row {header.position + 1}. What stands above it is left out as a title.")
     elif not header.named and extent(names) == 1 and below and not extent(below[0]):
         warn(
@@ -88,8 +95,7 @@ def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
     usual = max(multimode(extent(rows[position]) for position in filled))
     for position in filled[:_MOST_TITLE_ROWS]:
         row = rows[position]
-        is_metadata = _is_comment(row) or (_texts(row)[0].endswith(":") and has_numbers(row))
-        if extent(row) >= usual and not is_metadata:
+        if extent(row) >= usual and not _is_metadata(row):
             set_apart = position > 0 and not extent(rows[position - 1]) and not has_numbers(row) and not is_prose(row)
             return position if _is_title(rows[:position]) and (set_apart or looks_like_names(row)) else first
     return first
@@ -99,6 +105,11 @@ def _spans_columns(top: Row, second: Row, third: Row) -> bool:
     """Whether the top row only groups the columns, as merged cells do, and the second names them."""
     gaps = extent(second) - len(_texts(top))
     return gaps >= 2 and len(_texts(second)) == extent(second) and looks_like_names(second) and has_numbers(third)
+
+
+def _heads(top: Row, cells: Row) -> bool:
+    """Whether the top row names columns, and the later cells are their values."""
+    return extent(top) > 1 and looks_like_names(top) and not all(looks_like_names([cell]) for cell in cells)
 
 
 def _is_cut_sentence(rows: Sequence[Row], position: int) -> bool:
@@ -116,6 +127,10 @@ def _is_title(rows: Sequence[Row]) -> bool:
 def _is_note(row: Row) -> bool:
     texts = _texts(row)
     return len(texts) == 1 or is_prose(row) or texts[0].endswith(":") or _is_comment(row)
+
+
+def _is_metadata(row: Row) -> bool:
+    return _is_comment(row) or (_texts(row)[0].endswith(":") and has_numbers(row))
 
 
 def _is_comment(row: Row) -> bool:

@@ -18,7 +18,7 @@ _WORDS_IN_A_SENTENCE = 6
 _WORD = re.compile(
     r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[(\"']?[^\W\d_][^\s\d@/_\u0e00-\u0eff\u3040-\u9fff]*+(?![\d@/_])"
 )
-_LABEL_COLUMN = re.compile(r"(zsc_)*(label|predicted|confidence|runner_up)(_\d+|_confidence)?")
+_LABEL_COLUMN = re.compile(r"(zsc_)*(label|predicted|confidence)(_\d+)?")
 
 
 @dataclass(frozen=True)

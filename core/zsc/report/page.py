@@ -14,7 +14,7 @@ from zsc.report.tally import Report
 from zsc.report.text_map import Encode
 
 
-def write_reports(path: Path, reports: Sequence[tuple[Report, Encode | None]]) -> None:
+def write_reports(path: Path, reports: Sequence[tuple[Report, Encode | None]], warnings: Sequence[str] = ()) -> None:
     """A section for each report. Its function gives vectors for the map; without one, the rankings do."""
     sections = [Section(report, encode) for report, encode in reports]
     templates = jinja2.Environment(
@@ -28,7 +28,7 @@ def write_reports(path: Path, reports: Sequence[tuple[Report, Encode | None]]) -
     # A label has one colour in every section.
     topics = list(dict.fromkeys(label for section in sections for label in section.topics))
     templates.globals |= {"colours": colours(topics), "text_map": text_map}
-    page = templates.get_template("page.html").render(sections=sections)
+    page = templates.get_template("page.html").render(sections=sections, warnings=warnings)
     try:
         with written_whole(path) as draft:
             draft.write_text(page, encoding="utf-8", errors="replace")

@@ -68,7 +68,7 @@ class Anchored:
 
         judged = _judge(state, views, scaled, corrected)
         cautions.warn_of_twins(self.encoders[0], task)
-        cautions.warn_of_unreadable(task.texts, judged.unreadability[:count] > 0.5, self.english_only)
+        cautions.warn_of_unreadable(task.texts, judged.unreadability[:count], self.english_only)
         cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count])
         return state
 

@@ -32,12 +32,13 @@ def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
         zsc.warn(f"The model can hardly tell {listed}{more}. Merge them, or add a description or --examples to each.")
 
 
-def warn_of_unreadable(texts: Sequence[str], unreadable: zsc.Array, english_only: bool) -> None:
+def warn_of_unreadable(texts: Sequence[str], unreadability: zsc.Array, english_only: bool) -> None:
+    unreadable = unreadability > 0.5
     if unreadable.mean() >= _UNREADABLE_SHARE:
-        first = " ".join(texts[int(unreadable.argmax())][:60].split())
+        worst = " ".join(texts[int(unreadability.argmax())][:60].split())
         fix = "If they are not in English, use --pipeline multilingual." if english_only else "Are they gibberish?"
         zsc.warn(
-            f"The model cannot read {unreadable.mean():.0%} of the texts, such as {first!r}, "
+            f"The model cannot read {unreadable.mean():.0%} of the texts, such as {worst!r}, "
             f"so they get low confidence. {fix}"
         )
 

@@ -11,7 +11,7 @@ from zsc_plugins.encoders.hardware import Precision, int8_weight_bits, torch_pre
 from zsc_plugins.encoders.onnx_network import REFUSAL, OnnxNetwork
 
 _CONVERTIBLE = {"bert", "mpnet", "roberta", "xlm-roberta"}
-# Part of the name of every converted model and cached vector. Raise it when a conversion would come out differently.
+# Part of the name of every converted model and int8 vector. Raise it when a conversion would come out differently.
 _CONVERSION = 2
 
 
@@ -45,7 +45,7 @@ def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str
         kind = checkpoint.settings("config.json").get("model_type")
         reason = f"zsc has no conversion for models of the type {kind!r}"
         if kind in _CONVERTIBLE:
-            name = f"{'masked' if masked else 'encoder'}-{precision}"
+            name = f"{'masked' if masked else 'encoder'}-{precision if bits else f'float32-v{_CONVERSION}'}"
             folder = checkpoint.derived(name, lambda draft: _convert(checkpoint, masked, bits, draft))
             if not (folder / REFUSAL).exists():
                 return Plan(checkpoint, masked, precision, device, folder)

@@ -9,7 +9,7 @@ import numpy as np
 import zsc
 from zsc_plugins.encoders.checkpoints import Checkpoint, loaded_once
 
-PoolingMode = Literal["auto", "mean", "cls", "max", "lasttoken", "pooler"]
+PoolingMode = Literal["auto", "mean", "cls", "max", "lasttoken", "pooler", "auto-pooler"]
 
 # Older models have a flag for each mode. Where several are set, the vectors are joined in this order.
 _MODE_FLAGS = {
@@ -69,6 +69,8 @@ def _pool(mode: str, states: Any, skipped: int, library: Any) -> Any:
 
 @loaded_once
 def pooling_of(checkpoint: Checkpoint, mode: PoolingMode) -> Pooling:
+    if mode == "auto-pooler":
+        mode = "auto" if checkpoint.settings("modules.json") else "pooler"
     if mode == "pooler":
         with np.load(checkpoint.derived("pooler.npz", lambda draft: _save_pooler(checkpoint, draft))) as pooler:
             return Pooling(("cls",), (Dense(pooler["weight"], pooler["bias"], tanh=True),))

@@ -20,7 +20,7 @@ class Sentence(Pretrained):
 
     model: Path | str = "sentence-transformers/all-mpnet-base-v2"
     pooling: PoolingMode = "auto"
-    """auto is the model's own, or the mean if it names none; pooler is SimCSE's dense layer on the first token."""
+    """auto is the model's own, or else the mean; auto-pooler its own, or else pooler, which is SimCSE's dense layer."""
     prompt: str | None = None
     """Put before every text: the name of one of the model's prompts, or any text. By default, the model's choice."""
 
@@ -45,7 +45,7 @@ class Sentence(Pretrained):
 
     @property
     def _checkpoint(self) -> Checkpoint:
-        return find_checkpoint(self.model, self.revision, with_pooling=self.pooling == "auto")
+        return find_checkpoint(self.model, self.revision, with_pooling=self.pooling.startswith("auto"))
 
     @property
     def _plan(self) -> Plan:

@@ -29,7 +29,17 @@ class Names:
         if self.knowledge is None or not self.limit:
             return {}
         names = list(dict.fromkeys(name for label in labels for name in label.names))
-        related = self.knowledge.related(names, self.limit)
+        related = dict(self.knowledge.related(names, self.limit))
+        # A glossary knows 'PayPal' as it is typed, and not as the words 'pay pal'.
+        typed = {
+            name: label.id
+            for label in labels
+            for name in label.names
+            if not related.get(name) and name != label.id and _letters(name) == _letters(label.id)
+        }
+        as_typed = self.knowledge.related(list(typed.values()), self.limit) if typed else {}
+        related |= {name: as_typed.get(term, ()) for name, term in typed.items()}
+
         if unknown := [repr(label.id) for label in labels if not any(map(related.get, label.names))]:
             more = ", ..." if len(unknown) > _LABELS_SHOWN else "."
             zsc.notice(f"The knowledge source has no terms for the names of {', '.join(unknown[:_LABELS_SHOWN])}{more}")
@@ -40,6 +50,10 @@ class Names:
         # In turns, so that cutting the list short later is fair to every name.
         turns = zip_longest(*(related.get(name, ())[:each] for name in label.names))
         return [word for turn in turns for word in turn if word is not None][: self.limit]
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _own_words(label: zsc.Label) -> list[zsc.Word]:

@@ -134,3 +134,18 @@ def test_long_cells_are_read_up_to_the_limit(file, grid):
 def test_a_header_that_starts_with_a_hash_is_no_comment(file, grid):
     assert grid(file("a.csv", "# of items,note\nfew,late\nmany,wet\n"))[0] == ["# of items", "note"]
     assert grid(file("a.csv", "# Source: desk\nnote\nlate\n")) == [["note"], ["late"]]
+
+
+def test_a_cell_that_says_text_does_not_make_its_row_the_header(file, grid):
+    rows = [["message", "channel"], ["The bank is shut", "email"], ["The team won the match", "text"], ["Hi", "email"]]
+    content = "message,channel\nThe bank is shut,email\n,\nThe team won the match,text\nHi,email\n"
+
+    assert grid(file("a.csv", content)) == rows
+
+
+def test_rows_above_the_header_that_may_be_data_bring_a_warning(file, grid):
+    path = file("a.csv", "query\nbank loans\ncup final\ntext\nsports news\n")
+
+    with pytest.warns(ZscWarning, match="the 3 rows above it get no label"):
+        grid(path)
+    assert len(grid(path, expect=["query"])) == 5

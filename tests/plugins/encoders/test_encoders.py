@@ -65,12 +65,17 @@ def test_a_model_keeps_its_own_pooling_prompt_and_layers(tiny_sentence, tmp_path
     np.testing.assert_allclose(encoder.trainable().eval()(TEXTS).detach(), model.encode(TEXTS), atol=1e-4)
 
 
-def test_the_pooler_is_that_of_simcse(tiny_sentence):
+def test_auto_pooler_gives_way_to_a_models_own_pooling():
+    np.testing.assert_array_equal(SmallSentence(pooling="auto-pooler").encode(TEXTS), SmallSentence().encode(TEXTS))
+
+
+@pytest.mark.parametrize("pooling", ["pooler", "auto-pooler"])
+def test_the_pooler_is_that_of_simcse(tiny_sentence, pooling):
     inputs = transformers.AutoTokenizer.from_pretrained(tiny_sentence)(TEXTS, padding=True, return_tensors="pt")
     expected = transformers.AutoModel.from_pretrained(tiny_sentence)(**inputs).pooler_output.detach()
 
     np.testing.assert_allclose(
-        Sentence(tiny_sentence, precision="float32", pooling="pooler").encode(TEXTS), expected, atol=1e-4
+        Sentence(tiny_sentence, precision="float32", pooling=pooling).encode(TEXTS), expected, atol=1e-4
     )
 
 

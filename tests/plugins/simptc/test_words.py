@@ -24,6 +24,16 @@ def test_own_words_come_first_and_the_limit_is_split_over_the_names():
     assert words["y"] == [Word("odd", 1.0, "name")]
 
 
+def test_a_name_that_the_source_lacks_as_words_is_asked_for_as_typed():
+    class Glossary:
+        def related(self, terms, limit):
+            return {term: [Word("payments", 1, "toy")] for term in terms if term in ("PayPal", "Desk 4")}
+
+    words = Names(Glossary()).expand(zsc.Task([Label("Desk 4", ("art",)), Label("PayPal", ("pay pal",))], ["a text"]))
+
+    assert [[word.text for word in own] for own in words.values()] == [["art"], ["pay pal", "payments"]]
+
+
 def test_without_a_source_a_label_has_its_names():
     assert Names().expand(zsc.Task([Label("x", ("art",))], ["a text"])) == {"x": [Word("art", 1.0, "name")]}
 

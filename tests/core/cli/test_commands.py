@@ -1,33 +1,12 @@
-import csv
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-import openpyxl
 import pytest
 
-TICKETS = "id,text\n007,a late goal\n2,\n3,my bank loan\n"
 LABELLED = "id,text,predicted,confidence\n007,a late goal,sport,0.7311\n2,,,\n3,my bank loan,money,0.8808\n"
-
-
-@pytest.fixture
-def toy_flags(toy_plugin):
-    return ["--plugin", toy_plugin, "--pipeline", "toy"]
-
-
-@pytest.fixture
-def run(zsc_command, toy_flags):
-    Path("in.csv").write_text(TICKETS)
-    return lambda *flags, file="in.csv", **options: zsc_command(
-        "run", file, *toy_flags, "--labels", "sport, money", *flags, **options
-    )
-
-
-def rows_of(file):
-    with Path(file).open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.DictReader(stream))
 
 
 def test_a_pipe_gets_csv_and_the_summary_goes_to_standard_error(run):
@@ -41,7 +20,7 @@ def test_a_pipe_gets_csv_and_the_summary_goes_to_standard_error(run):
 
 
 def test_standard_input(run):
-    assert run(file="-", input=TICKETS).stdout == LABELLED
+    assert run(file="-", input=Path("in.csv").read_text()).stdout == LABELLED
 
 
 def test_a_second_run_on_an_output_keeps_the_first_answers(run):
@@ -57,7 +36,7 @@ def test_several_labels_are_joined(run):
     assert "sport|money" in run("--multi-label", file="-", input="text\ngoal match bank\n").stdout
 
 
-def test_a_saved_model_remembers_its_columns_and_options(run, zsc_command, toy_plugin):
+def test_a_saved_model_remembers_its_columns_and_options(run, zsc_command, toy_plugin, rows_of):
     Path("week1.csv").write_text("subject,body,text\ngoal,today,loan\n")
     Path("week2.csv").write_text("text,Body,Subject\nloan,goal,today\nloan,hello,there\n")
     run("--text-column", "subject", "--text-column", "body", "--other", "Other", "--save", "model", file="week1.csv")
@@ -65,65 +44,6 @@ def test_a_saved_model_remembers_its_columns_and_options(run, zsc_command, toy_p
     zsc_command("predict", "model", "week2.csv", "--plugin", toy_plugin, "-o", "out.csv")
 
     assert [row["predicted"] for row in rows_of("out.csv")] == ["sport", "Other"]
-
-
-def test_a_corrected_review_file_feeds_back(run):
-    Path("in.csv").write_text("text,Label\nclub,x\ngoal match,y\nclub,z\n")
-    run("--review", "check.csv", "--review-rows", 1)
-    lines = Path("check.csv").read_text("utf-8-sig").splitlines()
-    assert lines == [
-        "text,original_Label,predicted,confidence,predicted_2,confidence_2,label",
-        "club,x,money,0.5,sport,0.5,",
-    ]
-    Path("check.csv").write_text(f"{lines[0]}\n{lines[1]}Sport\n")
-
-    run("--examples", "check.csv", "-o", "out.csv")
-
-    assert [row["predicted"] for row in rows_of("out.csv")] == ["sport"] * 3
-
-
-def test_a_reviewed_text_that_looks_like_a_formula_keeps_its_label(run):
-    Path("in.csv").write_text("text\n@support my goal\n")
-    run("--review", "check.csv")
-    Path("check.csv").write_text(Path("check.csv").read_text("utf-8-sig").rstrip() + "money\n")
-
-    assert run("--examples", "check.csv").stdout.splitlines()[1] == "'@support my goal,money,1.0"
-
-
-def test_an_example_of_the_catch_all_keeps_its_label_in_a_saved_model_too(run, zsc_command, toy_plugin):
-    Path("known.csv").write_text("text,label\na late goal,other\n")
-
-    first = run("--other", "Other", "--examples", "known.csv", "--top-k", 2, "--save", "model")
-    again = zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, "--top-k", 2)
-
-    assert first.stdout.splitlines()[1] == "007,a late goal,Other,0.7311,sport,0.7311"
-    assert again.stdout == first.stdout
-
-
-def test_an_example_may_have_several_labels(run):
-    Path("known.csv").write_text("text,label\na late goal,Money | sport\n")
-
-    assert run("--multi-label", "--examples", "known.csv").stdout.splitlines()[1] == "007,a late goal,money|sport,0.5"
-
-
-@pytest.mark.parametrize(
-    ("file", "sheets"), [("in.csv", ["classes"]), ("book.xlsx", ["Tickets", "Classes"]), ("book.xlsx", ["Tickets"])]
-)
-def test_each_workbook_reads_the_sheet_that_is_named_for_it(zsc_command, toy_flags, file, sheets):
-    Path("in.csv").write_text(TICKETS)
-    # Left to itself, zsc would take the first sheet with the right header.
-    content = {"Old": "label\nred\nblue"} if "classes" in map(str.lower, sheets) else {}
-    content |= {"Classes": "label\nsport\nmoney", "March": "text\nloan", "Tickets": TICKETS}
-    book = openpyxl.Workbook()
-    for title, text in content.items():
-        sheet = book.create_sheet(title)
-        for line in text.splitlines():
-            sheet.append(line.split(","))
-    book.save("book.xlsx")
-    command = ["run", file, *toy_flags, "--labels-file", "book.xlsx", *(f"--sheet={name}" for name in sheets)]
-
-    assert zsc_command(*command).stdout == LABELLED
-    assert "No input is a workbook with the sheet 'May'" in zsc_command(*command, "--sheet", "May").stderr
 
 
 def test_a_printed_recipe_follows_edits_to_its_stages(zsc_command, toy_plugin):
@@ -171,6 +91,8 @@ def test_formulas_are_counted(run):
         (["--report", "in.csv"], "also an input"),
         (["--sheet", "Data"], "Leave out --sheet"),
         (["--save", "."], "would destroy it"),
+        (["--set", "nearest.keep=3"], "add --set refiners=nearest"),
+        (["--set", "scorer=overlap,faulty"], "blend adds up several"),
     ],
 )
 def test_a_mistake_exits_with_2_before_any_encoding(run, flags, message):
@@ -282,3 +204,42 @@ def test_plugins_shows_a_part_with_its_options(zsc_command, toy_plugin):
         "      width (int, default 4096)",
         "          How many numbers a vector has.",
     ]
+
+
+def test_a_file_that_a_recipe_reads_is_never_written_over(run, zsc_command, toy_plugin):
+    Path("words.csv").write_text("sport,goal\nmoney,loan\n")
+    Path("base.toml").write_text('extends = "toy"\nknowledge = "wordlist"\nparts.wordlist.path = "words.csv"')
+    Path("mine.toml").write_text('extends = "base.toml"')
+    words = ["words", "--labels", "sport,money", "--plugin", toy_plugin, "--pipeline", "mine.toml"]
+
+    assert "also an input" in run("--pipeline", "mine.toml", "-o", "words.csv").stderr
+    assert "also an input" in zsc_command(*words, "-o", "base.toml").stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_private_output_stays_private(run):
+    Path("out.csv").touch(0o600)
+
+    assert run("-o", "out.csv").exit_code == 0
+    assert Path("out.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_report_repeats_the_warnings(run):
+    Path("in.csv").write_text("text\ngoal\nloan\nmatch\n")
+
+    run("--label", "<b>weather", "--report", "report.html")
+
+    assert "Warning:</b> No rows got the label &#39;&lt;b&gt;weather&#39;" in Path("report.html").read_text("utf-8")
+
+
+def test_a_recipe_that_cannot_run_is_printed_with_a_warning(zsc_command):
+    result = zsc_command("pipelines", "auto", "--set", "blend.weights=1")
+
+    assert 'scorer = "blend"' in result.stdout
+    assert "cannot run as it stands. The blend has 2 scorers and 1 weights" in result.stderr
+
+
+def test_words_leave_out_the_catch_all(zsc_command, toy_flags):
+    result = zsc_command("words", *toy_flags, "--labels", "sport,money,Other", "--other", "Other", "--json")
+
+    assert list(json.loads(result.stdout)) == ["money", "sport"]

@@ -1,0 +1,26 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def toy_flags(toy_plugin):
+    return ["--plugin", toy_plugin, "--pipeline", "toy"]
+
+
+@pytest.fixture
+def run(zsc_command, toy_flags):
+    Path("in.csv").write_text("id,text\n007,a late goal\n2,\n3,my bank loan\n")
+    return lambda *flags, file="in.csv", **options: zsc_command(
+        "run", file, *toy_flags, "--labels", "sport, money", *flags, **options
+    )
+
+
+@pytest.fixture
+def rows_of():
+    def read(file):
+        with Path(file).open(encoding="utf-8-sig", newline="") as stream:
+            return list(csv.DictReader(stream))
+
+    return read
