@@ -17,7 +17,8 @@ def sheets_by_use(options: Mapping[str, Any]) -> dict[Use, str]:
     paths: dict[Use, Path] = {(name, 0): options[name] for name in ("file", "labels_file") if options.get(name)}
     for name in ("examples", "unlabelled"):
         paths |= {(name, place): path for place, path in enumerate(options.get(name, ()))}
-    names, sheets = options["sheets"], {}
+    names = options["sheets"]
+    sheets: dict[Use, str] = {}
     for book in dict.fromkeys(path.resolve() for path in paths.values()):
         uses = [use for use, path in paths.items() if path.resolve() == book]
         titles = sheet_titles(paths[uses[0]]) if names or len(uses) > 1 else []
