@@ -4,6 +4,7 @@ import argparse
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -61,25 +62,30 @@ def whole_sets(bench: Bench) -> str:
 
 
 def lopsided(bench: Bench) -> str:
-    def pair(data: DataSet, scenario: str | int, draws: int) -> list[float]:
+    def pairs(data: DataSet, scenario: str | int, draws: int) -> list[list[float]]:
         # `match` learns nothing from the texts, so one fit serves every draw.
         match = fitted(only(data, [0]), pipeline="match")
         parts = [cut(data, scenario, draw) for draw in range(100, 100 + draws)]
-        return [fmean(match.score(part.texts, part.truth) for part in parts) * 100, fmean(map(accuracy, parts))]
+        return [[100 * match.score(part.texts, part.truth), accuracy(part)] for part in parts]
+
+    def worst(gains: dict[str, float]) -> str:
+        name = min(gains, key=gains.__getitem__)
+        return f"{gains[name]:+.1f} ({name})"
 
     rows = []
-    cases = [*((*case, 3) for case in LOPSIDED.items()), (50, "50 rows", 3), (1, "a single row", 25)]
+    cases = [*((*case, 10) for case in LOPSIDED.items()), (50, "50 rows", 10), (1, "a single row", 25)]
     for scenario, title, draws in cases:
-        pairs = bench.each(title, lambda data, scenario=scenario, draws=draws: pair(data, scenario, draws))
-        gains = {name: auto - match for name, (match, auto) in pairs.items()}
-        worst = min(gains, key=gains.__getitem__)
-        unseen = fmean(gain for name, gain in gains.items() if name not in TUNED_ON)
-        means = np.mean(list(pairs.values()), axis=0)
+        found = bench.each(f"{title}, {draws} draws", partial(pairs, scenario=scenario, draws=draws))
+        gains = {name: [auto - match for match, auto in own] for name, own in found.items()}
+        means = {name: fmean(own) for name, own in gains.items()}
+        unseen = fmean(gain for name, gain in means.items() if name not in TUNED_ON)
+        worst_draw = None if scenario == 1 else worst({name: min(own) for name, own in gains.items()})
+        accuracies = np.mean(list(found.values()), axis=(0, 1))
         rows.append(
-            [title, draws, *means, f"{fmean(gains.values()):+.1f}", f"{unseen:+.1f}", f"{gains[worst]:+.1f} ({worst})"]
+            [title, draws, *accuracies, f"{fmean(means.values()):+.1f}", f"{unseen:+.1f}", worst(means), worst_draw]
         )
     return markdown_table(
-        ["file", "draws a set", "match", "auto", "gain", "gain, sets not tuned on", "worst set"], rows
+        ["file", "draws a set", "match", "auto", "gain", "gain, sets not tuned on", "worst set", "worst draw"], rows
     )
 
 
@@ -143,9 +149,13 @@ def multi_label(bench: Bench) -> str:
 
 def multilingual(bench: Bench) -> str:
     model = {"sentence.model": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
-    match = bench.once("match", "thucnews_zh", lambda data: accuracy(data, pipeline="match", settings=model))
-    ours = bench.once("multilingual", "thucnews_zh", lambda data: accuracy(data, pipeline="multilingual"))
-    return markdown_table(["set", "match, same model", "multilingual"], [["thucnews_zh", match, ours]])
+    runs = {
+        "match": partial(accuracy, pipeline="match", settings=model),
+        "match, bare names": partial(accuracy, pipeline="match", settings=model | {"anchors.templates": ["{}"]}),
+        "multilingual": partial(accuracy, pipeline="multilingual"),
+    }
+    figures = [bench.once(what, "thucnews_zh", run) for what, run in runs.items()]
+    return markdown_table(["set", *runs], [["thucnews_zh", *figures]])
 
 
 def stability(bench: Bench) -> str:

@@ -115,8 +115,10 @@ def defaults(bench: Bench) -> str:
     """The two recipes as they come, on AG News."""
     trials = [Trial("agnews", "simptc", rows=7600), Trial("agnews-titles", "plst", rows=2000)]
     results = [(trial, bench.result(trial, alone=True)) for trial in trials]
-    rows = [[f"`{trial.pipeline}`", trial.data_set, own["rows"], own["accuracy"]] for trial, own in results]
-    return markdown_table(["pipeline", "data set", "rows", "accuracy"], rows)
+    rows = [
+        [f"`{trial.pipeline}`", trial.data_set, own["rows"], own["accuracy"], own["peak_gb"]] for trial, own in results
+    ]
+    return markdown_table(["pipeline", "data set", "rows", "accuracy", "peak GB"], rows)
 
 
 def simptc(bench: Bench) -> str:

@@ -1,4 +1,4 @@
-"""`fast`, on all-MiniLM-L6-v2 and the bundled headlines."""
+"""`fast` and `multilingual`, on their real models."""
 
 import csv
 import warnings
@@ -85,3 +85,17 @@ def test_on_public_data_it_beats_matching_and_its_confidence_holds(shared):
     right = truth == [answer.label for answer in answers]
     assert right.mean() > matching.score(titles, truth) + 0.04
     assert reliability([answer.confidence for answer in answers], right).error < 0.1
+
+
+def test_multilingual_beats_matching_on_chinese_names(shared):
+    with (shared / "data/thucnews_zh/test.csv").open(encoding="utf-8", newline="") as file:
+        texts, truth = zip(*[(row["text"], row["label"]) for row in csv.DictReader(file)][:500], strict=True)
+    model = {"sentence.model": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+
+    with warnings.catch_warnings(action="ignore", category=zsc.ZscWarning):
+        ours, matching = (
+            zsc.Classifier(set(truth), **options).fit(texts).score(texts, truth)
+            for options in ({"pipeline": "multilingual"}, {"pipeline": "match", "settings": model})
+        )
+
+    assert ours > matching + 0.05
