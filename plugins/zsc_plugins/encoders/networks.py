@@ -12,7 +12,7 @@ from zsc_plugins.encoders.onnx_network import REFUSAL, OnnxNetwork
 
 _CONVERTIBLE = {"bert", "mpnet", "roberta", "xlm-roberta"}
 # Part of the name of every converted model and int8 vector. Raise it when a conversion would come out differently.
-_CONVERSION = 2
+_CONVERSION = 3
 
 
 class Network(Protocol):

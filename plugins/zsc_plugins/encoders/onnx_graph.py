@@ -131,7 +131,6 @@ class _Graph:
 
         # A few inputs are far larger than the rest and would use up the range, so they stay in float32.
         outliers = np.sort(np.argsort(-layer.input_rms * np.abs(layer.weight).max(axis=1))[:_FLOAT_INPUTS])
-        exact = self.op("MatMul", self.op("Gather", value, outliers.astype(np.int64), axis=-1), layer.weight[outliers])
 
         # The others are evened out, and the weights take the difference on.
         weight_rms = np.sqrt(np.mean(layer.weight**2, axis=1))
@@ -142,13 +141,23 @@ class _Graph:
         # The bias makes up for what rounding the weights does to the average input.
         bias = layer.bias + (layer.input_mean * input_scale) @ (weight - rounded * weight_step)
 
-        # Each token has its own scale, so that a text's vector does not depend on its batch.
-        balanced = self.op("Mul", value, input_scale)
-        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", balanced), axes=[-1]), np.float32(1e-12))
-        step, zero = np.float32(1 / 127), np.uint8(128)
-        quantized = self.op("QuantizeLinear", self.op("Mul", balanced, self.op("Reciprocal", peak)), step, zero)
-        product = self.op("MatMulIntegerToFloat", quantized, rounded, step, weight_step, zero)
-        return self.op("Add", self.op("Add", self.op("Mul", product, peak), exact), bias)
+        tokens = self.op("Flatten", value, axis=2)
+        product = self._int8_product(self.op("Mul", tokens, input_scale), rounded, weight_step)
+        # A column of ones carries the bias, so that one pass over the output adds up all three terms.
+        large = self.op("Gather", tokens, outliers.astype(np.int64), axis=1)
+        padded = self.op("Pad", large, np.array([0, 0, 0, 1], np.int64), np.float32(1))
+        total = self.op("Gemm", padded, np.vstack([layer.weight[outliers], bias]), product)
+        shape = self.op("Concat", self.op("Shape", value, end=2), np.array([-1], np.int64), axis=0)
+        return self.op("Reshape", total, shape)
+
+    def _int8_product(self, tokens: str, weight: zsc.Array, weight_step: zsc.Array) -> str:
+        """Each token has its own scale, so that a text's vector does not depend on its batch."""
+        highest, lowest = (self.op(kind, tokens, axes=[1]) for kind in ("ReduceMax", "ReduceMin"))
+        peak = self.op("Max", highest, self.op("Neg", lowest), np.float32(1e-12))
+        step, zero = self.op("Mul", peak, np.float32(1 / 127)), np.uint8(128)
+        zeros = self.op("Expand", zero, self.op("Shape", tokens, end=1))
+        quantized = self.op("QuantizeLinear", tokens, self.op("Reshape", step, np.array([-1], np.int64)), zeros, axis=0)
+        return self.op("MatMulIntegerToFloat", quantized, weight, step, weight_step, zero)
 
     def _constant(self, value: Any) -> str:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))

@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 
 import zsc
-from zsc_plugins.encoders.hardware import thread_count
+from zsc_plugins.encoders.hardware import cpu_has, thread_count
 
 REFUSAL = "refused.txt"
 # Tokens a batch: enough to pay for reading the weights, few enough to stay in a core's cache.
-_BUDGET = 384
+# The faster the products, the more of the time goes to moving states, and the more the cache counts.
+_BUDGET = 128 if cpu_has("AVX512VNNI") else 384
 
 
 class OnnxNetwork:
