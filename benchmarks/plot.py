@@ -37,7 +37,7 @@ def main() -> None:
     axes.set(xscale="log", xlabel="texts a second", ylabel=f"accuracy on {ROWS} rows of AG News, %")
     axes.set_title(cpu(), fontsize=9, color="#6b7280")
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.margins(0.15, 0.2)
+    axes.margins(0.2)
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(Path(__file__).parents[1] / "docs/images/accuracy-speed.png", dpi=130)
