@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 
 import calibrate
 import zsc
-from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, load
+from data_sets import ENGLISH, LONG_TEXTS, PLST_PAPER, SIMPTC_PAPER, DataSet, load
 from results import Results, markdown_table
 from scenarios import LOPSIDED, accuracy, cut, examples_for, fitted, only, share_right
 from zsc.metrics import measure
@@ -190,7 +190,7 @@ def review(bench: Bench) -> str:
             )
         return np.mean(draws, axis=0).tolist()
 
-    means = np.mean(list(bench.each("review", gains).values()), axis=0)
+    means = np.mean([bench.once("review", name, gains) for name in ENGLISH if name not in LONG_TEXTS], axis=0)
     rows = [[name, wrong, f"{gain:+.2f}"] for name, (wrong, gain) in zip(["--review", "random"], means, strict=True)]
     return markdown_table(
         [f"{REVIEWED} rows corrected", "mistakes among them", "points gained on the other rows"], rows

@@ -17,8 +17,9 @@ SIMPTC_PAPER = {
 # The sets of the PLST paper, with its accuracy given 20 labelled texts a class.
 PLST_PAPER = {"agnews-titles": 81.5, "snippets": 85.7, "newstitle": 75.9}
 ENGLISH = [*SIMPTC_PAPER, *PLST_PAPER, "sms_spam"]
+LONG_TEXTS = ["amazon", "imdb", "20news", "bbc", "yelp", "yahoo"]
 
-_SAMPLE_ROWS = dict.fromkeys(["amazon", "imdb", "20news", "bbc", "yelp", "yahoo"], 800) | {"banking77": 3080}
+_SAMPLE_ROWS = dict.fromkeys(LONG_TEXTS, 800) | {"banking77": 3080}
 
 
 @dataclass(frozen=True)

@@ -171,13 +171,14 @@ def plst_paper(bench: Bench) -> str:
         rows.append(
             [
                 name,
+                bench.result(replace(untuned, settings=settings | {"prompt.scoring": "mean"}))["accuracy"],
                 bench.result(untuned)["accuracy"],
                 beside(mean(accuracies), PLST_ACCURACY["plst"][5][PLST_SETS.index(name)]),
                 ", ".join(f"{accuracy:.1f}" for accuracy in accuracies),
                 max(own["peak_gb"] for own in tuned),
             ]
         )
-    return markdown_table(["data set", "untuned", "5 shots", "each draw", "peak GB"], rows)
+    return markdown_table(["data set", "untuned, `mean`", "untuned", "5 shots", "each draw", "peak GB"], rows)
 
 
 def nli(bench: Bench) -> str:
