@@ -35,7 +35,9 @@ def levels_of(scope: zsc.State, scores: zsc.Array, corrected: Corrected) -> zsc.
 
 
 def fitting(scope: zsc.State, scores: zsc.Array, corrected: Corrected, levels: zsc.Array) -> zsc.Array:
-    near = corrected.own >= corrected.own.max(axis=1, keepdims=True) - _NEARNESS
+    # Each further label must come nearer than the last, or a vague text would collect every related label.
+    places = np.argsort(np.argsort(-corrected.own, axis=1), axis=1)
+    near = corrected.own >= corrected.own.max(axis=1, keepdims=True) - _NEARNESS / np.maximum(places, 1)
     fits = near & (scores >= np.maximum(scope["least_scores"], scope["least_level"]))
     fits[np.arange(len(fits)), corrected.logits.argmax(axis=1)] = True
     return np.asarray(fits & (levels >= scope["least_level"])[:, None])
