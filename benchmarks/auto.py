@@ -23,7 +23,7 @@ from zsc.review import Review
 # The settings were searched on these sets; the others confirm them.
 TUNED_ON = "agnews yahoo amazon 20news emotion banking77 mpqa trec stackoverflow agnews-titles sms_spam".split()  # noqa: SIM905
 STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
-REVIEWED = 20
+REVIEWED, REVIEW_DRAWS = 20, 10
 
 
 @dataclass(frozen=True)
@@ -175,7 +175,7 @@ def review(bench: Bench) -> str:
     def gains(data: DataSet) -> list[list[float]]:
         before = fitted(data).classify(data.texts)
         draws = []
-        for seed in range(2):
+        for seed in range(REVIEW_DRAWS):
             picker = Review(REVIEWED, seed)
             for row, (text, answer) in enumerate(zip(data.texts, before, strict=True)):
                 picker.add(text, [row], answer)
@@ -190,11 +190,12 @@ def review(bench: Bench) -> str:
             )
         return np.mean(draws, axis=0).tolist()
 
-    means = np.mean([bench.once("review", name, gains) for name in ENGLISH if name not in LONG_TEXTS], axis=0)
-    rows = [[name, wrong, f"{gain:+.2f}"] for name, (wrong, gain) in zip(["--review", "random"], means, strict=True)]
-    return markdown_table(
-        [f"{REVIEWED} rows corrected", "mistakes among them", "points gained on the other rows"], rows
-    )
+    wrong, gained = np.transpose([bench.once("review", name, gains) for name in ENGLISH if name not in LONG_TEXTS])
+    rows = [
+        [name, mistakes.mean(), *(f"{of(points):+.1f}" for of in (np.mean, np.median, np.min))]
+        for name, mistakes, points in zip(["--review", "random"], wrong, gained, strict=True)
+    ]
+    return markdown_table([f"{REVIEWED} rows", "mistakes among them", "mean gain", "median set", "worst set"], rows)
 
 
 SECTIONS = {

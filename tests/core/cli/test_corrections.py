@@ -4,7 +4,7 @@ import pytest
 
 
 def test_a_corrected_review_file_feeds_back(run, rows_of):
-    Path("in.csv").write_text("text,Label\nclub,x\ngoal match,y\nclub,z\n")
+    Path("in.csv").write_text("text,Label\nclub,x\ngoal match goal match goal,y\nclub,z\n")
     run("--review", "check.csv", "--review-rows", 1)
     lines = Path("check.csv").read_text("utf-8-sig").splitlines()
     assert lines == [
