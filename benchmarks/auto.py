@@ -17,8 +17,7 @@ import zsc
 from data_sets import ENGLISH, LONG_TEXTS, PLST_PAPER, SIMPTC_PAPER, DataSet, load
 from results import Results, markdown_table
 from scenarios import LOPSIDED, accuracy, cut, examples_for, fitted, only, share_right
-from zsc.metrics import measure
-from zsc.review import Review
+from zsc.analysis.metrics import measure
 
 # The settings were searched on these sets; the others confirm them.
 TUNED_ON = "agnews yahoo amazon 20news emotion banking77 mpqa trec stackoverflow agnews-titles sms_spam".split()  # noqa: SIM905
@@ -125,8 +124,7 @@ def multi_label(bench: Bench) -> str:
     def thresholded_match(data: DataSet, rows: int) -> float:
         """At its best threshold, found with the true labels. Each row gets one label at least."""
         match = fitted(data, pipeline="match")
-        with match._running():
-            scores = match._predictor._score(data.texts[:rows]).logits
+        scores = match._fitted().predictor().scores(data.texts[:rows]).logits
         truth = [np.isin(match.classes_, cell.split("|")) for cell in data.truth[:rows]]
         best = scores == scores.max(axis=1, keepdims=True)
         cuts = np.linspace(scores.min(), scores.max(), 50)
@@ -173,13 +171,12 @@ def stability(bench: Bench) -> str:
 
 def review(bench: Bench) -> str:
     def gains(data: DataSet) -> list[list[float]]:
-        before = fitted(data).classify(data.texts)
+        classifier = fitted(data)
+        before = classifier.classify(data.texts)
         draws = []
         for seed in range(REVIEW_DRAWS):
-            picker = Review(REVIEWED, seed)
-            for row, (text, answer) in enumerate(zip(data.texts, before, strict=True)):
-                picker.add(text, [row], answer)
-            picks = [[one.row[0] for one in picker.chosen()], random.Random(seed).sample(range(len(before)), REVIEWED)]
+            chosen = classifier.set_params(seed=seed).to_review(data.texts, REVIEWED, predictions=before)
+            picks = [chosen, random.Random(seed).sample(range(len(before)), REVIEWED)]
             corrected = {data.texts[row] for rows in picks for row in rows}
             rest = [row for row, text in enumerate(data.texts) if text not in corrected]
             base = share_right([before[row].label for row in rest], only(data, rest).truth)

@@ -13,9 +13,8 @@ import zsc
 from data_sets import ENGLISH, DataSet, load
 from results import Results
 from scenarios import cut, examples_for, fitted
-from zsc.metrics import reliability
-from zsc.pipeline import scoring_stages
-from zsc_plugins.auto import confidence
+from zsc.analysis.metrics import reliability
+from zsc_plugins.standard.calibration import confidence
 
 # Pipeline, scenario, examples a class, draws, and weight in the fit. The first is the one reported.
 CASES = [
@@ -33,14 +32,14 @@ KIN = {"sst5": "sst2", "agnews-titles": "agnews"}
 
 
 def observe(data: DataSet, examples: list[zsc.Example], pipeline: str) -> dict[str, Any]:
-    """Each row's signs, and whether its answer is right."""
+    """Each row's features, and whether its answer is right."""
     classifier = fitted(data, examples, pipeline=pipeline)
-    with classifier._running():
-        scorer, clusterer = scoring_stages(classifier._fitted_from.assemble())
-        scorer_state, state = classifier._fitted.states
-        judged = clusterer.judge(state, data.texts, scorer.load(scorer_state)(data.texts))
+    scorer, clusterer = classifier._fitted().predictor().stages[:2]
+    states = classifier._fitted().model.states
+    with classifier._session().active():
+        judged = clusterer.judge(states[clusterer.name])(data.texts, scorer.load(states[scorer.name])(data.texts))
     return {
-        "signs": judged.signs.round(3).tolist(),
+        "features": judged.features.round(3).tolist(),
         "right": (classifier.classes_[judged.logits.argmax(axis=1)] == data.truth).tolist(),
         "doubt": judged.unreadability.round(3).tolist(),
         "labels": len(data.labels),
@@ -67,9 +66,9 @@ def observations(folder: Path) -> dict[str, list[dict[str, Any]]]:
 
 def fit_weights(seen: list[dict[str, Any]]) -> LogisticRegression:
     weights = np.concatenate([np.full(len(one["right"]), 100 * one["weight"] / len(one["right"])) for one in seen])
-    signs, right = (np.concatenate([one[key] for one in seen]) for key in ("signs", "right"))
+    features, right = (np.concatenate([one[key] for one in seen]) for key in ("features", "right"))
     # There are only a few kinds of file to learn from, so the penalty is a firm one.
-    return LogisticRegression(C=0.01, max_iter=500).fit(signs, right, sample_weight=weights)
+    return LogisticRegression(C=0.01, max_iter=500).fit(features, right, sample_weight=weights)
 
 
 def errors_leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str, float]:
@@ -77,7 +76,7 @@ def errors_leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str,
     errors = {}
     for name, (whole, *_) in found.items():
         others = [one for other, seen in found.items() if KIN.get(other, other) != KIN.get(name, name) for one in seen]
-        chances = fit_weights(others).predict_proba(whole["signs"])[:, 1] * (1 - np.array(whole["doubt"]))
+        chances = fit_weights(others).predict_proba(whole["features"])[:, 1] * (1 - np.array(whole["doubt"]))
         errors[name] = 100 * reliability(np.maximum(chances, 1 / whole["labels"]), whole["right"]).error
     return errors
 
@@ -87,7 +86,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     found = observations(parser.parse_args().data)
     model = fit_weights([one for seen in found.values() for one in seen])
-    names = [*confidence.ROW_SIGNS, *confidence.FILE_SIGNS, "bias"]
+    names = [*confidence.ROW_FEATURES, *confidence.FILE_FEATURES, "bias"]
     weights = dict(zip(names, np.append(model.coef_, model.intercept_).round(4).tolist(), strict=True))
     file = Path(confidence.__file__).with_name("calibrator.json")
     file.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 import zsc
-from zsc.texts import normalised
+from zsc.model.texts import normalised
 
 # The sets on which the SimPTC paper reports, with its accuracy.
 SIMPTC_PAPER = {

@@ -10,7 +10,7 @@ from typing import Any
 
 import zsc
 from data_sets import DataSet, load
-from zsc.evaluation import draw_shots
+from zsc.analysis.evaluation import draw_shots
 
 LOPSIDED = {"tail": "long tail", "half": "half the labels absent", "big": "one class at 80%"}
 

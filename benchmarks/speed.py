@@ -24,8 +24,8 @@ import zsc
 from data_sets import DataSet, load
 from results import Results, markdown_table
 from scenarios import fitted, share_right
-from zsc_plugins.encoders.hardware import cpu_has
 from zsc_plugins.encoders.sentence import Sentence, SmallSentence
+from zsc_plugins.neural.hardware import cpu_has
 
 ZSC = [sys.executable, "-m", "zsc"]
 PRECISION_SETS = ["agnews", "banking77", "sst2", "emotion", "stackoverflow", "snippets"]

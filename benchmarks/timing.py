@@ -16,9 +16,9 @@ import numpy as np
 
 from data_sets import DataSet
 from scenarios import fitted, only
-from zsc_plugins.encoders.hardware import cpu_has, thread_count
-from zsc_plugins.encoders.nli import Entailment
+from zsc_plugins.baselines.nli import Entailment
 from zsc_plugins.encoders.sentence import Sentence
+from zsc_plugins.neural.hardware import cpu_has, thread_count
 from zsc_plugins.simptc.gaussians import Sample
 
 # A base model's layers: query, key and value together, the attention's output, and the two feed-forward products.

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from zsc.cli import cli
-from zsc.kinds import KINDS
-from zsc.options import options_of
-from zsc.recipes import summary_of
-from zsc.reference import option_notes, summary_of_part
-from zsc.registry import Registry
+from zsc.contract.kinds import KINDS
+from zsc.parts.docstrings import option_notes, summary_of_part
+from zsc.parts.options import options_of
+from zsc.parts.registry import Registry
+from zsc.recipes.draft import summary_of
 
 PAGE = Path(__file__).with_name("reference.md")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import zsc
 from zsc import testing
 from zsc.cli import cli
-from zsc.hooks import Hooks
-from zsc.kinds import KINDS
-from zsc.options import options_of
-from zsc.registry import Registry
+from zsc.contract.hooks import Hooks
+from zsc.contract.kinds import KINDS
+from zsc.parts.options import options_of
+from zsc.parts.registry import Registry
 
 PINNED = Path(__file__).parent / "fixtures" / "public_surface.txt"
 

@@ -1,6 +1,7 @@
 """What a release let users store opens in every later one. The fixtures are never made again."""
 
 import json
+import pickle
 import tomllib
 from pathlib import Path
 
@@ -8,9 +9,12 @@ import numpy as np
 import pytest
 
 import zsc
+from zsc import testing
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version_1"
 ANSWERS = json.loads((VERSION_1 / "answers.json").read_text())
+RELEASE_1_0 = VERSION_1.with_name("release_1_0")
+REAL_ANSWERS = json.loads((RELEASE_1_0 / "answers.json").read_text())
 
 
 @pytest.mark.parametrize("model", ANSWERS["models"])
@@ -44,3 +48,39 @@ def test_a_version_1_recipe_means_what_it_meant(zsc_command):
     assert (parts["small"]["use"], parts["small"]["model"]) == ("sentence", "sentence-transformers/all-MiniLM-L6-v2")
     assert parts["wordlist"]["path"] == str(VERSION_1.resolve() / "words.txt")
     assert (parts["nearest"]["keep"], parts["names"]["limit"], parts["blend"]["weights"]) == (30, 5, [1.0, 0.5])
+
+
+def stored(name):
+    if name.endswith(".pickle"):
+        return pickle.loads((RELEASE_1_0 / name).read_bytes())
+    return zsc.Classifier.load(RELEASE_1_0 / name)
+
+
+def assert_answers_as_in_the_release(classifier, name):
+    texts, expected = REAL_ANSWERS["texts"], REAL_ANSWERS["stored"][name]
+    assert [list(answer.labels) for answer in classifier.classify(texts)] == expected["labels"]
+    np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=0.01)
+
+
+@pytest.mark.parametrize("name", REAL_ANSWERS["stored"])
+def test_what_the_first_release_stored_on_real_models_answers_as_it_did_even_when_stored_again(name, tmp_path):
+    classifier = stored(name)
+
+    assert_answers_as_in_the_release(classifier, name)
+    assert_answers_as_in_the_release(pickle.loads(pickle.dumps(classifier)), name)
+    if name != "objects.pickle":
+        classifier.save(tmp_path / "model")
+        assert_answers_as_in_the_release(zsc.Classifier.load(tmp_path / "model"), name)
+
+
+def test_a_classifier_that_the_first_release_pickled_can_be_fitted_again():
+    assert list(stored("objects.pickle").fit_predict(["health care", "a business"])) == ["health", "business"]
+
+
+def test_the_values_that_the_first_release_pickled_open():
+    unfitted, prediction, error, task, info = stored("values.pickle")
+
+    assert unfitted.get_params() == zsc.Classifier(unfitted.labels, pipeline="fast", seed=3).get_params()
+    assert unfitted.labels[3] == zsc.Label("Desk 4", ("sports",), "Matches and athletes")
+    assert (prediction, type(error), info) == (zsc.Prediction("health", 0.5), zsc.ZscError, zsc.ModelInfo("bag", "1"))
+    assert task == testing.toy_task(examples=True)

@@ -1,15 +1,14 @@
 """Sort texts into classes given only the classes' names."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from zsc.atomic import made_once
-from zsc.background import background_texts
-from zsc.console import notice, progress, warn
-from zsc.decisions import Prediction
-from zsc.errors import ZscError, ZscWarning
-from zsc.geometry import unit_length
-from zsc.hooks import hookimpl
-from zsc.protocols import (
+from zsc import old_paths
+from zsc.contract.background import background_texts
+from zsc.contract.errors import PartError, ZscError, ZscWarning
+from zsc.contract.geometry import unit_length
+from zsc.contract.hooks import hookimpl
+from zsc.contract.protocols import (
     Clusterer,
     Encoder,
     Expander,
@@ -21,51 +20,84 @@ from zsc.protocols import (
     TrainableEncoder,
     part,
 )
-from zsc.runtime import cache_dir, device
-from zsc.task import Array, Example, Label, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Array, Example, Label, Scores, State, Task, Verbalizer, Word
+from zsc.runtime.atomic import made_once
+from zsc.runtime.console import notice, progress, warn
+from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
-    from zsc.classifier import Classifier
+    from zsc.analysis.evaluation import Evaluation, evaluate
+    from zsc.analysis.summary import Summary, summarise
+    from zsc.model.classifier import Classifier
+    from zsc.model.decisions import Prediction
+    from zsc.model.label_words import Wording
+    from zsc.recipes.resolving import lookup
+    from zsc.report.writing import write_comparison, write_report
+
+# These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
+_LATE = {
+    "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
+    "zsc.analysis.summary": ("Summary", "summarise"),
+    "zsc.model.classifier": ("Classifier",),
+    "zsc.model.decisions": ("Prediction",),
+    "zsc.model.label_words": ("Wording",),
+    "zsc.recipes.resolving": ("lookup",),
+    "zsc.report.writing": ("write_comparison", "write_report"),
+}
 
 __all__ = [
     "Array",
     "Classifier",
     "Clusterer",
     "Encoder",
+    "Evaluation",
     "Example",
     "Expander",
     "KnowledgeSource",
     "Label",
     "MaskedModel",
     "ModelInfo",
+    "PartError",
     "Prediction",
     "Refiner",
     "Scorer",
     "Scores",
     "State",
+    "Summary",
     "Task",
     "TrainableEncoder",
     "Verbalizer",
     "Word",
+    "Wording",
     "ZscError",
     "ZscWarning",
     "background_texts",
     "cache_dir",
     "device",
+    "evaluate",
     "hookimpl",
+    "loaded_once",
+    "lookup",
     "made_once",
     "notice",
     "part",
     "progress",
+    "summarise",
     "unit_length",
     "warn",
+    "write_comparison",
+    "write_report",
 ]
+
+old_paths.keep_alive()
 
 
 def __getattr__(name: str) -> Any:
-    # It brings in scikit-learn, which listing plugins or checking a recipe should not wait for.
-    if name == "Classifier":
-        from zsc.classifier import Classifier
-
-        return Classifier
+    for module, names in _LATE.items():
+        if name in names:
+            return getattr(import_module(module), name)
     raise AttributeError(f"module 'zsc' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +58,7 @@ def open_table(path: Path, language: str) -> VectorTable:
     return _opened(zsc.made_once(f"knowledge/vectors/{key}", partial(_convert, path, language)), language)
 
 
-@lru_cache(maxsize=4)
+@zsc.loaded_once
 def _opened(folder: Path, language: str) -> VectorTable:
     # gensim's own saved form is a pickle, and importing gensim alone takes longer than all of this.
     try:

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc import kinds, testing
-from zsc.registry import Registry
+from zsc import testing
+from zsc.contract import kinds
+from zsc.parts.registry import Registry
 
 KINDS = [kinds.KNOWLEDGE, kinds.EXPANDER, kinds.REFINER, kinds.SCORER, kinds.CLUSTERER]
 STAGES = {

@@ -1,6 +1,7 @@
 """The `zsc` command."""
 
 import errno
+import io
 import os
 import signal
 import sys
@@ -16,10 +17,14 @@ from zsc.cli.messages import say, show_warning
 from zsc.cli.new_plugin import new_plugin
 from zsc.cli.run import predict, run
 from zsc.cli.words import lookup, words
-from zsc.errors import ZscError, ZscWarning
-from zsc.registry import DISTRIBUTION
+from zsc.contract.errors import PartError, ZscError, ZscWarning, without_credentials
+from zsc.parts.registry import DISTRIBUTION
 
-_MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_BUG, _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+_HOW_TO_REPORT = (
+    "This is a bug, and no mistake of yours. Run the command again with the variable ZSC_DEBUG=1, and report what it "
+    "prints: to the plugin's author if a plugin is named above, and otherwise in the issues of zsc's repository."
+)
 
 
 class _Commands(click.Group):
@@ -45,13 +50,24 @@ class _Commands(click.Group):
             if isinstance(error, OSError):
                 _drop_standard_output()
             ctx.exit(_MISTAKE)
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except MemoryError:
+            say("Error", "The machine ran out of memory. Lower --fit-rows, or use --pipeline fast.", "bold red")
+            ctx.exit(_MISTAKE)
+        except Exception as error:
+            if os.environ.get("ZSC_DEBUG"):
+                raise
+            cause = str(error) if isinstance(error, PartError) else f"zsc failed: {type(error).__name__}: {error}"
+            say("Bug", f"{without_credentials(cause)}\n{_HOW_TO_REPORT}", "bold red")
+            ctx.exit(_BUG)
 
 
 def _explained(error: Exception) -> str:
     for cause in (error, error.__cause__):
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EFBIG):
             return f"The disk is full ({cause.strerror}). Free some space, as with `zsc cache clear`, and run again."
-    return str(error)
+    return without_credentials(str(error))
 
 
 def _drop_standard_output() -> None:
@@ -73,4 +89,8 @@ def cli() -> None:
 def main() -> None:
     # A polite kill should clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        # A redirect on Windows has an encoding that lacks most letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     cli(prog_name="zsc")

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from zsc.cli.display import print_table
-from zsc.runtime import cache_dir
-from zsc.vector_cache import FILE, limit_bytes
+from zsc.runtime.session import cache_dir
+from zsc.runtime.vector_cache import FILE, limit_bytes
 
 
 @click.command()

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from zsc import files
 from zsc.cli.inputs import Options
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files.cells import is_blank
+from zsc.runtime.model_folder import check_model_folder
 
 
 def output_path(options: Options) -> Path | None:
@@ -21,8 +22,6 @@ def check_outputs(options: Options, inputs: Sequence[Path], table: files.Table |
         del paths["output"]
     for name, path in paths.items():
         if name == "save":
-            from zsc.storage import check_model_folder
-
             check_model_folder(path)
         else:
             files.check_output(path, inputs, table=None if name == "report" else table)

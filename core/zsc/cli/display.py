@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from zsc.console import printable, terminal
+from zsc.runtime.console import printable, terminal
 
 
 def print_table(

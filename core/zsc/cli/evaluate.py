@@ -1,6 +1,7 @@
 """`zsc eval`."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,19 +9,11 @@ import click
 import zsc
 from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs
-from zsc.cli.figures import show_figures, summed_up
-from zsc.cli.inputs import Options, Texts
-from zsc.cli.labelling import start_report
-from zsc.cli.messages import warnings_so_far
-from zsc.cli.truth import labelled_rows, with_catch_all
-from zsc.console import notice
-from zsc.evaluation import Row, draw_shots, run_trial
-from zsc.job import DEFAULT_PIPELINE, Blueprint, with_knowledge
-from zsc.kinds import KINDS
-from zsc.labels import LabelFinder
-from zsc.metrics import NO_LABEL
-from zsc.task import Example
-from zsc.texts import normalised
+from zsc.cli.figures import show_figures
+from zsc.cli.inputs import Texts
+from zsc.files.examples import classes_in, true_labels
+from zsc.recipes.recipe import DEFAULT_PIPELINE
+from zsc.recipes.resolving import share_settings
 
 
 @click.command("eval")
@@ -53,60 +46,27 @@ def evaluate(**options: Any) -> None:
     with inputs.speaking(options):
         texts = Texts.open(options["file"], options, expect=[options["label_column"]])
         check_outputs(options, inputs.input_paths(options["file"], options))
-        labels, rows = labelled_rows(texts, options)
+        y = true_labels(texts.table, options["label_column"], texts.columns)
+        labels = inputs.given_labels(options) or classes_in(y, several=options["multi_label"])
         inputs.show_labels(labels)
-        find = LabelFinder(with_catch_all(labels, options))
-        examples = [
-            Example(normalised(text), find(label)) for text, label in inputs.read_examples(options, texts.column_names)
-        ]
-        unlabelled = [normalised(text) for text in inputs.unlabelled_texts(options, texts.column_names)]
-
-        pipelines = list(dict.fromkeys(options["pipelines"] or [DEFAULT_PIPELINE]))
-        results, reports = {}, []
-        for pipeline, settings in _settings_by_pipeline(pipelines, options).items():
-            trials = []
-            for seed in range(options["seed"] or 0, (options["seed"] or 0) + options["seeds"]):
-                notice(f"Running {pipeline}" + (f" with the seed {seed}." if options["seeds"] > 1 else "."))
-                own = {"pipeline": pipeline, "settings": settings, "seed": seed}
-                classifier = inputs.make_classifier(labels, options | own)
-                given = examples
-                if options["shots"] is not None:
-                    pool = examples or [Example(text, label) for text, true in rows for label in true]
-                    given = draw_shots(pool, options["shots"], seed) if options["shots"] else []
-                trials.append(run_trial(classifier, rows, given, unlabelled, holdout=options["holdout"]))
-                if len(trials) == 1 and (report := start_report(classifier, texts, options)):
-                    for row, prediction in zip(trials[0].rows, trials[0].predictions, strict=True):
-                        report.add(row.text, prediction, _truth_to_show(row, prediction))
-                    reports.append((report, classifier._map_encoder()))
-            results[pipeline] = summed_up(pipeline, trials)
+        fitting = {
+            "examples": inputs.read_examples(options, texts.column_names),
+            "unlabelled": list(inputs.unlabelled_texts(options, texts.column_names)),
+            **{name: options[name] for name in ("shots", "seeds", "holdout")},
+        }
+        pipelines = options["pipelines"] or [DEFAULT_PIPELINE]
+        shares = share_settings(pipelines, options["settings"], options["plugins"], options["knowledge"] or None)
+        results, reported = [], []
+        for pipeline, settings in shares.items():
+            classifier = inputs.make_classifier(labels, options | {"pipeline": pipeline, "settings": settings})
+            evaluation = zsc.evaluate(classifier, texts, y, **fitting)
+            results.append(evaluation.to_dict())
+            reported += [evaluation] * bool(options["report"])
 
         if options["as_json"]:
-            click.echo(json.dumps(list(results.values()), indent=2))
+            click.echo(json.dumps(results, indent=2))
         else:
-            show_figures(list(results.values()), options)
-        if reports:
-            from zsc.report import write_reports
-
-            write_reports(options["report"], reports, warnings_so_far())
-            notice(f"Wrote {options['report']}.")
-
-
-def _settings_by_pipeline(pipelines: list[str], options: Options) -> dict[str, dict[str, Any]]:
-    """Each pipeline's share of the settings. This also finds a mistake in any recipe before the first one runs."""
-    given = with_knowledge(options["settings"], options["knowledge"] or None)
-    shares = {}
-    for pipeline in pipelines:
-        assembly = Blueprint(pipeline, given, options["plugins"]).assemble()
-        for kind in KINDS.values():
-            assembly.stage(kind)
-        used = {*assembly.built, *KINDS}
-        shares[pipeline] = {
-            key: value for key, value in given.items() if key.removeprefix("parts.").split(".")[0] in used
-        }
-    # A setting that none can use stays, to be refused.
-    stray = {key: value for key, value in given.items() if not any(key in share for share in shares.values())}
-    return {pipeline: share | stray for pipeline, share in shares.items()}
-
-
-def _truth_to_show(row: Row, prediction: zsc.Prediction) -> str:
-    return prediction.label if prediction.label in row.labels else (*row.labels, NO_LABEL)[0]
+            show_figures(results, options)
+        if reported:
+            zsc.write_comparison(reported, options["report"], title=Path(texts.table.name).name)
+            zsc.notice(f"Wrote {options['report']}.")

@@ -1,14 +1,11 @@
 """The figures that `zsc eval` gives."""
 
-from dataclasses import asdict
-from statistics import fmean, stdev
 from typing import Any
 
 import click
 
 from zsc.cli.display import duration, print_table
 from zsc.cli.inputs import Options
-from zsc.evaluation import Trial
 
 _MEASURES = {
     "accuracy": "accuracy",
@@ -17,14 +14,6 @@ _MEASURES = {
     "calibration_error": "calibration error",
     "answered": "answered",
 }
-
-
-def summed_up(pipeline: str, trials: list[Trial]) -> dict[str, Any]:
-    """The means over the seeds and their standard deviations, then every seed's own figures."""
-    runs = [asdict(trial.figures) | {"seconds": trial.seconds} for trial in trials]
-    means = {name: fmean(run[name] for run in runs) for name in (*_MEASURES, "seconds")}
-    spread = {name: stdev(run[name] for run in runs) if len(runs) > 1 else 0.0 for name in _MEASURES}
-    return {"pipeline": pipeline, "rows": runs[0]["rows"], **means, "spread": spread, "runs": runs}
 
 
 def show_figures(results: list[dict[str, Any]], options: Options) -> None:

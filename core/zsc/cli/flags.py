@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
-from zsc.errors import ZscError
-from zsc.options import Typed
+from zsc.contract.errors import ZscError
+from zsc.parts.options import Typed
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -6,20 +6,16 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import chain, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import zsc
 from zsc import files
 from zsc.cli.sheets import sheets_by_use
-from zsc.console import notice
-from zsc.decisions import SEPARATOR
-from zsc.errors import ZscError
-from zsc.recipes import read_recipe
-from zsc.registry import Registry
-from zsc.runtime import Runtime, running
-
-if TYPE_CHECKING:
-    from zsc.classifier import Classifier
+from zsc.contract.errors import ZscError
+from zsc.parts.registry import Registry
+from zsc.recipes.draft import read_draft
+from zsc.runtime.console import notice
+from zsc.runtime.session import Session
 
 Options = Mapping[str, Any]
 
@@ -29,8 +25,8 @@ _LABELS_SHOWN = 30
 
 
 def speaking(options: Options) -> AbstractContextManager[None]:
-    """Honours --quiet outside the classifier too."""
-    return running(Runtime(progress=options["progress"]))
+    """A session for the whole command, which honours --quiet and gathers the warnings for the report."""
+    return Session(progress=options["progress"]).active()
 
 
 def keywords_for(function: Any, options: Options) -> dict[str, Any]:
@@ -39,9 +35,8 @@ def keywords_for(function: Any, options: Options) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in taken and value not in (None, (), {})}
 
 
-def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "Classifier":
-    classifier: Classifier = zsc.Classifier(labels, **keywords_for(zsc.Classifier, options))
-    return classifier
+def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "zsc.Classifier":
+    return zsc.Classifier(labels, **keywords_for(zsc.Classifier, options))
 
 
 def _reading(options: Options, given_as: str, place: int = 0) -> files.ReadOptions:
@@ -88,7 +83,7 @@ def input_paths(file: Path, options: Options) -> list[Path]:
     named = [*options["settings"].values(), options.get("labels_file")]
     listed = [path for name in ("examples", "unlabelled", "plugins") for path in options.get(name, ())]
     for pipeline in filter(None, options.get("pipelines") or [options.get("pipeline")]):
-        listed += read_recipe(pipeline, {}, Registry(options["plugins"])).paths()
+        listed += read_draft(pipeline, {}, Registry(options["plugins"])).paths()
     return [file, *listed, *(Path(name) for name in named if name)]
 
 
@@ -118,17 +113,13 @@ class Texts:
         return Texts(replace(self.table, rows=lambda: iter(rows)), self.columns)
 
 
-def labels_in(cell: str, options: Options) -> list[str]:
-    return [label for label in cell.split(SEPARATOR) if label.strip()] if options.get("multi_label") else [cell]
-
-
 def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[str, str]]:
     examples = []
     for place, file in enumerate(options["examples"]):
         found = files.read_examples(file, _reading(options, "examples", place), text_columns)
         if not found:
             raise ZscError(f"No row of {file} has both a text and a label. Fill in its column 'label'.")
-        examples += [(text, label) for text, cell in found for label in labels_in(cell, options)]
+        examples += found
     return examples
 
 

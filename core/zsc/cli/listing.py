@@ -7,15 +7,16 @@ import click
 
 from zsc.cli import flags
 from zsc.cli.display import print_table
-from zsc.console import printable, warn
-from zsc.errors import ZscError, did_you_mean
-from zsc.job import DEFAULT_PIPELINE, Blueprint, with_knowledge
-from zsc.kinds import KINDS
-from zsc.options import options_of
-from zsc.pipeline import check_parts
-from zsc.recipes import summary_of
-from zsc.reference import option_notes, summary_of_part
-from zsc.registry import Offer, Registry
+from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.kinds import KINDS
+from zsc.parts.docstrings import option_notes, summary_of_part
+from zsc.parts.guards import check_parts
+from zsc.parts.options import options_of
+from zsc.parts.registry import Offer, Registry
+from zsc.recipes.draft import summary_of
+from zsc.recipes.recipe import DEFAULT_PIPELINE
+from zsc.recipes.resolving import assemble
+from zsc.runtime.console import printable, warn
 
 
 @click.command()
@@ -58,10 +59,10 @@ def pipelines(
     if name:
         import tomli_w
 
-        assembly = Blueprint(name, with_knowledge(settings, knowledge or None), plugins).assemble()
+        assembly = assemble(name, settings, plugins, knowledge or None)
         click.echo(tomli_w.dumps(assembly.editable()), nl=False)
         try:
-            check_parts(list(assembly.built.values()))
+            check_parts(assembly.built.values())
         except ZscError as error:
             # A recipe may be printed just to fill in what it lacks, such as a source's path.
             warn(f"This recipe cannot run as it stands. {error}")

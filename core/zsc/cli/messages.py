@@ -1,9 +1,6 @@
-"""Showing warnings and errors. The warnings are also kept, for the report."""
+"""Showing warnings and errors."""
 
-import click
-
-from zsc.console import printable, terminal
-from zsc.errors import ZscWarning
+from zsc.runtime.console import printable, terminal
 
 
 def say(heading: str, message: str, style: str) -> None:
@@ -14,9 +11,3 @@ def say(heading: str, message: str, style: str) -> None:
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:
     say("Warning", str(message), "yellow")
-    if isinstance(message, ZscWarning) and (context := click.get_current_context(silent=True)):
-        context.meta.setdefault(__name__, []).append(str(message))
-
-
-def warnings_so_far() -> list[str]:
-    return list(dict.fromkeys(click.get_current_context().meta.get(__name__, [])))

@@ -5,7 +5,7 @@ import time
 from copy import copy
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -15,10 +15,7 @@ from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options, Texts
 from zsc.cli.labelling import label_table
-from zsc.console import notice
-
-if TYPE_CHECKING:
-    from zsc.classifier import Classifier
+from zsc.runtime.console import notice
 
 _TEXTS_TIMED = 200
 
@@ -44,6 +41,11 @@ def run(**options: Any) -> None:
     """
     start = time.perf_counter()
     with inputs.speaking(options):
+        if options["sample"] and options["save"]:
+            raise zsc.ZscError(
+                "With --sample, the model learns from the sampled rows alone, so it is not fit to --save. "
+                "Leave out one of the two. To fit on fewer rows on purpose, use --fit-rows."
+            )
         file, labels = inputs.file_and_labels(options)
         texts = Texts.open(file, options)
         check_outputs(options, inputs.input_paths(file, options), texts.table)
@@ -61,22 +63,29 @@ def run(**options: Any) -> None:
 @click.argument("file", type=flags.PATH)
 @flags.settings
 @flags.plugin
+@flags.decisions
 @flags.reading
 @flags.writing
 @flags.machine
 @flags.cluster
 def predict(model: Path, **options: Any) -> None:
-    """Label the texts in FILE with the model that `zsc run --save DIR` kept."""
-    from zsc import storage
+    """Label the texts in FILE with the model that `zsc run --save DIR` kept.
 
+    The model remembers --multi-label, --abstain, --other and --min-confidence. Give one here to change it for this run.
+    """
     file, start = options["file"], time.perf_counter()
     with inputs.speaking(options):
-        remembered = storage.load(model).text_columns
-        texts = Texts.open(file, options, remembered)
+        classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
+        decisions = ("multi_label", "abstain", "other", "min_confidence")
+        classifier.set_params(**{name: options[name] for name in decisions if _was_given(name)})
+        texts = Texts.open(file, options, classifier.text_columns_)
         check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts.table)
         texts, row_count = _chosen_rows(texts, options)
-        classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
         _label(classifier, texts, row_count, options, start)
+
+
+def _was_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
 
 
 def _chosen_rows(texts: Texts, options: Options) -> tuple[Texts, int]:
@@ -90,7 +99,7 @@ def _chosen_rows(texts: Texts, options: Options) -> tuple[Texts, int]:
     return texts, row_count
 
 
-def _label(classifier: "Classifier", texts: Texts, row_count: int, options: Options, start: float) -> None:
+def _label(classifier: "zsc.Classifier", texts: Texts, row_count: int, options: Options, start: float) -> None:
     labelled = min(options["sample"] or row_count, row_count)
     label_table(classifier, texts, labelled, options)
     written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
@@ -101,7 +110,7 @@ def _label(classifier: "Classifier", texts: Texts, row_count: int, options: Opti
         notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
 
 
-def _seconds_a_row(classifier: "Classifier", texts: Texts) -> float:
+def _seconds_a_row(classifier: "zsc.Classifier", texts: Texts) -> float:
     """Timed apart from the run, which paid for start-up and may have found its vectors cached."""
     uncached = copy(classifier).set_params(cache=False, progress=False, cluster=None)
     timed = list(islice(texts, _TEXTS_TIMED))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files.cells import folded, listed
 from zsc.files.reading import sheet_titles
 

@@ -1,24 +1,15 @@
 """`zsc words` and `zsc lookup`."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import click
 
-from zsc import files
-from zsc.background import background_texts
+import zsc
+from zsc import Word, ZscError, files, notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import print_table
 from zsc.cli.inputs import Texts
-from zsc.console import notice
-from zsc.errors import ZscError
-from zsc.job import Blueprint
-from zsc.kinds import KNOWLEDGE
-from zsc.pipeline import check_parts, find_words
-from zsc.runtime import Runtime, running
-from zsc.task import Label, Word
-from zsc.verbalizers import Wording
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -48,7 +39,7 @@ def words(**options: Any) -> None:
         texts_and_y: tuple[Any, Any]
         if file is None and (labels := inputs.given_labels(options)) is not None:
             notice("No file given, so any part that reads texts gets ordinary ones on many subjects.")
-            texts_and_y = background_texts(), None
+            texts_and_y = None, None
         else:
             file, labels = inputs.file_and_labels(options)
             texts_and_y = inputs.texts_and_y(Texts.open(file, options), options)
@@ -57,15 +48,9 @@ def words(**options: Any) -> None:
                 raise ZscError(f"A labels file with words is TOML. Name it {options['output'].stem}.toml.")
             files.check_output(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
 
-        classifier = inputs.make_classifier(labels, options)
-        with classifier._running():
-            assembly, task, _ = classifier._prepare(*texts_and_y)
-            wording = find_words(assembly, task)
-
+        wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
         if options["output"]:
-            files.write_labels(
-                options["output"], [_with_words(label, wording.words[label.id]) for label in task.labels]
-            )
+            files.write_labels(options["output"], wording.labels)
             notice(
                 f"Wrote {options['output']}. Edit it, then give it as --labels-file. So that no word that you struck "
                 "comes back, add --knowledge none --set expanders=names."
@@ -76,16 +61,12 @@ def words(**options: Any) -> None:
             _show(wording, options["limit"])
 
 
-def _with_words(label: Label, own: list[Word]) -> Label:
-    return replace(label, words=tuple(word.text for word in own if word.text not in (*label.names, label.description)))
-
-
-def _entries(wording: Wording, label: str) -> list[dict[str, Any]]:
+def _entries(wording: "zsc.Wording", label: str) -> list[dict[str, Any]]:
     kept = [word._asdict() | {"dropped_by": None} for word in wording.words[label]]
     return kept + [word._asdict() | {"dropped_by": refiner} for word, refiner in wording.dropped[label]]
 
 
-def _show(wording: Wording, limit: int) -> None:
+def _show(wording: "zsc.Wording", limit: int) -> None:
     rows = []
     for label, kept in wording.words.items():
         groups: dict[str, list[Word]] = {"": kept}
@@ -109,14 +90,8 @@ def _show(wording: Wording, limit: int) -> None:
 @flags.machine
 def lookup(source: str, term: str, **options: Any) -> None:
     """Ask the knowledge SOURCE for the words related to TERM."""
-    with running(Runtime(options["device"] or "auto", options["cache"], options["progress"])):
-        assembly = Blueprint({"knowledge": [source]}, options["settings"], options["plugins"]).assemble()
-        sources = assembly.stage(KNOWLEDGE)
-        if len(sources) != 1 or not term.strip():
-            raise ZscError("Give one knowledge source and a term, as in `zsc lookup wordnet dog`.")
-        assembly.check_tables_are_used()
-        check_parts(list(assembly.built.values()))
-        found = sources[0].related([term], options["limit"]).get(term, [])
+    with inputs.speaking(options):
+        found = zsc.lookup(source, term, **inputs.keywords_for(zsc.lookup, options))
         if options["as_json"]:
             click.echo(json.dumps([word._asdict() for word in found], indent=2))
         elif found:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files.cells import quoted
 from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, is_prose, looks_like_names, report_title
 from zsc.files.records import ONE_COLUMN, declared_separator, records

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from statistics import multimode
 from typing import Any, NamedTuple, TypeAlias
 
-from zsc.console import notice, warn
 from zsc.files.cells import cell_text, folded, is_blank, quoted
+from zsc.runtime.console import notice, warn
 
 SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import cell_text, quoted
 from zsc.files.source import Source

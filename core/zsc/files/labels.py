@@ -9,15 +9,15 @@ from typing import Any
 
 import tomli_w
 
-from zsc.atomic import written_whole
-from zsc.console import notice
-from zsc.errors import ZscError, did_you_mean
+from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.task import Label
 from zsc.files import limits
 from zsc.files.cells import cell_text, folded, is_blank, label_text, listed, quoted
 from zsc.files.reading import read_table
 from zsc.files.source import ReadOptions, Source
-from zsc.labels import MAX_LABELS
-from zsc.task import Label
+from zsc.model.labels import MAX_LABELS
+from zsc.runtime.atomic import written_whole
+from zsc.runtime.console import notice
 
 _FIELDS = ("names", "description", "words")
 _ID_COLUMNS = ("label", "class", "category", "name", "id")

@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text
 from zsc.files.source import Source
 from zsc.files.table import Table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.csv_reader import find_layout, read_csv
 from zsc.files.jsonl import read_jsonl

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.source import Source
 

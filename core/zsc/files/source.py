@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files import limits
 
 STANDARD_INPUT = Path("-")

@@ -7,9 +7,9 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from zsc.console import warn
-from zsc.errors import ZscError, did_you_mean
+from zsc.contract.errors import ZscError, did_you_mean
 from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
+from zsc.runtime.console import warn
 
 _SAMPLE_ROWS = 1000
 _WORDS_IN_A_TEXT = 3

@@ -10,14 +10,14 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from zsc.atomic import written_whole
-from zsc.console import notice
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files.cells import folded, listed
 from zsc.files.csv_writer import write_csv
 from zsc.files.jsonl import write_jsonl
 from zsc.files.source import STANDARD_INPUT
 from zsc.files.table import Table
+from zsc.runtime.atomic import written_whole
+from zsc.runtime.console import notice
 
 _EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 

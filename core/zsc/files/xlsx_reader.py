@@ -14,13 +14,13 @@ from typing import Any
 import openpyxl
 from openpyxl.styles.numbers import is_datetime
 
-from zsc.console import notice
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import cell_text, folded, listed, quoted
 from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, report_title
 from zsc.files.source import Source
 from zsc.files.table import Table
+from zsc.runtime.console import notice
 
 # Excel spells control codes as _x000D_, and openpyxl leaves them so.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")

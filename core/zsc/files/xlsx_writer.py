@@ -12,7 +12,7 @@ from typing import Any
 
 import xlsxwriter  # type: ignore[import-untyped]
 
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import cell_text, quoted
 from zsc.files.table import Table

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import jinja2
 
-from zsc.atomic import written_whole
-from zsc.console import printable
-from zsc.errors import ZscError
+from zsc.contract.errors import ZscError
 from zsc.report import text_map
 from zsc.report.section import Section, colours
 from zsc.report.tally import Report
 from zsc.report.text_map import Encode
+from zsc.runtime.atomic import written_whole
+from zsc.runtime.console import printable
 
 
-def write_reports(path: Path, reports: Sequence[tuple[Report, Encode | None]], warnings: Sequence[str] = ()) -> None:
-    """A section for each report. Its function gives vectors for the map; without one, the rankings do."""
+def write_page(path: Path, reports: Sequence[tuple[Report, Encode]], warnings: Sequence[str] = ()) -> None:
+    """A section for each report. Its function gives vectors for the map, or None if the rankings must do."""
     sections = [Section(report, encode) for report, encode in reports]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("zsc.report"),

@@ -25,7 +25,7 @@ class Matrix(NamedTuple):
 class Section:
     """One report, as the templates read it."""
 
-    def __init__(self, report: Report, encode: Encode | None) -> None:
+    def __init__(self, report: Report, encode: Encode) -> None:
         self.report = report
         self.scored = report.rows - report.blank
         self.topics = sorted(report.words, key=lambda label: (-report.counts[label], label))

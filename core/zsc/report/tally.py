@@ -4,10 +4,10 @@ from bisect import insort
 from collections import Counter
 from typing import NamedTuple
 
-from zsc.decisions import Prediction
-from zsc.metrics import NO_LABEL, Reliability
-from zsc.task import Verbalizer
-from zsc.texts import draw_sample
+from zsc.analysis.metrics import NO_LABEL, Reliability
+from zsc.contract.task import Verbalizer
+from zsc.model.decisions import Prediction
+from zsc.model.texts import draw_sample
 
 CONFIDENCE_BINS = 20
 MAPPED_TEXTS = 800
@@ -56,7 +56,7 @@ class Report:
         self.rows = self.blank = 0
         self.has_several_labels = False
         self.counts = Counter[str]()
-        self.confidence_total = 0.0
+        self.confidence_total = self.highest_confidence = 0.0
         self.histogram = [0] * CONFIDENCE_BINS
         self.close_calls = Counter[tuple[str, str]]()
         # By true label, then given label.
@@ -80,6 +80,7 @@ class Report:
             self.counts[label] += 1
         self.has_several_labels |= len(prediction.labels) > 1
         self.confidence_total += confidence
+        self.highest_confidence = max(self.highest_confidence, confidence)
         self.histogram[min(int(confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1)] += 1
         if second_chance >= confidence / 2:
             self.close_calls[min(best, second), max(best, second)] += 1

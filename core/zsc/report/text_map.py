@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from zsc.contract.task import Array
 from zsc.report.tally import Report, Row
-from zsc.task import Array
 
-Encode: TypeAlias = Callable[[Sequence[str]], Array]
+Encode: TypeAlias = Callable[[Sequence[str]], Array | None]
 
 WIDTH, HEIGHT = 640, 440
 NAME_CHARACTERS = 24
@@ -39,17 +39,17 @@ class TextMap(NamedTuple):
     from_vectors: bool
 
 
-def map_texts(report: Report, encode: Encode | None) -> TextMap | None:
+def map_texts(report: Report, encode: Encode) -> TextMap | None:
     """None if there are too few texts to compare."""
     rows = report.sample()
     if len(rows) < 3:
         return None
-    vectors = encode([row.text for row in rows]) if encode else _from_rankings(rows)
-    places = _on_a_plane(vectors, report.seed)
+    vectors = encode([row.text for row in rows])
+    places = _on_a_plane(_from_rankings(rows) if vectors is None else vectors, report.seed)
     shares = (places - places.min(axis=0)) / np.ptp(places, axis=0)
     scaled = (_MARGIN + shares * (np.array([WIDTH, HEIGHT]) - 2 * _MARGIN)).round(1)
     points = [Point(x, y, row) for (x, y), row in zip(scaled.tolist(), rows, strict=True)]
-    return TextMap(points, _names(points), from_vectors=encode is not None)
+    return TextMap(points, _names(points), from_vectors=vectors is not None)
 
 
 def _from_rankings(rows: list[Row]) -> Array:

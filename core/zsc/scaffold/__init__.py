@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from zsc.atomic import written_whole
-from zsc.errors import ZscError, did_you_mean
-from zsc.kinds import EXPANDER, KINDS
-from zsc.options import NONE
-from zsc.registry import Registry
+from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.kinds import EXPANDER, KINDS
+from zsc.parts.options import NONE
+from zsc.parts.registry import Registry
+from zsc.runtime.atomic import written_whole
 
 KINDS_BY_NAME = {key.removesuffix("s"): kind for key, kind in KINDS.items()}
 

@@ -4,12 +4,7 @@ from pathlib import Path
 
 import zsc
 from zsc_plugins.auto.anchored import Anchored
-from zsc_plugins.auto.blend import Blend
-
-
-@zsc.hookimpl
-def zsc_scorers() -> dict[str, type]:
-    return {"blend": Blend}
+from zsc_plugins.standard.recipe_files import recipes_beside
 
 
 @zsc.hookimpl
@@ -19,4 +14,4 @@ def zsc_clusterers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_pipelines() -> dict[str, Path]:
-    return {file.stem: file for file in Path(__file__).with_name("recipes").glob("*.toml")}
+    return recipes_beside(__file__)

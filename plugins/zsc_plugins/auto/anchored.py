@@ -1,97 +1,57 @@
 """The `anchored` clusterer."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar
 
 import numpy as np
-from annotated_types import Ge, Gt, Lt
+from annotated_types import Gt
 
 import zsc
-from zsc_plugins.auto import cautions
-from zsc_plugins.auto.blend import telling_variance
-from zsc_plugins.auto.confidence import chance_right, fit_confidence, signs_of, with_confidence
-from zsc_plugins.auto.correction import Corrected, correct, fit_correction, ready_to_correct
-from zsc_plugins.auto.readability import fit_probe, unreadability
-from zsc_plugins.auto.scope import fit_scope, fitting, levels_of
-from zsc_plugins.auto.space import fit_space, place
+from zsc_plugins.auto.mixture import fit_mixture, log_odds
+from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
+from zsc_plugins.standard.calibration.evidence import Evidence, Sample
 
-
-class Judgement(NamedTuple):
-    """A row a text."""
-
-    logits: zsc.Array
-    signs: zsc.Array
-    unreadability: zsc.Array
-    chances: zsc.Array
-    fits: zsc.Array
+_TRIAL_ROUNDS, _ROUNDS = 4, 15
 
 
 @dataclass(frozen=True)
-class Anchored:
-    """Corrects scores by each text's neighbours and by a mixture that stays tied to them; calibrates the confidence."""
+class Anchored(Calibrating):
+    """Corrects each text's scores by those of like texts, and by a mixture that stays tied to the labels' names."""
 
-    encoders: tuple[zsc.Encoder, ...]
-    """The views in which texts are compared."""
-    smoothing: Annotated[float, Ge(0), Lt(1)] = 0.65
-    """The share of a text's scores that comes from its neighbours."""
     pull: Annotated[float, Gt(0)] = 2.0
-    """The weight of the scores against the mixture's log likelihood."""
-    english_only: bool = True
-    """The encoders read only English, so texts in other languages get low confidence."""
+    """How much the scores count against the mixture's log likelihood."""
 
-    gives_fits: ClassVar[bool] = True
+    state_version: ClassVar[int] = 2
 
-    def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
-        count, labels = scores.logits.shape
-        views = self._views([*task.texts, *(example.text for example in task.examples)])
-        columns = {label: column for column, label in enumerate(task.ids)}
-        known = np.zeros((count + len(task.examples), labels), np.float32)
-        known[np.arange(count, len(known)), np.array([columns[label] for _, label in task.examples], int)] = 1
-
-        # A blend's scores are on this scale already. A few texts cannot show another scorer's.
-        scale = 1 / float(np.sqrt((count * telling_variance(scores.logits) + 10) / (count + 10)))
-        scaled = np.pad(scale * scores.logits, [(0, len(task.examples)), (0, 0)]).astype(np.float32)
-        space = fit_space(views, labels)
-        correction, corrected = fit_correction(
-            place(views, space), scaled, known, smoothing=self.smoothing, pull=self.pull, balanced=task.balanced
-        )
-        scope = fit_scope(scaled, corrected, correction["bias"], np.arange(len(known)) >= count)
-        state = {
-            "scale": scale,
-            "space": space,
-            "correction": correction,
-            "scope": scope,
-            "confidence": fit_confidence(corrected, levels_of(scope, scaled, corrected), known),
-            "probe": fit_probe(self._views, self.english_only),
+    def upgrade(self, state: zsc.State, version: int) -> zsc.State:
+        """Version 1 lacks some of the constants that prediction reads. These are the values that they had."""
+        neighbours = min(20, len(state["correction"]["directions"]) // 5) + 1
+        added: dict[str, zsc.State] = {
+            "correction": {"neighbours": neighbours, "familiarity_power": 3},
+            "scope": {"nearness": 1.0},
+            "confidence": {"rest_temperature": 2.0},
+            "probe": {"doubtful": [0.5, 0.7], "unreadable": 0.5},
         }
+        return {**state, **{name: {**state[name], **constants} for name, constants in added.items()}}
 
-        judged = _judge(state, views, scaled, corrected)
-        cautions.warn_of_twins(self.encoders[0], task)
-        cautions.warn_of_unreadable(task.texts, judged.unreadability[:count], self.english_only)
-        cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count])
-        return state
+    def _fit_correction(
+        self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores, sample: Sample
+    ) -> tuple[zsc.State, Evidence, zsc.Array]:
+        def fitted_with(bias: zsc.Array, rounds: int) -> tuple[zsc.State, Evidence, zsc.Array]:
+            state, smoothed, evidence = sample.smooth(bias)
+            mixture = fit_mixture(sample, smoothed, self.pull, rounds, task.balanced)
+            state = {**state, "pull": self.pull, "mixture": mixture}
+            return state, evidence, _logits(state, evidence)
 
-    def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
-        ready = {**state, "correction": ready_to_correct(state["correction"])}
+        if task.balanced:
+            return fitted_with(sample.bias(None), _ROUNDS)
+        # A short trial shows how uneven the classes are.
+        *_, trial = fitted_with(np.zeros(len(task.labels), np.float32), _TRIAL_ROUNDS)
+        return fitted_with(sample.bias(trial.argmax(axis=1)), _ROUNDS)
 
-        def calibrated(texts: Sequence[str], scores: zsc.Scores) -> zsc.Scores:
-            judged = self.judge(ready, texts, scores)
-            return zsc.Scores(with_confidence(judged.logits, judged.chances), judged.fits)
-
-        return calibrated
-
-    def judge(self, state: zsc.State, texts: Sequence[str], scores: zsc.Scores) -> Judgement:
-        views, scaled = self._views(texts), (state["scale"] * scores.logits).astype(np.float32)
-        return _judge(state, views, scaled, correct(state["correction"], place(views, state["space"]), scaled))
-
-    def _views(self, texts: Sequence[str]) -> list[zsc.Array]:
-        return [encoder.encode(texts) for encoder in self.encoders]
+    def _load_correction(self, state: zsc.State) -> Correct:
+        return lambda texts, scores, evidence: _logits(state, evidence)
 
 
-def _judge(state: zsc.State, views: list[zsc.Array], scores: zsc.Array, corrected: Corrected) -> Judgement:
-    levels = levels_of(state["scope"], scores, corrected)
-    signs, doubt = signs_of(state["confidence"], corrected, levels), unreadability(state["probe"], views)
-    chances = (1 - doubt) * chance_right(state["confidence"], signs)
-    fits = fitting(state["scope"], scores, corrected, levels) & (doubt <= 0.5)[:, None]
-    return Judgement(corrected.logits, signs, doubt, chances, fits)
+def _logits(state: zsc.State, evidence: Evidence) -> zsc.Array:
+    return log_odds(state["mixture"], evidence.points.places, evidence.familiarity, state["pull"] * evidence.smoothed)

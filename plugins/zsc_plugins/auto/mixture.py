@@ -1,10 +1,9 @@
-"""A Gaussian mixture with one shared covariance, which the labels' names never stop pulling on."""
-
-from dataclasses import dataclass
+"""A Gaussian mixture with one shared covariance, which stays tied to the scores of the labels' names."""
 
 import numpy as np
 
 import zsc
+from zsc_plugins.standard.calibration.evidence import Sample
 
 _START_SHARPNESS = 8.0
 _SHRINKAGE = 0.5
@@ -14,42 +13,33 @@ _UNSEEN_ROWS = 0.5
 _EXAMPLE_WEIGHT = 3.0
 
 
-@dataclass(frozen=True)
-class Members:
-    """The fitted texts' places. `known` has a row of zeros for each text, or its label marked if it is an example."""
-
-    places: zsc.Array
-    familiarity: zsc.Array
-    known: zsc.Array
-
-
-def softmax(logits: zsc.Array) -> zsc.Array:
+def _softmax(logits: zsc.Array) -> zsc.Array:
     # The floor keeps denormal numbers, which slow a CPU down badly, out of the products that follow.
     odds = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -40))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def log_odds(mixture: zsc.State, places: zsc.Array, familiarity: zsc.Array, pulls: zsc.Array) -> zsc.Array:
+def log_odds(mixture: zsc.State, places: zsc.Array, familiarity: zsc.Array, scores: zsc.Array) -> zsc.Array:
     """The mixture knows nothing of a text unlike all that it has seen, so there the names decide."""
     evidence = places @ mixture["weights"] + mixture["biases"]
     evidence = np.maximum(evidence - evidence.max(axis=1, keepdims=True), mixture["floors"])
-    return np.asarray(familiarity[:, None] * evidence + pulls)
+    return np.asarray(familiarity[:, None] * evidence + scores)
 
 
-def fit_mixture(members: Members, scores: zsc.Array, pull: float, rounds: int, balanced: bool) -> zsc.State:
+def fit_mixture(sample: Sample, scores: zsc.Array, pull: float, rounds: int, balanced: bool) -> zsc.State:
     """EM from the scores, which are also added, times `pull`, to the log likelihood in every round."""
-    is_example = members.known.any(axis=1)
+    is_example, places = sample.is_example, sample.points.places
     weights = np.where(is_example, _EXAMPLE_WEIGHT, 1).astype(np.float32)[:, None]
-    moments = (members.places * weights).T @ members.places / weights.sum()
-    shares = softmax(_START_SHARPNESS * scores)
+    moments = (places * weights).T @ places / weights.sum()
+    shares = _softmax(_START_SHARPNESS * scores)
     for _ in range(rounds):
-        shares[is_example] = members.known[is_example]
-        mixture = _discriminant(members.places, shares * weights, moments)
+        shares[is_example] = sample.known[is_example]
+        mixture = _discriminant(places, shares * weights, moments)
         if not balanced:
             # Examples are chosen, not drawn, so they say nothing of how common a class is.
             sizes = shares[~is_example].sum(axis=0) + _UNSEEN_ROWS
             mixture["biases"] += _SHARE_WEIGHT * np.log(sizes / sizes.mean())
-        shares = softmax(log_odds(mixture, members.places, members.familiarity, pull * scores))
+        shares = _softmax(log_odds(mixture, places, sample.familiarity, pull * scores))
     return mixture
 
 

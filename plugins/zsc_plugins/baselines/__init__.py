@@ -3,13 +3,21 @@
 from pathlib import Path
 
 import zsc
+from zsc_plugins.baselines.finetune import Finetune
 from zsc_plugins.baselines.kpt import Frequency, Relevance
+from zsc_plugins.baselines.nli import Entailment
 from zsc_plugins.baselines.ulr import LabelRefinement
+from zsc_plugins.standard.recipe_files import recipes_beside
 
 
 @zsc.hookimpl
 def zsc_refiners() -> dict[str, type]:
     return {"frequency": Frequency, "relevance": Relevance}
+
+
+@zsc.hookimpl
+def zsc_scorers() -> dict[str, type]:
+    return {"nli": Entailment, "finetune": Finetune}
 
 
 @zsc.hookimpl
@@ -19,4 +27,4 @@ def zsc_clusterers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_pipelines() -> dict[str, Path]:
-    return {recipe.stem: recipe for recipe in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
+    return recipes_beside(__file__)

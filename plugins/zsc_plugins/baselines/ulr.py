@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from annotated_types import Ge
 
 import zsc
-
-# Sentence models are commonly trained with their cosines multiplied by this.
-SCALE = 20.0
+from zsc_plugins.standard.anchors import SCALE
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,11 @@ class LabelRefinement:
     """Embeds both the texts and the words."""
     iterations: Annotated[int, Ge(1)] = 100
     """Stop after this many rounds, or sooner if no text changes class."""
+
+    state_version: ClassVar[int] = 2
+
+    def upgrade(self, state: zsc.State, version: int) -> zsc.State:
+        return {**state, "scale": 20.0}
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         vectors = self._unit_vectors(task.texts)
@@ -39,13 +42,13 @@ class LabelRefinement:
             before, groups = groups, cosines.argmax(axis=1)
             if np.array_equal(before, groups):
                 break
-        return {"centroids": best}
+        return {"centroids": best, "scale": SCALE}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         from scipy.special import log_softmax
 
         return lambda texts, _: zsc.Scores(
-            log_softmax(SCALE * self._unit_vectors(texts) @ state["centroids"].T, axis=1)
+            log_softmax(state["scale"] * self._unit_vectors(texts) @ state["centroids"].T, axis=1)
         )
 
     def _unit_vectors(self, texts: Sequence[str]) -> zsc.Array:

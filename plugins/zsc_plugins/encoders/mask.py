@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import zsc
-from zsc_plugins.encoders.checkpoints import Checkpoint, loaded_once
-from zsc_plugins.encoders.hardware import chosen_device
-from zsc_plugins.encoders.networks import Plan, network_for, plan_for
-from zsc_plugins.encoders.pretrained import Pretrained
-from zsc_plugins.encoders.tokens import MASK, SLOT, Frame, tokens_of
+from zsc_plugins.neural.checkpoints import Checkpoint
+from zsc_plugins.neural.hardware import chosen_device
+from zsc_plugins.neural.networks import Plan, network_for, plan_for
+from zsc_plugins.neural.pretrained import Pretrained
+from zsc_plugins.neural.tokens import MASK, SLOT, Frame, tokens_of
 
 _FILLER_BATCH = 256
 
@@ -64,7 +64,7 @@ class Mask(Pretrained):
         return found
 
     def trainable(self) -> Any:
-        from zsc_plugins.encoders.torch_models import TokenStates, Trainable
+        from zsc_plugins.neural.torch_models import TokenStates, Trainable
 
         mask = self._tokens.mask
 
@@ -84,16 +84,16 @@ class Mask(Pretrained):
         return self._tokens.frame(before, after, self.max_tokens)
 
 
-@loaded_once
+@zsc.loaded_once
 def _whole_words(checkpoint: Checkpoint) -> tuple[list[int], list[str]]:
     words = tokens_of(checkpoint).whole_words()
     return list(words), list(words.values())
 
 
-@loaded_once
+@zsc.loaded_once
 def _output_layer(checkpoint: Checkpoint) -> tuple[zsc.Array, zsc.Array]:
     def save(folder: Path) -> None:
-        from zsc_plugins.encoders.torch_models import TokenStates
+        from zsc_plugins.neural.torch_models import TokenStates
 
         layer = TokenStates(checkpoint, masked=True).output_layer.state_dict()
         folder.mkdir()

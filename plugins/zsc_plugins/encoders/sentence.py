@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import zsc
-from zsc_plugins.encoders.checkpoints import Checkpoint, find_checkpoint
-from zsc_plugins.encoders.hardware import chosen_device
-from zsc_plugins.encoders.networks import Plan, network_for, plan_for
-from zsc_plugins.encoders.pooling import PoolingMode, pooling_of
-from zsc_plugins.encoders.pretrained import Pretrained
-from zsc_plugins.encoders.tokens import Frame
+from zsc_plugins.neural.checkpoints import Checkpoint, find_checkpoint
+from zsc_plugins.neural.hardware import chosen_device
+from zsc_plugins.neural.networks import Plan, network_for, plan_for
+from zsc_plugins.neural.pooling import PoolingMode, pooling_of
+from zsc_plugins.neural.pretrained import Pretrained
+from zsc_plugins.neural.tokens import Frame
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Sentence(Pretrained):
     def trainable(self) -> Any:
         import torch
 
-        from zsc_plugins.encoders.torch_models import TokenStates, Trainable
+        from zsc_plugins.neural.torch_models import TokenStates, Trainable
 
         pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
         states = TokenStates(self._checkpoint, masked=False)

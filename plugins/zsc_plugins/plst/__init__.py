@@ -4,9 +4,8 @@ from pathlib import Path
 
 import zsc
 from zsc_plugins.plst.entities import Entities
-from zsc_plugins.plst.finetune import Finetune
-from zsc_plugins.plst.prompt import Prompt
 from zsc_plugins.plst.refiners import Nearest, NoDerivations
+from zsc_plugins.standard.recipe_files import recipes_beside
 
 
 @zsc.hookimpl
@@ -20,10 +19,5 @@ def zsc_refiners() -> dict[str, type]:
 
 
 @zsc.hookimpl
-def zsc_scorers() -> dict[str, type]:
-    return {"prompt": Prompt, "finetune": Finetune}
-
-
-@zsc.hookimpl
 def zsc_pipelines() -> dict[str, Path]:
-    return {recipe.stem: recipe for recipe in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
+    return recipes_beside(__file__)

@@ -3,26 +3,9 @@
 from pathlib import Path
 
 import zsc
-from zsc_plugins.simptc.anchors import Anchors
-from zsc_plugins.simptc.exclusive import Exclusive
 from zsc_plugins.simptc.kmeans import KMeans
 from zsc_plugins.simptc.mixtures import BayesianMixture, PlainMixture
-from zsc_plugins.simptc.names import Names
-
-
-@zsc.hookimpl
-def zsc_expanders() -> dict[str, type]:
-    return {"names": Names}
-
-
-@zsc.hookimpl
-def zsc_refiners() -> dict[str, type]:
-    return {"exclusive": Exclusive}
-
-
-@zsc.hookimpl
-def zsc_scorers() -> dict[str, type]:
-    return {"anchors": Anchors}
+from zsc_plugins.standard.recipe_files import recipes_beside
 
 
 @zsc.hookimpl
@@ -32,4 +15,4 @@ def zsc_clusterers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_pipelines() -> dict[str, Path]:
-    return {recipe.stem: recipe for recipe in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
+    return recipes_beside(__file__)

@@ -243,3 +243,70 @@ def test_words_leave_out_the_catch_all(zsc_command, toy_flags):
     result = zsc_command("words", *toy_flags, "--labels", "sport,money,Other", "--other", "Other", "--json")
 
     assert list(json.loads(result.stdout)) == ["money", "sport"]
+
+
+def test_a_bug_in_a_part_shows_as_a_bug(run):
+    result = run("--set", "scorer=faulty")
+
+    assert result.exit_code == 1
+    assert "Bug: The scorer 'faulty' of the plugin toy_plugin.py failed: KeyError: 'oops'" in result.stderr
+    assert "ZSC_DEBUG=1, and report" in result.stderr
+
+
+def test_a_saved_model_takes_the_decision_flags_and_keeps_those_not_given(run, zsc_command, toy_plugin):
+    run("--other", "Other", "--min-confidence", 0.8, "--save", "model")
+
+    def labels(*flags):
+        lines = zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, *flags).stdout.splitlines()
+        return [line.split(",")[2] for line in lines[1:]]
+
+    assert labels() == ["Other", "", "money"]
+    assert labels("--min-confidence", 0) == ["sport", "", "money"]
+    assert labels("--other", "Misc") == ["Misc", "", "money"]
+    assert "fit again" in zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, "--other", "Sport").stderr
+
+
+def test_a_model_of_a_sample_is_not_saved(run):
+    assert "not fit to --save" in run("--sample", 2, "--save", "model").stderr
+    assert not Path("model").exists()
+
+
+def test_when_every_answer_is_withheld_the_warning_names_the_threshold(run):
+    assert "is 0.95 and the highest confidence of any row is 0.88" in run("--min-confidence", 0.95).stderr
+
+
+def test_the_terminal_and_the_report_give_a_class_the_same_share(run):
+    Path("in.csv").write_text("id,text\n1,goal bank\n2,goal\n3,loan\n4,\n")
+
+    shown = " ".join(run("--multi-label", "--report", "report.html").stderr.split())
+
+    assert "sport 2 67%" in shown
+    assert "of the 3 rows that have a text" in shown
+    assert Path("report.html").read_text("utf-8").count('<td class="n quiet">67%</td>') == 2
+
+
+def test_without_the_cache_no_text_is_encoded_twice(run):
+    run("--no-cache", "--set", "bag.log=log.txt", "--review", "check.csv", "--report", "report.html")
+
+    assert Path("log.txt").read_text().splitlines().count("a late goal") == 1
+
+
+def test_a_label_that_the_terminal_cannot_spell_is_still_printed(toy_flags):
+    command = [sys.executable, "-m", "zsc", "words", *toy_flags, "--labels", "sport,p\u0142atno\u015b\u0107"]
+
+    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+    assert rb"p\u0142atno" in done.stdout
+
+
+def test_a_password_in_an_address_is_neither_printed_nor_saved(run, zsc_command, toy_flags):
+    address = "http://ann:s3cr@t@127.0.0.1/words"
+    results = [
+        run("--set", f"thesaurus.extra={address}x", "--set", "names.limit=0", "--save", "model"),
+        run("--set", f"bag.width={address}"),
+        zsc_command("pipelines", "toy", *toy_flags[:2], "--set", f"thesaurus.extra={address}"),
+    ]
+
+    for text in [*(result.output for result in results), Path("model/model.json").read_text()]:
+        assert "s3cr" not in text
+    assert "http://127.0.0.1/words" in results[1].output

@@ -2,7 +2,7 @@ import pytest
 
 from zsc import Label, ZscError
 from zsc.files import ReadOptions, read_labels, write_labels
-from zsc.labels import MAX_LABELS
+from zsc.model.labels import MAX_LABELS
 
 PLAIN = ReadOptions()
 FULL = [Label("café", ("coffee", "tea"), "Hot drinks", ("espresso",)), Label("1")]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import zsc
-from zsc.report import Report
+from zsc.report.tally import Report
 
 
 def ranked(best, second, confidence=0.8):

@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from zsc.report import write_reports
+from zsc.report.page import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on the PATH")
@@ -51,7 +51,7 @@ def inspect(tmp_path):
             asked.add(self.path)
 
     def open_in_chromium(reports):
-        write_reports(tmp_path / "report.html", [(report, None) for report in reports])
+        write_page(tmp_path / "report.html", [(report, lambda texts: None) for report in reports])
         (tmp_path / "index.html").write_text(INSPECTOR)
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server"]
         flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.report import tally, text_map, write_reports
+from zsc.report import tally, text_map
+from zsc.report.page import write_page
 from zsc.report.section import Section
 from zsc.testing import ToyEncoder
 
@@ -12,7 +13,7 @@ def test_the_matrix_has_a_row_for_each_true_label(make_report, answer):
     for true, given, other in ["aab", "aab", "aba", "bba"]:
         report.add("text", answer(given, other), true)
 
-    section = Section(report, None)
+    section = Section(report, lambda texts: None)
 
     assert section.matrix == (["a", "b"], [[2, 1], [0, 1]], 0)
     assert (section.accuracy, section.pairs) == (0.75, [(("a", "b"), 1)])
@@ -24,7 +25,7 @@ def test_a_cut_matrix_keeps_the_commonest_mistake_and_every_row_of_its_labels(ma
     for true, given in [*((labels[29], label) for label in labels[:28]), *[(labels[29], labels[28])] * 5]:
         report.add("text", answer(given, true), true)
 
-    matrix = Section(report, None).matrix
+    matrix = Section(report, lambda texts: None).matrix
 
     assert (matrix.labels[-2:], matrix.left_out) == (labels[-2:], 16)
     assert matrix.cells[-1] == [1] * 12 + [5, 0, 16]
@@ -38,7 +39,7 @@ def test_like_texts_lie_together_on_the_map(encode, rows, make_report, answer):
         report.add(f"the football match {row}", answer("a", "b", 0.9 + row / 1000))
         report.add(f"quarterly company profits {row}", answer("b", "a", 0.9 + row / 1000))
 
-    points = text_map.map_texts(report, encode).points
+    points = text_map.map_texts(report, encode or (lambda texts: None)).points
 
     places = np.array([point[:2] for point in points])
     nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort(axis=1)[:, 1]
@@ -58,7 +59,7 @@ def test_a_report_on_almost_nothing_says_so(rows, said, make_report, tmp_path):
     report = make_report(["a", "b"], rows)
     report.add("", zsc.Prediction())
 
-    write_reports(tmp_path / "report.html", [(report, None)])
+    write_page(tmp_path / "report.html", [(report, lambda texts: None)])
 
     assert said in (tmp_path / "report.html").read_text(encoding="utf-8")
 
@@ -68,14 +69,14 @@ def test_the_file_stays_small(labels, most_bytes, make_report, tmp_path, monkeyp
     monkeypatch.setattr(tally, "MAPPED_TEXTS", 100)
     report = make_report([f"label {number}" for number in range(labels)], 10_000, text="a long text " * 50, truth=True)
 
-    write_reports(tmp_path / "report.html", [(report, None)])
+    write_page(tmp_path / "report.html", [(report, lambda texts: None)])
 
     assert (tmp_path / "report.html").stat().st_size < most_bytes
 
 
 def test_the_same_rows_give_the_same_file(make_report, tmp_path):
     for name in "ab":
-        write_reports(tmp_path / name, [(make_report(["a", "b", "c"], 30, truth=True), ToyEncoder().encode)])
+        write_page(tmp_path / name, [(make_report(["a", "b", "c"], 30, truth=True), ToyEncoder().encode)])
 
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
@@ -87,11 +88,11 @@ def test_a_failure_leaves_the_old_file(make_report, tmp_path):
     (tmp_path / "report.html").write_text("old")
 
     with pytest.raises(zsc.ZscError, match="no model"):
-        write_reports(tmp_path / "report.html", [(make_report(["a", "b"], 5), encode)])
+        write_page(tmp_path / "report.html", [(make_report(["a", "b"], 5), encode)])
 
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_path_that_cannot_be_written_is_an_error(make_report, tmp_path):
     with pytest.raises(zsc.ZscError, match="Cannot write the report"):
-        write_reports(tmp_path / "absent/report.html", [(make_report(["a", "b"]), None)])
+        write_page(tmp_path / "absent/report.html", [(make_report(["a", "b"]), lambda texts: None)])

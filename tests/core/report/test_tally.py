@@ -1,8 +1,8 @@
 import pickle
 
 import zsc
+from zsc.model.texts import draw_sample
 from zsc.report import tally
-from zsc.texts import draw_sample
 
 
 def test_rows_are_counted_under_their_answers(make_report, answer):

@@ -8,9 +8,8 @@ from hypothesis.extra.numpy import arrays
 
 import zsc
 from zsc import testing
-from zsc_plugins.auto.blend import Blend
-from zsc_plugins.auto.confidence import with_confidence
-from zsc_plugins.auto.mixture import softmax
+from zsc_plugins.standard.blend import Blend
+from zsc_plugins.standard.calibration.confidence import with_confidence
 
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 EVEN = {"ant": 150, "bee": 150, "cat": 150, "dog": 150}
@@ -111,7 +110,7 @@ def test_a_blend_needs_a_weight_for_each_scorer():
 @settings(max_examples=50, derandomize=True, deadline=None)
 @given(arrays(float, st.tuples(st.just(1), st.integers(2, 9)), elements=st.floats(-50, 50)), st.floats(0.001, 0.999))
 def test_calibration_sets_the_best_labels_chance_and_keeps_it_best(logits, chance):
-    [probabilities] = softmax(with_confidence(logits, np.array([chance])))
+    [probabilities] = zsc.Scores(with_confidence(logits, np.array([chance]), 2)).probabilities
 
     assert probabilities.argmax() == logits.argmax()
     assert probabilities.max() == pytest.approx(max(chance, 1.02 / logits.size))

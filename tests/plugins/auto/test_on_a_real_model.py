@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import zsc
+from zsc.analysis.metrics import reliability
 from zsc.cli.inputs import SAMPLE, SAMPLE_LABELS
-from zsc.metrics import reliability
 
 TEXTS = [row["text"] for row in csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines())]
 STRAYS = ["Knead the dough and leave it to rise overnight", "The tulips in my garden came up early", "Thanks, see you"]

@@ -14,20 +14,20 @@ from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
 
 import zsc
-from zsc.runtime import Runtime, running
-from zsc_plugins.encoders import hardware, networks
+from zsc.runtime.session import Session
+from zsc_plugins.baselines.nli import Entailment
 from zsc_plugins.encoders.mask import Mask
-from zsc_plugins.encoders.nli import Entailment
-from zsc_plugins.encoders.onnx_graph import rounded_weights
 from zsc_plugins.encoders.sentence import Sentence, SmallSentence
-from zsc_plugins.encoders.torch_network import Batcher
+from zsc_plugins.neural import hardware, networks
+from zsc_plugins.neural.onnx_graph import rounded_weights
+from zsc_plugins.neural.torch_network import Batcher
 
 TEXTS = ["The match was won in the last minute.", "Rates are up", "Is it safe to run every day?", "ok"]
 
 
 @pytest.fixture(autouse=True)
 def on_the_cpu():
-    with running(Runtime(device="cpu")):
+    with Session(device="cpu").active():
         yield
 
 
@@ -133,7 +133,7 @@ def test_a_run_counts_its_shortened_texts_even_when_their_vectors_are_cached(tin
     for _ in range(2):
         classifier.fit_predict(["word " * 500, "short", "text " * 500])
 
-        assert "2 long texts" in capsys.readouterr().err
+        assert "2 texts were too long" in capsys.readouterr().err
 
 
 def test_fillers_are_whole_words():
@@ -227,7 +227,7 @@ def test_a_model_of_the_wrong_kind_or_a_bad_option_is_refused(tiny_sentence, tmp
         Sentence(tmp_path).encode(TEXTS)
     with pytest.raises(zsc.ZscError, match="for the text and a <mask>"):
         Mask(template="It is <mask>.").check()
-    with running(Runtime(device="toaster")), pytest.raises(zsc.ZscError, match="Cannot use the device 'toaster'"):
+    with Session(device="toaster").active(), pytest.raises(zsc.ZscError, match="Cannot use the device 'toaster'"):
         Sentence(tiny_sentence).encode(TEXTS)
 
 

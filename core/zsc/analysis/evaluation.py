@@ -1,0 +1,170 @@
+"""`zsc.evaluate`: measuring a classifier on labelled texts, without ever scoring a text whose label it saw."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from numbers import Integral
+from statistics import fmean, stdev
+from typing import Any, NamedTuple
+
+from sklearn.base import clone
+
+from zsc.analysis.metrics import Figures, measure
+from zsc.contract.errors import ZscError
+from zsc.contract.task import Example
+from zsc.model.classifier import Classifier, model_of, pipeline_name
+from zsc.model.decisions import Prediction
+from zsc.model.labels import LabelFinder, topic_labels
+from zsc.model.texts import clean_text, clean_texts, draw_sample, text_digest
+from zsc.model.training_data import rows_with_labels
+from zsc.runtime.console import notice, warn
+from zsc.runtime.session import Session
+
+_MEASURES = ("accuracy", "macro_f1", "micro_f1", "calibration_error", "answered")
+
+
+class Row(NamedTuple):
+    """A text, with its true labels."""
+
+    text: str
+    labels: tuple[str, ...]
+
+
+class Trial(NamedTuple):
+    """One fit, and its answers for the rows that it was scored on."""
+
+    classifier: Classifier
+    rows: list[Row]
+    predictions: list[Prediction]
+    figures: Figures
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What `evaluate` found."""
+
+    _pipeline: str
+    _first: Trial
+    _runs: list[dict[str, Any]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The means over the seeds and their standard deviations, then each seed's own figures under "runs"."""
+        runs = self._runs
+        means = {name: fmean(run[name] for run in runs) for name in (*_MEASURES, "seconds")}
+        spread = {name: stdev(run[name] for run in runs) if len(runs) > 1 else 0.0 for name in _MEASURES}
+        return {"pipeline": self._pipeline, "rows": runs[0]["rows"], **means, "spread": spread, "runs": runs}
+
+    def __repr__(self) -> str:
+        figures = self.to_dict()
+        return f"<Evaluation of {self._pipeline}: accuracy {figures['accuracy']:.3f} on {figures['rows']:,} rows>"
+
+
+def evaluate(
+    classifier: Classifier,
+    texts: Iterable[Any],
+    y: Iterable[Any],
+    *,
+    examples: Iterable[tuple[Any, Any]] = (),
+    unlabelled: Iterable[Any] = (),
+    shots: int | None = None,
+    seeds: int = 1,
+    holdout: bool = False,
+) -> Evaluation:
+    """Measure a classifier against the true labels in `y`, which it never sees. The classifier is left as it is.
+
+    A classifier that is fitted already is measured as it stands. If it is not, or if any keyword is given, a copy is
+    fitted on the texts.
+
+    Args:
+        classifier: The classifier to measure.
+        texts: The texts to score it on. Those that served as examples are left out.
+        y: Each text's true label or labels. A text without one is left out.
+        examples: Pairs of a text and its label, to fit with.
+        unlabelled: More texts to fit on.
+        shots: Fit with this many examples of each class, drawn from `examples` or else from the texts.
+        seeds: Repeat the measurement with this many seeds, counting up from the classifier's.
+        holdout: Fit on one half of the texts, and score the other half.
+    """
+    if not isinstance(seeds, Integral) or seeds < 1 or not isinstance(shots or 0, Integral) or (shots or 0) < 0:
+        raise ZscError(f"seeds is {seeds!r} and shots is {shots!r}. Give whole numbers: 1 or more, and 0 or more.")
+    with Session(progress=classifier.progress).active():
+        fitted, name = model_of(classifier), pipeline_name(classifier)
+        labels = fitted.labels if fitted else topic_labels(classifier.labels, classifier.other)
+        find = LabelFinder(labels, classifier.other, several=classifier.multi_label)
+        rows, more = _true_rows(classifier, find, texts, y), list(clean_texts(unlabelled))
+        given = [Example(clean_text(text), label) for text, entry in examples for label in find.all_in(entry)]
+        if fitted and not (given or more or holdout) and shots is None and seeds == 1:
+            unseen = [row for row in rows if text_digest(row.text).hex() not in fitted.known]
+            first = _scored(classifier, _some(unseen), time.perf_counter())
+            return Evaluation(name, first, [_figures_of(first)])
+
+        def trial(seed: int) -> Trial:
+            notice(f"Running {name}" + (f" with the seed {seed}." if seeds > 1 else "."))
+            pool = given or [Example(text, label) for text, true in rows for label in true]
+            own = given if shots is None else draw_shots(pool, shots, seed)
+            return _fit_and_score(clone(classifier).set_params(seed=seed), rows, own, more, holdout)
+
+        first = trial(classifier.seed)
+        later = (_figures_of(trial(classifier.seed + step)) for step in range(1, seeds))
+        return Evaluation(name, first, [_figures_of(first), *later])
+
+
+def draw_shots(pool: Iterable[Example], shots: int, seed: int) -> list[Example]:
+    """`shots` distinct texts of each label."""
+    by_label = defaultdict(list)
+    for text, label in pool if shots else ():
+        by_label[label].append(text)
+    drawn = {label: draw_sample(texts, shots, seed) for label, texts in by_label.items()}
+    if short := sorted(label for label, texts in drawn.items() if len(texts) < shots):
+        warn(f"There are fewer than {shots} texts to draw from for: {', '.join(short)}. All of theirs are used.")
+    return [Example(text, label) for label, texts in drawn.items() for text in texts]
+
+
+def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], y: Iterable[Any]) -> list[Row]:
+    def true_labels(names: tuple[str, ...]) -> tuple[str, ...]:
+        if not (classifier.abstain or classifier.other):
+            return tuple(find(name, "A row") for name in names)
+        # Where answers can be withheld, that is the right answer for a row of any other class.
+        return tuple(filter(find.find, names)) or tuple(filter(None, [classifier.other]))
+
+    read = [(text, find.all_in(entry, "A row", strict=False)) for text, entry in rows_with_labels(texts, y)]
+    rows = [Row(text, true_labels(names)) for text, names in read if text and names]
+    if not rows:
+        raise ZscError("No row has both a text and a true label. Check which columns are read.")
+    if len(rows) < len(read):
+        notice(f"{len(read) - len(rows):,} rows lack a text or a label, and are left out.")
+    return rows
+
+
+def _fit_and_score(
+    classifier: Classifier, rows: list[Row], examples: Sequence[Example], unlabelled: list[str], holdout: bool
+) -> Trial:
+    # By text, not by row: a repeat of an example is as good as seen.
+    seen = {example.text for example in examples}
+    scored = _some([row for row in rows if row.text not in seen])
+    texts = [*(row.text for row in scored), *unlabelled]
+    if holdout:
+        distinct = sorted({row.text for row in scored}, key=lambda text: text_digest(text, ~classifier.seed))
+        held = set(distinct[::2])
+        scored, texts = [row for row in scored if row.text in held], [text for text in texts if text not in held]
+    start = time.perf_counter()
+    classifier.fit([*texts, *(text for text, _ in examples)], [None] * len(texts) + [label for _, label in examples])
+    return _scored(classifier, scored, start)
+
+
+def _some(rows: list[Row]) -> list[Row]:
+    if not rows:
+        raise ZscError("No row is left to score: every text served as an example. Keep some labelled rows apart.")
+    return rows
+
+
+def _scored(classifier: Classifier, rows: list[Row], start: float) -> Trial:
+    predictions = classifier.classify(row.text for row in rows)
+    seconds = time.perf_counter() - start
+    return Trial(classifier, rows, predictions, measure([row.labels for row in rows], predictions), seconds)
+
+
+def _figures_of(trial: Trial) -> dict[str, Any]:
+    return asdict(trial.figures) | {"seconds": trial.seconds}

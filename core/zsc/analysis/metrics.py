@@ -1,0 +1,118 @@
+"""How good predictions are, given the true labels."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from zsc.model.decisions import Prediction
+from zsc.model.labels import SEPARATOR
+
+NO_LABEL = "(none)"
+_BINS = 10
+_CONFUSIONS = 10
+
+
+class Bin(NamedTuple):
+    """The rows of about one confidence: how many, their mean confidence, and the share that is right."""
+
+    rows: int
+    confidence: float
+    accuracy: float
+
+
+class Reliability:
+    """Confidence against accuracy, in ten bins of equal width."""
+
+    def __init__(self) -> None:
+        self._totals = [[0.0, 0.0, 0.0] for _ in range(_BINS)]
+
+    def add(self, confidence: float, right: bool) -> None:
+        totals = self._totals[min(int(confidence * _BINS), _BINS - 1)]
+        totals[:] = totals[0] + 1, totals[1] + confidence, totals[2] + right
+
+    @property
+    def bins(self) -> list[Bin]:
+        """The bins that have rows."""
+        return [Bin(int(rows), sure / rows, right / rows) for rows, sure, right in self._totals if rows]
+
+    @property
+    def error(self) -> float:
+        """The expected calibration error, from 0 to 1."""
+        rows = sum(each.rows for each in self.bins)
+        return float(sum(each.rows / rows * abs(each.confidence - each.accuracy) for each in self.bins))
+
+
+def reliability(confidences: Iterable[float], right: Iterable[bool]) -> Reliability:
+    table = Reliability()
+    for confidence, is_right in zip(confidences, right, strict=True):
+        table.add(confidence, is_right)
+    return table
+
+
+@dataclass(frozen=True)
+class ClassFigures:
+    rows: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Confusion:
+    true: str
+    predicted: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Shares run from 0 to 1. A row is right if its whole answer is; the calibration error is of its best label."""
+
+    rows: int
+    accuracy: float
+    macro_f1: float
+    micro_f1: float
+    calibration_error: float
+    answered: float
+    classes: dict[str, ClassFigures]
+    confusions: list[Confusion]
+
+
+def measure(truth: Sequence[Collection[str]], predictions: Sequence[Prediction]) -> Figures:
+    """`truth` has each row's true labels; none, for a row that fits no label. No text is blank."""
+    true_rows, given_rows, hits = Counter[str](), Counter[str](), Counter[str]()
+    mistakes = Counter[tuple[str, str]]()
+    for true, prediction in zip(truth, predictions, strict=True):
+        true_rows.update(true)
+        given_rows.update(prediction.labels)
+        hits.update(set(true) & set(prediction.labels))
+        if set(true) != set(prediction.labels):
+            mistakes[_shown(true), _shown(prediction.labels)] += 1
+
+    classes = {
+        label: ClassFigures(
+            true_rows[label],
+            precision=hits[label] / max(given_rows[label], 1),
+            recall=hits[label] / max(true_rows[label], 1),
+            f1=2 * hits[label] / (given_rows[label] + true_rows[label]),
+        )
+        for label in sorted(true_rows | given_rows)
+    }
+    best = [prediction.ranking[0] for prediction in predictions]
+    right = [label in true for (label, _), true in zip(best, truth, strict=True)]
+    return Figures(
+        rows=len(truth),
+        accuracy=1 - mistakes.total() / len(truth),
+        macro_f1=fmean([figures.f1 for figures in classes.values()] or [0]),
+        micro_f1=2 * hits.total() / max(true_rows.total() + given_rows.total(), 1),
+        calibration_error=reliability((confidence for _, confidence in best), right).error,
+        answered=fmean(bool(prediction.labels) for prediction in predictions),
+        classes=classes,
+        confusions=[Confusion(*pair, rows) for pair, rows in mistakes.most_common(_CONFUSIONS)],
+    )
+
+
+def _shown(labels: Collection[str]) -> str:
+    return SEPARATOR.join(sorted(labels)) or NO_LABEL

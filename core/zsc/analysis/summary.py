@@ -1,0 +1,59 @@
+"""`zsc.summarise`: how many rows got each label."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from zsc.model.classifier import Classifier
+from zsc.model.decisions import Prediction
+from zsc.runtime.console import warn
+
+_LABELS_SHOWN = 10
+
+
+class Summary(NamedTuple):
+    """A class's share is its count over `rows`. With several labels a row, the shares add up to more than 1."""
+
+    rows: int
+    """How many rows have a text."""
+    counts: dict[str, int]
+    """How many of those got each label, the commonest label first."""
+    withheld: int
+    """How many of those got no label."""
+    blank: int
+    """How many rows have no text."""
+
+
+def summarise(classifier: Classifier, predictions: Iterable[Prediction]) -> Summary:
+    """Count a classifier's predictions, and warn of any label that no row got."""
+    counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
+    for prediction in predictions:
+        if prediction.confidence is None:
+            blank += 1
+        else:
+            rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
+            counts.update(prediction.labels)
+    for message in shortfalls(classifier, counts, rows, highest):
+        warn(message)
+    return Summary(rows, dict(counts.most_common()), withheld, blank)
+
+
+def shortfalls(classifier: Classifier, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:
+    """The warnings that the counts call for."""
+    topics, least = classifier.words_, classifier.min_confidence
+    if rows and highest_confidence < least:
+        return [
+            f"Every answer is withheld, because --min-confidence is {least:g} and the highest confidence of any row is "
+            f"{math.floor(100 * highest_confidence) / 100:.2f}. Lower it, or add --examples to make the model surer."
+        ]
+    empty = [repr(label) for label in topics if not counts.get(label)]
+    # With fewer rows than labels, some labels must go without.
+    if not empty or rows < len(topics):
+        return []
+    more = f" and {len(empty) - _LABELS_SHOWN:,} more" if len(empty) > _LABELS_SHOWN else ""
+    fix = f"lower --min-confidence from {least:g}, or use" if least else "use"
+    return [
+        f"No rows got the label {', '.join(empty[:_LABELS_SHOWN])}{more}. "
+        f"If some should have, {fix} a plainer name, a description or --examples."
+    ]

@@ -1,0 +1,39 @@
+"""The kinds of part."""
+
+from dataclasses import dataclass
+
+from zsc.contract import protocols
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind's name in messages, its hook, its key in a recipe, and whether that key takes a list."""
+
+    name: str
+    hook: str
+    protocol: type
+    key: str
+    several: bool = False
+
+
+ENCODER = Kind("encoder", "zsc_encoders", protocols.Encoder, "encoder")
+KNOWLEDGE = Kind("knowledge source", "zsc_knowledge_sources", protocols.KnowledgeSource, "knowledge", several=True)
+EXPANDER = Kind("expander", "zsc_expanders", protocols.Expander, "expanders", several=True)
+REFINER = Kind("refiner", "zsc_refiners", protocols.Refiner, "refiners", several=True)
+SCORER = Kind("scorer", "zsc_scorers", protocols.Scorer, "scorer")
+CLUSTERER = Kind("clusterer", "zsc_clusterers", protocols.Clusterer, "clusterer")
+
+KINDS = {kind.key: kind for kind in (ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER)}
+# The stages that learn a state, in the order in which a text passes through them.
+SCORING = (SCORER, CLUSTERER)
+
+
+def kind_of(protocol: object) -> Kind | None:
+    """The kind whose protocol this is, or extends."""
+    return next((kind for kind in KINDS.values() if kind.protocol in getattr(protocol, "__mro__", ())), None)
+
+
+def missing_methods(part: object, protocol: type) -> list[str]:
+    """What a part, or its class, lacks of a protocol."""
+    asked = {name for base in protocol.__mro__ for name in vars(base) if not name.startswith("_")}
+    return sorted(name for name in asked if not hasattr(part, name))

@@ -1,0 +1,105 @@
+"""What each kind of part must do. A part is a small dataclass whose fields are its options."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import field
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from zsc.contract.task import Array, Scores, State, Task, Verbalizer, Word
+
+DEFAULT_PART = "zsc.default_part"
+
+
+def part(name: str) -> Any:
+    """Declare a field that holds another part, the one called `name` unless the recipe says otherwise."""
+    return field(metadata={DEFAULT_PART: name})
+
+
+class ModelInfo(NamedTuple):
+    """The model behind a part. Any part may offer it, through a method `model_info()`.
+
+    An encoder's vectors are cached on disk only if it does, so the three values and the part's options must change
+    whenever a vector would. A saved model refuses to run on another `revision`.
+    """
+
+    name: str
+    revision: str
+    precision: str = "float32"
+
+
+@runtime_checkable
+class Encoder(Protocol):
+    """Turns texts into vectors."""
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """One row a text, (n, d), which depends on no other text."""
+
+
+@runtime_checkable
+class TrainableEncoder(Encoder, Protocol):
+    """An encoder that can be tuned."""
+
+    def trainable(self) -> Any:
+        """A new float32 torch module on the run's device. Called on a list of texts, it gives their vectors."""
+
+
+@runtime_checkable
+class MaskedModel(TrainableEncoder, Protocol):
+    """An encoder whose vector is a masked language model's state at the mask, just before the output layer.
+
+    The module from `trainable()` has that layer as its attribute `output_layer`, a `torch.nn.Linear`.
+    """
+
+    def output_layer(self) -> tuple[Array, Array]:
+        """Weights (V, d) and biases (V,) that turn a vector into logits over the model's V tokens."""
+
+    def token_ids(self, words: Sequence[str]) -> list[list[int]]:
+        """Each word's tokens, one at least, as it would stand in the middle of a sentence."""
+
+    def fillers(self, template: str, texts: Sequence[str], limit: int) -> list[list[Word]]:
+        """For each text, put in the template at `{}`: the likeliest whole words for `<mask>`, with probabilities."""
+
+
+@runtime_checkable
+class KnowledgeSource(Protocol):
+    """Knows which words go with a term."""
+
+    def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[Word]]:
+        """At most `limit` words a term, best first. An unknown term is absent, or maps to nothing."""
+
+
+@runtime_checkable
+class Expander(Protocol):
+    """Proposes words for the labels."""
+
+    def expand(self, task: Task) -> Verbalizer:
+        """Words for some or all of the labels."""
+
+
+@runtime_checkable
+class Refiner(Protocol):
+    """Prunes the labels' words."""
+
+    def refine(self, words: Verbalizer, task: Task) -> Verbalizer:
+        """The words that stay, at least one for every label. `words` is left as it is."""
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    """Says how well a text fits each label's words. One whose scores have `fits` sets `gives_fits` to true."""
+
+    def fit(self, words: Verbalizer, task: Task) -> State:
+        """Learn all that scoring needs."""
+
+    def load(self, state: State) -> Callable[[Sequence[str]], Scores]:
+        """The scoring function. A text's scores depend on no other text in the call."""
+
+
+@runtime_checkable
+class Clusterer(Protocol):
+    """Lets the unlabelled texts correct the scores. One whose scores have `fits` sets `gives_fits` to true."""
+
+    def fit(self, words: Verbalizer, task: Task, scores: Scores) -> State:
+        """Learn from `task.texts`, whose scores are given."""
+
+    def load(self, state: State) -> Callable[[Sequence[str], Scores], Scores]:
+        """The correcting function. A text's scores depend on no other text in the call."""

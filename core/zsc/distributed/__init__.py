@@ -1,0 +1,1 @@
+"""Running a function over chunks of texts on a dask.distributed cluster."""

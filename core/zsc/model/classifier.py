@@ -1,0 +1,341 @@
+"""`zsc.Classifier`."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import tee, zip_longest
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+
+from zsc.contract.background import background_texts
+from zsc.contract.errors import PartError, ZscError
+from zsc.contract.task import Array, Label, Task, Word
+from zsc.model import storage
+from zsc.model.decisions import Outcome, Prediction, Rules
+from zsc.model.fitting import check_before_fitting, fit
+from zsc.model.label_words import Wording, find_words
+from zsc.model.labels import LabelFinder, topic_labels
+from zsc.model.model import Model
+from zsc.model.old_pickles import upgraded_pickle
+from zsc.model.predictor import Predictor
+from zsc.model.review import rows_to_review
+from zsc.model.texts import clean_texts, in_chunks
+from zsc.model.training_data import Known, make_task, rows_with_labels
+from zsc.recipes.assembly import Assembly
+from zsc.recipes.draft import PipelineSpec
+from zsc.recipes.recipe import DEFAULT_PIPELINE
+from zsc.recipes.resolving import assemble, reopen
+from zsc.runtime.console import notice
+from zsc.runtime.session import Session
+
+_CHUNK_ROWS = 2048
+
+
+class _Fit:
+    """A model, with the session in which it runs. A pickle holds only the model and the warnings."""
+
+    def __init__(self, model: Model, session: Session, predictor: Predictor | None = None) -> None:
+        self.model, self.session, self._predictor = model, session, predictor
+        self._loading = threading.Lock()
+
+    def predictor(self) -> Predictor:
+        with self._loading:
+            self._predictor = self._predictor or Predictor(self.model)
+            return self._predictor
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Sorts texts into classes, given only the classes' names. It follows scikit-learn's conventions.
+
+    Args:
+        labels: The classes, as strings, or as `zsc.Label`s with more names, a description or words.
+        pipeline: A pipeline's name, a recipe file, or a recipe as a dictionary.
+        knowledge: One knowledge source or several, in place of the recipe's.
+        settings: Changes to the recipe, as `{"clusterer": "kmeans", "nearest.keep": 30}`. A part object can stand
+            wherever a part's name can.
+        plugins: Python files to load as plugins.
+        balanced: Say that the classes are about equally common.
+        multi_label: Give a text every label that fits it.
+        abstain: Give no label to a text that fits none.
+        other: Give this label to a text that fits none. It is never read as a topic.
+        min_confidence: Also withhold the answers whose confidence is lower than this.
+        fit_rows: Fit on at most this many distinct unlabelled texts. Every example is used as well.
+        seed: The number that decides that sample, and all else that is random.
+        device: "cpu", "cuda", "cuda:1", "mps", or "auto" for the best that the machine has.
+        cluster: The address of a dask.distributed scheduler to predict on.
+        cache: Keep the texts' vectors on disk, so that a later run need not work them out again.
+        progress: Show progress bars and notices on standard error.
+    """
+
+    # The examples of a loaded model, which a new fit keeps.
+    _earlier: Known = {}  # noqa: RUF012
+
+    def __init__(
+        self,
+        labels: Iterable[str | Label],
+        *,
+        pipeline: PipelineSpec = DEFAULT_PIPELINE,
+        knowledge: Any = None,
+        settings: Mapping[str, Any] | None = None,
+        plugins: Sequence[Path | str] = (),
+        balanced: bool = False,
+        multi_label: bool = False,
+        abstain: bool = False,
+        other: str | None = None,
+        min_confidence: float = 0.0,
+        fit_rows: int = 20_000,
+        seed: int = 0,
+        device: str = "auto",
+        cluster: str | None = None,
+        cache: bool = True,
+        progress: bool = True,
+    ) -> None:
+        self.labels = labels
+        self.pipeline = pipeline
+        self.knowledge = knowledge
+        self.settings = settings
+        self.plugins = plugins
+        self.balanced = balanced
+        self.multi_label = multi_label
+        self.abstain = abstain
+        self.other = other
+        self.min_confidence = min_confidence
+        self.fit_rows = fit_rows
+        self.seed = seed
+        self.device = device
+        self.cluster = cluster
+        self.cache = cache
+        self.progress = progress
+
+    @property
+    def classes_(self) -> Array:
+        """The labels, sorted."""
+        return np.array(sorted({*self._fitted().model.ids, *filter(None, [self.other])}), dtype=object)
+
+    @property
+    def words_(self) -> dict[str, list[Word]]:
+        """The words by which the model knows each label."""
+        return {label: list(own) for label, own in self._fitted().model.words.items()}
+
+    @property
+    def text_columns_(self) -> list[str]:
+        """The columns that a loaded model's texts came from."""
+        return list(self._fitted().model.text_columns)
+
+    @property
+    def warnings_(self) -> list[str]:
+        """The message of each `ZscWarning` raised since the fit began, whether or not Python showed it."""
+        return list(self._fitted().session.warnings)
+
+    def fit(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Self:
+        """Learn from the texts, which are read once. `y` may label some of them, and has None for the others."""
+        session = Session(self.device, self.cache, self.progress)
+        with session.active(fitting=True):
+            assembly, task, known = self._prepare(texts, y)
+            model = fit(assembly, task, known, self._rules(), self.fit_rows)
+            self._fit = _Fit(model, session, Predictor(model, assembly))
+        return self
+
+    def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:
+        """The same as `fit(texts, y).predict(texts)`."""
+        texts = list(clean_texts(texts))
+        return self.fit(texts, y).predict(texts)
+
+    def predict(self, texts: Iterable[Any]) -> Array:
+        """Each text's label, or None if the text is blank or the answer withheld. `multi_label` gives lists."""
+        answers = (list(answer.labels) if self.multi_label else answer.label for answer in self.stream(texts))
+        return np.fromiter(answers, dtype=object)
+
+    def predict_proba(self, texts: Iterable[Any]) -> Array:
+        """A row of probabilities for each text, in the order of `classes_`.
+
+        A blank text has the same probability for every topic. A text that gets the label `other` has 1 for it.
+        """
+        rules, classes, tables = self._checked_rules(), list(self.classes_), []
+        for outcome in self._outcomes(self._fitted(), texts):
+            table = outcome.probabilities
+            if rules.other is not None:
+                table = np.insert(table, classes.index(rules.other), 0, axis=1)
+                table[rules.withheld(outcome)] = np.arange(len(classes)) == classes.index(rules.other)
+            tables.append(table)
+        return np.concatenate(tables or [np.empty((0, len(classes)))])
+
+    def classify(self, texts: Iterable[Any], *, top_k: int = 2) -> list[Prediction]:
+        """Each text's label, confidence and runner-up."""
+        return list(self.stream(texts, top_k=top_k))
+
+    def stream(self, texts: Iterable[Any], *, top_k: int = 2) -> Iterator[Prediction]:
+        """Like `classify`, but for more texts than fit in memory. A stream keeps the model that it started with."""
+        fitted, rules = self._fitted(), self._checked_rules()
+        outcomes = self._outcomes(fitted, texts)
+        return (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
+
+    def score(self, texts: Iterable[Any], y: Iterable[Any], sample_weight: Iterable[float] | None = None) -> float:
+        """The share of texts whose whole answer is right. `y` is read as `fit` reads it."""
+        find = LabelFinder(self._fitted().model.labels, self.other, several=self.multi_label)
+        for_texts, for_truth = tee(rows_with_labels(texts, y))
+        pairs = zip(self.stream(text for text, _ in for_texts), for_truth, strict=True)
+        right = [set(answer.labels) == set(find.all_in(true, strict=False)) for answer, (_, true) in pairs]
+        weights = None if sample_weight is None else np.fromiter(sample_weight, float)
+        if weights is not None and len(weights) != len(right):
+            raise ZscError("The texts and sample_weight differ in length. Give one weight for each text.")
+        return float(np.average(right, weights=weights))
+
+    def to_review(
+        self, texts: Iterable[Any], rows: int = 20, *, predictions: Iterable[Prediction] | None = None
+    ) -> list[int]:
+        """The positions of the texts that are most worth a label. Give their `predictions` if you have them."""
+        return rows_to_review(with_predictions(self, texts, predictions), rows, self.seed)
+
+    def find_words(self, texts: Iterable[Any] | None = None, y: Iterable[Any] | None = None) -> Wording:
+        """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
+        with Session(self.device, self.cache, self.progress).active():
+            assembly, task, _ = self._prepare(background_texts() if texts is None else texts, y)
+            return find_words(assembly, task)
+
+    def save(self, folder: Path | str, *, text_columns: Sequence[str] = ()) -> None:
+        """Write the model as JSON and safetensors. `zsc predict` will look for texts in `text_columns`."""
+        columns = tuple(text_columns or self.text_columns_)
+        storage.save(replace(self._fitted().model, rules=self._checked_rules(), text_columns=columns), Path(folder))
+
+    @classmethod
+    def load(
+        cls,
+        folder: Path | str,
+        *,
+        settings: Mapping[str, Any] | None = None,
+        plugins: Sequence[Path | str] = (),
+        device: str = "auto",
+        cluster: str | None = None,
+        cache: bool = True,
+        progress: bool = True,
+    ) -> Self:
+        """Open a saved model. `settings` can say where a model that it names has moved to, or set a precision."""
+        session = Session(device, cache, progress)
+        with session.active():
+            model = storage.load(Path(folder), _plugin_files(plugins))
+            recipe, assembly = reopen(model.recipe, settings or {})
+            try:
+                predictor = Predictor(replace(model, recipe=recipe), assembly)
+            except PartError as error:
+                # The part did load this state when it was fitted.
+                raise storage.damaged(Path(folder), f"or a plugin has changed: {error}") from error
+        options = {"balanced": model.balanced, "fit_rows": model.fit_rows, "seed": model.seed, **asdict(model.rules)}
+        machine = {"device": device, "cluster": cluster, "cache": cache, "progress": progress}
+        loaded = cls(list(model.labels), pipeline=model.recipe.content(), settings=settings, plugins=plugins)
+        loaded._fit, loaded._earlier = _Fit(predictor.model, session, predictor), model.known
+        return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if fitted := state.pop("_fit", None):
+            state |= {"_model": fitted.model, "_warnings": list(fitted.session.warnings)}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from an earlier release lacks the parameters that came later.
+        state = Classifier(()).get_params() | upgraded_pickle(state)
+        if model := state.pop("_model", None):
+            state["_fit"] = _Fit(model, Session(warnings=state.pop("_warnings", [])))
+        super().__setstate__(state)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fit")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
+        return tags
+
+    def _prepare(self, texts: Iterable[Any], y: Iterable[Any] | None) -> tuple[Assembly, Task, Known]:
+        labels, rules = topic_labels(self.labels, self.other), self._rules()
+        assembly = assemble(self.pipeline, self.settings, _plugin_files(self.plugins), self.knowledge)
+        check_before_fitting(assembly, labels, rules)
+        if self.cluster:
+            from zsc.distributed.driver import check_cluster
+
+            check_cluster(self.cluster, assembly.recipe())
+        options = {"fit_rows": self.fit_rows, "seed": self.seed}
+        return assembly, *make_task(
+            labels, texts, y, rules=rules, balanced=self.balanced, earlier=self._earlier, **options
+        )
+
+    def _fitted(self) -> _Fit:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This Classifier has not been fitted. Call fit(texts) first, or Classifier.load.")
+        return self._fit
+
+    def _session(self) -> Session:
+        """The fit's session, under the options as they stand now."""
+        return replace(self._fitted().session, device=self.device, cache=self.cache, progress=self.progress)
+
+    def _rules(self) -> Rules:
+        return Rules(self.multi_label, self.abstain, self.other, self.min_confidence)
+
+    def _checked_rules(self) -> Rules:
+        """The rules can be changed after the fit, so they are checked again whenever they differ from the fit's."""
+        fitted, rules = self._fitted(), self._rules()
+        if rules != fitted.model.rules:
+            with self._session().active():
+                rules.check(fitted.model.ids, fitted.predictor().stages)
+        return rules
+
+    def _outcomes(self, fitted: _Fit, texts: Iterable[Any]) -> Iterator[Outcome]:
+        return _outcomes(fitted, self._session(), self.cluster, clean_texts(texts))
+
+
+def model_of(classifier: Classifier) -> Model | None:
+    return classifier._fit.model if classifier.__sklearn_is_fitted__() else None
+
+
+def pipeline_name(classifier: Classifier) -> str:
+    return str(classifier.pipeline) if isinstance(classifier.pipeline, str | Path) else "a recipe"
+
+
+def vectors_of(classifier: Classifier, texts: Iterable[Any]) -> Array | None:
+    with classifier._session().active():
+        return classifier._fitted().predictor().vectors(list(clean_texts(texts)))
+
+
+def with_predictions(
+    classifier: Classifier, texts: Iterable[Any], predictions: Iterable[Prediction] | None
+) -> Iterator[tuple[str, Prediction]]:
+    """Each clean text with its prediction, which the classifier makes unless it is given."""
+    own = clean_texts(texts)
+    if predictions is None:
+        own, asked = tee(own)
+        predictions = classifier.stream(asked)
+    for text, prediction in zip_longest(own, predictions):
+        if text is None or prediction is None:
+            raise ZscError("The texts and the predictions differ in length. Give one prediction for each text.")
+        yield text, prediction
+
+
+def _outcomes(fitted: _Fit, session: Session, cluster: str | None, texts: Iterator[str]) -> Iterator[Outcome]:
+    def here(chunk: list[str]) -> Outcome:
+        with session.active():
+            return fitted.predictor()(chunk)
+
+    outcomes: Iterable[Outcome] = map(here, in_chunks(texts, _CHUNK_ROWS))
+    if cluster:
+        from zsc.distributed import driver
+
+        load, chunks = partial(Predictor, fitted.model), in_chunks(texts, driver.PARTITION_ROWS)
+        outcomes = driver.map_on_cluster(cluster, fitted.model.recipe, session, load, chunks)
+    shortened = 0
+    for outcome in outcomes:
+        shortened += outcome.shortened
+        yield outcome
+    if shortened:
+        were = "texts were" if shortened > 1 else "text was"
+        with session.active():
+            notice(f"{shortened:,} {were} too long for the model, which read only the beginning and the end.")
+
+
+def _plugin_files(plugins: Sequence[Path | str] | Path | str) -> tuple[Path, ...]:
+    return tuple(Path(file).resolve() for file in ([plugins] if isinstance(plugins, str | Path) else plugins))

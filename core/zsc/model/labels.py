@@ -1,0 +1,134 @@
+"""Checking the user's labels, and reading their names as words."""
+
+import ast
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.task import Label
+from zsc.model.texts import clean_text, normalised
+from zsc.runtime.console import warn
+
+SEPARATOR = "|"
+MAX_LABELS = 10_000
+MAX_LABEL_CHARACTERS = 1_000
+
+_CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "none", "none of the above", "unknown", "uncategorized"}
+# What joins words in an identifier or a path. Short pieces, as in "I/O" and "e-mail", stay together.
+_JOINERS = re.compile(r"_+|\s*(?:-?>+|::|\u203a|\u00bb)\s*|(?<=\w\w)\s*[/\\|]\s*(?=\w\w)|(?<=\w\w)[-.](?=[^\W\d]{2})")
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)(?:\.0+)?$")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+
+
+def as_words(name: str) -> str:
+    """`card_not_working`, `billingIssue`, `Sci/Tech` and `Billing > Refunds`, with spaces between their words."""
+    words = " ".join(_JOINERS.sub(" ", name).split())
+    if " " not in name.strip():
+        words = _CAMEL_HUMP.sub(" ", words)
+        if " " in words:
+            words = words.lower()
+    return words or name
+
+
+def label_key(label: str) -> str:
+    """What two spellings of one label have in common."""
+    return " ".join(normalised(label).split()).casefold()
+
+
+def topic_labels(given: Iterable[str | Label], other: str | None) -> list[Label]:
+    """The labels that texts are matched with: checked, sorted, named, and without the catch-all."""
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        raise ZscError(f"The labels are one {type(given).__name__}. Give a list of strings or of zsc.Label.")
+    labels: dict[str, Label] = {}
+    for label in map(_label, given):
+        if label_key(label.id) in labels:
+            raise ZscError(f"The label {label.id!r} is given twice. Remove one, or give it another name.")
+        labels[label_key(label.id)] = label
+        if len(labels) > MAX_LABELS:
+            raise ZscError(f"There are more than {MAX_LABELS:,} labels. Check that the list holds labels, not texts.")
+
+    if other is None:
+        for label in labels.values():
+            if label_key(label.id) in _CATCH_ALLS and not (label.description or label.words):
+                warn(
+                    f"{label.id!r} is read as a topic. To give it to texts that fit no label, add --other {label.id!r}."
+                )
+    else:
+        labels.pop(label_key(other), None)
+    if len(labels) < 2:
+        besides = "" if other is None else f" besides {other!r}"
+        raise ZscError(
+            f"At least two labels are needed{besides}, and there {'is one' if labels else 'are none'}. Add more."
+        )
+    return sorted(labels.values(), key=lambda label: label.id)
+
+
+class LabelFinder:
+    """Finds the label that an example or a true label means. With `several`, one entry can hold many."""
+
+    def __init__(self, labels: Sequence[Label], other: str | None = None, *, several: bool = False) -> None:
+        self._ids = [label.id for label in labels] + ([] if other is None else [other])
+        self._several = several
+        # A name that only one label has stands for that label, as it does after two labels were merged.
+        names = [(key, label.id) for label in labels for key in set(map(label_key, label.names))]
+        owners = Counter(key for key, _ in names)
+        self._by_key = {key: label for key, label in names if owners[key] == 1}
+        self._by_key |= {label_key(label): label for label in self._ids}
+
+    def __call__(self, given: str, owner: str = "An example") -> str:
+        if (label := self.find(given)) is not None:
+            return label
+        fix = f"Correct it, or add it to: {', '.join(self._ids[:20])}{', ...' if len(self._ids) > 20 else '.'}"
+        if label_key(given) in _CATCH_ALLS:
+            fix = f"If it stands for texts that fit no label, add --other {given!r}."
+        elif _WHOLE_NUMBER.fullmatch(given):
+            fix += f" If it is a class's code, make it that label's id, as in Label({given!r}, ('billing',))."
+        elif not self._several and len(split_labels(given)) > 1:
+            fix = "If it holds several labels, add --multi-label."
+        raise ZscError(
+            f"{owner} has the label {given!r}, which is not among the labels.{did_you_mean(given, self._ids)} {fix}"
+        )
+
+    def find(self, given: str) -> str | None:
+        # pandas writes the code 1 as 1.0 in a column that has a blank cell.
+        spellings = given, _WHOLE_NUMBER.sub(r"\1", given.strip()), as_words(given)
+        return next((self._by_key[key] for key in map(label_key, spellings) if key in self._by_key), None)
+
+    def all_in(self, entry: Any, owner: str = "An example", *, strict: bool = True) -> tuple[str, ...]:
+        """The labels in an entry of `y`. Unless `strict`, one that is not among the labels stays as it is."""
+        if isinstance(entry, str | bytes) or not isinstance(entry, Iterable):
+            text = clean_text(entry)
+            given = split_labels(text) if self._several and self.find(text) is None else [text] * bool(text)
+        elif len(given := list(filter(None, map(clean_text, entry)))) > 1 and not self._several:
+            raise ZscError(f"{owner} has several labels, {given[0]!r} and {given[1]!r}. Set multi_label=True.")
+        return tuple(dict.fromkeys(self(one, owner) if strict else self.find(one) or one for one in given))
+
+
+def split_labels(cell: str) -> list[str]:
+    """The labels in a cell: joined by bars, or as a list in JSON or as pandas prints one."""
+    if cell.startswith("[") and cell.endswith("]"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            items = ast.literal_eval(cell) if "'" in cell[:2] else json.loads(cell)
+            return list(filter(None, map(clean_text, items)))
+    return [label.strip() for label in cell.split(SEPARATOR) if label.strip()]
+
+
+def _label(given: Any) -> Label:
+    label = Label(str(given)) if isinstance(given, str) else given
+    if isinstance(label, Label) and not isinstance(label.id, str):
+        raise ZscError(f"The id of a label must be text, and {label.id!r} is not. Write it as {str(label.id)!r}.")
+    if not isinstance(label, Label) or not label.id.strip():
+        raise ZscError(f"{given!r} cannot be a label. Give each class a name, such as 'billing'.")
+    if len(label.id) > MAX_LABEL_CHARACTERS:
+        raise ZscError(f"The label {label.id[:40]!r}... has over {MAX_LABEL_CHARACTERS:,} characters. Shorten it.")
+    names = _strings(label.names) or _strings(label.id)
+    return replace(label, names=tuple(dict.fromkeys(map(as_words, names))), words=_strings(label.words))
+
+
+def _strings(given: Iterable[str]) -> tuple[str, ...]:
+    return tuple(normalised(text) for text in ([given] if isinstance(given, str) else given) if text.strip())

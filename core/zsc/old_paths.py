@@ -1,0 +1,40 @@
+"""The modules that release 1.0 had, which its pickles name. Importing one gives the module that took its place."""
+
+import sys
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+_MOVED = {
+    "zsc.classifier": "zsc.model.classifier",
+    "zsc.decisions": "zsc.model.decisions",
+    "zsc.errors": "zsc.contract.errors",
+    "zsc.hooks": "zsc.contract.hooks",
+    "zsc.job": "zsc.model.old_pickles",
+    "zsc.options": "zsc.parts.options",
+    "zsc.pipeline": "zsc.model.old_pickles",
+    "zsc.protocols": "zsc.contract.protocols",
+    "zsc.task": "zsc.contract.task",
+    "zsc.toys": "zsc.testing.toys",
+    # A classifier can hold any built-in part as an object.
+    "zsc_plugins.auto.blend": "zsc_plugins.standard.blend",
+    "zsc_plugins.encoders.nli": "zsc_plugins.baselines.nli",
+    "zsc_plugins.plst.finetune": "zsc_plugins.baselines.finetune",
+    "zsc_plugins.plst.prompt": "zsc_plugins.standard.prompt",
+    "zsc_plugins.simptc.anchors": "zsc_plugins.standard.anchors",
+    "zsc_plugins.simptc.exclusive": "zsc_plugins.standard.exclusive",
+    "zsc_plugins.simptc.names": "zsc_plugins.standard.names",
+}
+
+
+class _OldPaths(MetaPathFinder, Loader):
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in _MOVED else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(_MOVED[module.__name__])
+
+
+def keep_alive() -> None:
+    sys.meta_path.append(_OldPaths())

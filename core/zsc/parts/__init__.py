@@ -1,0 +1,1 @@
+"""Finding a part, checking its options, and checking what it returns."""

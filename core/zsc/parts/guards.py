@@ -1,0 +1,161 @@
+"""Each part runs inside a guard, which checks what it returns and names it in any error."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from zsc.contract import kinds
+from zsc.contract.errors import PartError, ZscError, without_credentials
+from zsc.contract.protocols import ModelInfo
+from zsc.contract.task import Array, Scores, State, Task, Verbalizer, Word
+from zsc.parts import outputs
+from zsc.parts.encoding import encode_once
+from zsc.parts.scoring import scoring_once
+from zsc.runtime.session import current
+
+# Where a state says which of its part's layouts it has. A state without the key has the first.
+_VERSION = "zsc.state_version"
+
+
+@contextmanager
+def blamed_on(title: str, mistakes: tuple[type[Exception], ...] = ()) -> Iterator[None]:
+    """Name the part in whatever it raises. All is a bug but for the `mistakes`, and the failures of files and disks."""
+    try:
+        yield
+    except (ZscError, PartError, BrokenPipeError, MemoryError, Warning):
+        raise
+    except outputs.WrongOutputError as error:
+        raise ZscError(f"{title} returned {error}.") from error
+    except (Exception, SystemExit) as error:
+        message = without_credentials(f"{title} failed: {type(error).__name__}: {error}")
+        raise (ZscError if isinstance(error, (OSError, *mistakes)) else PartError)(message) from error
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Guard:
+    """Stands in for `part`. `table` holds its options as a recipe would, and `held` the parts in its fields."""
+
+    name: str
+    kind: kinds.Kind
+    title: str
+    part: Any
+    table: dict[str, Any]
+    held: list["Guard"]
+
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute == "part" or attribute.startswith("__"):
+            raise AttributeError(attribute)
+        return getattr(self.part, attribute)
+
+    def __repr__(self) -> str:
+        return repr(self.part)
+
+    @property
+    def gives_fits(self) -> bool:
+        return bool(getattr(self.part, "gives_fits", False))
+
+    def info(self) -> ModelInfo | None:
+        with blamed_on(self.title):
+            return ModelInfo(*self.part.model_info()) if hasattr(self.part, "model_info") else None
+
+    def with_held(self) -> list["Guard"]:
+        """This part and all that it holds, at any depth."""
+        return list(dict.fromkeys([self, *(inner for held in self.held for inner in held.with_held())]))
+
+
+class EncoderGuard(Guard):
+    def encode(self, texts: Sequence[str]) -> Array:
+        def compute(new: list[str]) -> Array:
+            return outputs.checked_vectors(self.part.encode(new), len(new))
+
+        if len(texts) == 0:
+            return self.encode(["a"])[:0]
+        with blamed_on(self.title):
+            return encode_once(self, self.name, _signature(self) if current().cache else None, texts, compute)
+
+
+class KnowledgeGuard(Guard):
+    def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[Word]]:
+        with blamed_on(self.title):
+            return outputs.checked_related(self.part.related(terms, limit), terms, limit)
+
+
+class ExpanderGuard(Guard):
+    def expand(self, task: Task) -> Verbalizer:
+        with blamed_on(self.title):
+            return outputs.checked_words(self.part.expand(task), task.ids, for_every_label=False)
+
+
+class RefinerGuard(Guard):
+    def refine(self, words: Verbalizer, task: Task) -> Verbalizer:
+        own_copy = {label: list(own) for label, own in words.items()}
+        with blamed_on(self.title):
+            return outputs.checked_words(self.part.refine(own_copy, task), task.ids, for_every_label=True)
+
+
+class FittedGuard(Guard):
+    """For the parts that learn a state. All but a scorer are also given the scores of the stage before."""
+
+    def fit(self, words: Verbalizer, task: Task, *scores: Scores) -> State:
+        with blamed_on(self.title):
+            state = outputs.checked_state(self.part.fit(words, task, *scores))
+        return state | ({_VERSION: self._version} if self._version > 1 else {})
+
+    def load(self, state: State, labels: int | None = None) -> Callable[..., Scores]:
+        with blamed_on(self.title):
+            function = self.part.load(self._up_to_date(state))
+
+        def score(texts: Sequence[str], *scores: Scores) -> Scores:
+            with blamed_on(self.title):
+                return outputs.checked_scores(function(texts, *scores), len(texts), labels, with_fits=self.gives_fits)
+
+        # A blend's own work is one sum, and its scorers keep their results themselves.
+        if self.kind == kinds.SCORER and all(held.kind != kinds.SCORER for held in self.held):
+            return scoring_once(self, state, score)
+        return score
+
+    @property
+    def _version(self) -> int:
+        return int(getattr(self.part, "state_version", 1))
+
+    def _up_to_date(self, state: State) -> State:
+        own = dict(state)
+        version = own.pop(_VERSION, 1)
+        if version > self._version:
+            raise ZscError(f"{self.title} is older than the one that this model was fitted with. Upgrade it.")
+        return own if version == self._version else self.part.upgrade(own, version)
+
+
+_GUARDS = {
+    kinds.ENCODER: EncoderGuard,
+    kinds.KNOWLEDGE: KnowledgeGuard,
+    kinds.EXPANDER: ExpanderGuard,
+    kinds.REFINER: RefinerGuard,
+}
+
+
+def guard(name: str, kind: kinds.Kind, title: str, part: Any, table: dict[str, Any], held: list[Guard]) -> Guard:
+    return _GUARDS.get(kind, FittedGuard)(name, kind, title, part, table, held)
+
+
+def check_parts(parts: Iterable[Guard]) -> None:
+    """Let each part refuse its options before any model loads."""
+    for part in parts:
+        if hasattr(part.part, "check"):
+            with blamed_on(part.title, (ValueError,)):
+                part.part.check()
+
+
+def _signature(encoder: Guard) -> str | None:
+    """All that an encoder's vectors depend on, or None if it does not say."""
+    info, held = encoder.info(), [_signature(part) for part in encoder.held]
+    if info is None or None in held:
+        return None
+    # The options `revision` and `precision` only ask; `info` has what came of them.
+    options = sorted(item for item in encoder.table.items() if item[0] not in ("use", "revision", "precision"))
+    # The package keeps two plugins' classes of one name apart, and stays the same when a module moves.
+    part_class = type(encoder.part)
+    owner = part_class.__module__.partition(".")[0], part_class.__qualname__
+    return json.dumps([owner, getattr(encoder.part, "vector_version", 1), info, options, held], default=repr)

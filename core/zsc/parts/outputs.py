@@ -1,0 +1,104 @@
+"""Checking what a part returns. Each function gives the value in its plain form, or raises `WrongOutputError`."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from zsc.contract.task import Array, Scores, Word
+
+
+class WrongOutputError(Exception):
+    """The message completes "The part returned ..."."""
+
+
+def checked_vectors(vectors: Any, count: int) -> Array:
+    return _matrix(vectors, "vectors", count, None).astype(np.float32, copy=False)
+
+
+def checked_related(related: Any, terms: Sequence[str], limit: int) -> dict[str, list[Word]]:
+    return {term: words[:limit] for term, words in _word_lists(related, terms, "term").items()}
+
+
+def checked_words(words: Any, labels: Sequence[str], *, for_every_label: bool) -> dict[str, list[Word]]:
+    lists = _word_lists(words, labels, "label")
+    for label in labels if for_every_label else ():
+        if not lists.get(label):
+            raise WrongOutputError(f"no words for the label {label!r}; every label must keep one")
+    return lists
+
+
+def checked_scores(scores: Any, count: int, labels: int | None, *, with_fits: bool) -> Scores:
+    if not isinstance(scores, Scores):
+        raise WrongOutputError(f"a {type(scores).__name__}, where zsc.Scores is expected")
+    logits = _matrix(scores.logits, "logits", count, labels)
+    if scores.fits is None:
+        if with_fits:
+            raise WrongOutputError("scores without `fits`, though it sets gives_fits")
+        return Scores(logits)
+    fits = np.asarray(scores.fits)
+    if fits.shape != logits.shape or fits.dtype != bool:
+        raise WrongOutputError(
+            f"fits of {fits.dtype} and shape {fits.shape}, where bool and {logits.shape} are expected"
+        )
+    return Scores(logits, fits)
+
+
+def checked_state(state: Any) -> dict[str, Any]:
+    """The state just as it will come back from a saved model."""
+    if not isinstance(state, Mapping):
+        raise WrongOutputError(f"a {type(state).__name__} from fit, where a dictionary is expected")
+    stored: dict[str, Any] = _stored(state, "state")
+    return stored
+
+
+def _stored(value: Any, where: str) -> Any:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        return np.asarray(value, order="C")
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        return {key: _stored(item, f"{where}[{key!r}]") for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_stored(item, f"{where}[{index}]") for index, item in enumerate(value)]
+    if value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    raise WrongOutputError(
+        f"a {type(value).__name__} as {where}, which is neither an array of numbers nor a JSON value"
+    )
+
+
+def _matrix(given: Any, what: str, rows: int, columns: int | None) -> Array:
+    try:
+        matrix = np.asarray(given)
+    except ValueError as error:
+        raise WrongOutputError(f"{what} of unequal lengths") from error
+    if matrix.ndim != 2 or len(matrix) != rows or not matrix.shape[1] or columns not in (None, matrix.shape[1]):
+        raise WrongOutputError(f"{what} of shape {matrix.shape}, where ({rows}, {columns or 'd'}) is expected")
+    if matrix.dtype.kind not in "biuf" or not np.isfinite(matrix).all():
+        raise WrongOutputError(f"{what} that are not all finite numbers")
+    return matrix if matrix.dtype.kind == "f" else matrix.astype(np.float32)
+
+
+def _word_lists(given: Any, keys: Sequence[str], what: str) -> dict[str, list[Word]]:
+    if not isinstance(given, Mapping):
+        raise WrongOutputError(f"a {type(given).__name__}, where a dictionary from {what} to words is expected")
+    for stranger in given.keys() - set(keys):
+        raise WrongOutputError(f"words for {stranger!r}, which is no {what} that it was given")
+    lists = {}
+    for key, words in given.items():
+        if isinstance(words, str | Word) or not isinstance(words, Iterable | None):
+            raise WrongOutputError(f"{words!r} for {key!r}, where a list of zsc.Word is expected")
+        lists[key] = [_word(word) for word in words or ()]
+    return lists
+
+
+def _word(word: Any) -> Word:
+    match word:
+        case Word(str(), Real(), str()) if word.text.strip() and math.isfinite(word.score):
+            return word._replace(score=float(word.score))
+    raise WrongOutputError(
+        f"{word!r}, where a zsc.Word(text, score, source) with a text and a finite score is expected"
+    )

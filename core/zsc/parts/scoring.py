@@ -1,0 +1,43 @@
+"""Scoring each fitted text once, however many stages ask. For a scorer such as `nli`, that is all of the run's time."""
+
+import hashlib
+import json
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+
+from zsc.contract.task import Array, Scores, State
+from zsc.runtime.session import current
+
+# Scores in larger tables than this come from a quick scorer, and would only fill the memory.
+_MOST_KEPT_SCORES = 2_000_000
+
+
+def scoring_once(
+    scorer: Hashable, state: State, compute: Callable[[Sequence[str]], Scores]
+) -> Callable[[Sequence[str]], Scores]:
+    key = scorer, _digest(state)
+
+    def score(texts: Sequence[str]) -> Scores:
+        known = current().results_of(key, keep=True)
+        new = [text for text in texts if text not in known]
+        rows = {}
+        if new or not texts:
+            scores = compute(new)
+            fits = [None] * len(new) if scores.fits is None else scores.fits.copy()
+            rows = dict(zip(new, zip(scores.logits.copy(), fits, strict=True), strict=True))
+            if scores.logits.size <= _MOST_KEPT_SCORES:
+                known.update(rows)
+            if len(new) == len(texts):
+                return scores
+        logits, fitting = zip(*(rows.get(text) or known[text] for text in texts), strict=True)
+        return Scores(np.stack(logits), None if any(row is None for row in fitting) else np.stack(fitting))
+
+    return score
+
+
+def _digest(state: State) -> str:
+    def of_array(array: Array) -> list[object]:
+        return [array.dtype.str, array.shape, hashlib.sha1(np.ascontiguousarray(array).data).hexdigest()]
+
+    return hashlib.sha1(json.dumps(state, default=of_array).encode()).hexdigest()

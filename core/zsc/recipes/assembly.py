@@ -1,0 +1,232 @@
+"""From a recipe to checked parts. No model is loaded here."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import MISSING
+from pathlib import Path
+from typing import Any
+
+from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.kinds import ENCODER, KINDS, KNOWLEDGE, SCORER, SCORING, Kind, missing_methods
+from zsc.contract.protocols import MaskedModel
+from zsc.parts.combined_sources import Combined
+from zsc.parts.guards import Guard, blamed_on, guard
+from zsc.parts.options import NONE, Option, as_list, options_of, plain, without_secrets
+from zsc.parts.registry import Registry
+from zsc.recipes.draft import SET, Draft, Setting
+from zsc.recipes.recipe import Recipe
+from zsc.runtime.console import notice, warn
+
+
+class Assembly:
+    """Builds a recipe's parts when they are asked for, each once. `objects` are those of a resolved `Recipe`."""
+
+    def __init__(self, draft: Draft, registry: Registry, objects: Mapping[str, Any] | None = None) -> None:
+        self._draft, self.registry = draft, registry
+        self.built: dict[str, Guard] = {}
+        self._building: list[str] = []
+        # The parts that came as objects of classes which no plugin offers, by name.
+        self._objects = dict(objects or {})
+        self._adopted_by_id: dict[int, Guard] = {}
+        # The parts and options that took the recipe's encoder or knowledge.
+        self._following: list[tuple[str, str]] = []
+
+    def stage(self, kind: Kind) -> list[Any]:
+        """The parts under one of the recipe's keys."""
+        setting = self._draft.stages.get(kind.key)
+        parts = self._parts(setting, kind) if setting else []
+        if setting and len(parts) > 1 and not kind.several:
+            hint = " The scorer blend adds up several." if kind == SCORER else ""
+            raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s. A recipe has one.{hint}")
+        return parts
+
+    def scoring_stages(self) -> list[Any]:
+        return [part for kind in SCORING for part in self.stage(kind)]
+
+    def scoring_parts(self) -> list[Any]:
+        """The parts that prediction needs."""
+        return list(dict.fromkeys(part for stage in self.scoring_stages() for part in stage.with_held()))
+
+    def held(self) -> set[Guard]:
+        """The parts that are in a field of another."""
+        return {inner for part in self.built.values() for inner in part.held}
+
+    def recipe(self) -> Recipe:
+        """Build and check every part, and give the recipe that they make."""
+        stages = {key: tuple(part.name for part in self.stage(kind)) for key, kind in KINDS.items()}
+        for key, usual in (("expanders", '["names"]'), ("scorer", '"anchors"')):
+            if not stages[key]:
+                raise ZscError(f"The recipe has no {key}. Add {key} = {usual}, or extend a pipeline.")
+        self.check_tables_are_used()
+        tables = {name: dict(part.table) for name, part in self.built.items()}
+        for name, part in self._objects.items():
+            # An object carries its own options, which may be of any type.
+            plain_options = {option.name for option in options_of(part.__class__).values() if not option.kind}
+            tables[name] = {key: value for key, value in tables[name].items() if key not in plain_options}
+        objects = {part.name: self._objects[part.name] for part in self.scoring_parts() if part.name in self._objects}
+        return Recipe(stages, tables, objects, self.registry.files)
+
+    def editable(self) -> dict[str, Any]:
+        """The recipe's content, in which a change of the encoder or the knowledge still reaches the parts."""
+        recipe = self.recipe()
+        tables = {
+            name: {option: value for option, value in table.items() if (name, option) not in self._following}
+            for name, table in recipe.tables.items()
+        }
+        return dict(without_secrets(dataclasses.replace(recipe, tables=tables).content()))
+
+    def check_tables_are_used(self) -> None:
+        for name, table in self._draft.tables.items():
+            unknown = "use" not in table and name not in self.registry.parts
+            if name not in self.built and table and (unknown or name in self._draft.own):
+                kind = None if unknown or "use" in table else self.registry.parts[name][0].kind
+                raise ZscError(
+                    f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
+                    f"use.{did_you_mean(name, self.built)} Its parts: {', '.join(sorted(self.built))}."
+                    + (f" To use it, add --set {kind.key}={name}." if kind else "")
+                )
+
+    def warn_of_an_idle_encoder(self) -> None:
+        """Some recipes name an encoder only for the parts that a user may add."""
+        held = self.held()
+        for encoder in set(self.stage(ENCODER)) - held:
+            if any(setting.source == SET for setting in self._draft.tables.get(encoder.name, {}).values()):
+                others = sorted(name for name, part in self.built.items() if part.kind == ENCODER and part in held)
+                warn(
+                    f"The options for {encoder.name!r} have no effect: no part of this pipeline asks it for vectors."
+                    + (f" Set those of {' or '.join(others)}." if others else "")
+                )
+
+    def _parts(self, setting: Setting, kind: Kind) -> list[Guard]:
+        given = [item for item in as_list(setting.value) if item is not None and item != NONE]
+        for item in given:
+            if isinstance(item, type) or (not isinstance(item, str) and missing_methods(item, kind.protocol)):
+                raise ZscError(f"{setting.source} gives {item!r} as the {kind.name}. Give a name, or a part object.")
+        return [self._named(str(item), kind) if isinstance(item, str) else self._adopted(item, kind) for item in given]
+
+    def _named(self, name: str, kind: Kind) -> Guard:
+        if name in self.built and self.built[name].kind == kind:
+            return self.built[name]
+        table = dict(self._draft.tables.get(name, {}))
+        used = str(table.pop("use").value) if "use" in table else name
+        if name in self._objects:
+            return self._with_held_parts(name, used, kind, self._objects[name], table)
+        offer = self.registry.part(used, kind)
+        if used != name and name in self.registry.parts:
+            notice(f"Using the recipe's {name!r}, a copy of {used!r}, in place of the installed one.")
+
+        options = options_of(offer.value)
+        for key, setting in table.items():
+            if key not in options:
+                known = "; ".join(f"{option.name} ({option.describe()})" for option in options.values())
+                none = "It has no options: a part's options are the fields of a @dataclass."
+                raise ZscError(
+                    f"{setting.source} gives {kind.name} {name!r} the unknown option {key!r}."
+                    f"{did_you_mean(key, options)}\n" + (f"Its options: {known}." if known else none)
+                )
+        values = self._values(name, kind, list(options.values()), table)
+        title = f"The {kind.name} {name!r}" + ("" if offer.plugin.built_in else f" of the plugin {offer.plugin.name}")
+        with blamed_on(title, (ValueError,)):
+            part = offer.value(**values)
+        return self._finish(name, used, kind, title, part, values)
+
+    def _adopted(self, part: Any, kind: Kind) -> Guard:
+        """A part that came as an object. Those of its fields that hold parts can still hold names, or None."""
+        if id(part) not in self._adopted_by_id:
+            offered = self.registry.name_of(type(part))
+            used = offered or type(part).__name__
+            name = f"{used}-{len(self._adopted_by_id) + 1}"
+            # An object that holds another of its class is numbered before that one is.
+            while name in self._building:
+                name += "+"
+            if not offered:
+                self._objects[name] = part
+            values = {field: getattr(part, field) for field in options_of(part.__class__)}
+            given = {field: Setting(value, used, Path.cwd()) for field, value in values.items() if value is not None}
+            self._adopted_by_id[id(part)] = self._with_held_parts(name, used, kind, part, given)
+        return self._adopted_by_id[id(part)]
+
+    def _with_held_parts(self, name: str, used: str, kind: Kind, part: Any, table: dict[str, Setting]) -> Guard:
+        options = options_of(part.__class__)
+        values = {field: getattr(part, field) for field in options}
+        if holders := [option for option in options.values() if option.kind]:
+            values |= self._values(name, kind, holders, table)
+            part = dataclasses.replace(part, **values)
+        return self._finish(name, used, kind, f"The {kind.name} {used}", part, values)
+
+    def _finish(self, name: str, used: str, kind: Kind, title: str, part: Any, values: dict[str, Any]) -> Guard:
+        table: dict[str, Any] = {} if used == name else {"use": used}
+        held: list[Guard] = []
+        part_type: type = type(part)
+        for field, value in values.items():
+            if options_of(part_type)[field].kind and value is not None:
+                members: Any = value.sources if isinstance(value, Combined) else value
+                held += as_list(members)
+                value = [member.name for member in members] if isinstance(members, tuple) else members.name
+            table[field] = plain(value)
+        self.built[name] = guard(name, kind, title, part, table, held)
+        return self.built[name]
+
+    def _values(self, name: str, kind: Kind, options: list[Option], table: dict[str, Setting]) -> dict[str, Any]:
+        if name in self._building:
+            raise ZscError(
+                f"The part {name!r} contains itself: {' > '.join([*self._building, name])}. Break the circle."
+            )
+        self._building.append(name)
+        try:
+            return {option.name: self._value(name, kind, option, table.get(option.name)) for option in options}
+        finally:
+            self._building.pop()
+
+    def _value(self, name: str, kind: Kind, option: Option, setting: Setting | None) -> Any:
+        if option.kind:
+            return self._held(name, kind, option, option.kind, setting)
+        if setting is None:
+            if option.default is MISSING:
+                raise ZscError(
+                    f"The {kind.name} {name!r} needs the option {option.name} ({option.describe()}). "
+                    f"Give it as --set {name}.{option.name}=VALUE, or in the recipe."
+                )
+            return option.default
+        try:
+            return option.parse(setting.value, setting.folder)
+        except ValueError as error:
+            raise ZscError(
+                f"{setting.source} gives {name}.{option.name} the value {setting.value!r}, but {error}. "
+                f"The option is: {option.describe()}."
+            ) from error
+
+    def _held(self, name: str, kind: Kind, option: Option, wanted: Kind, setting: Setting | None) -> Any:
+        """The value of a field that holds parts."""
+        protocol = option.item_types[0]
+        parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)
+        for part in parts:
+            if missing := missing_methods(part.part, protocol):
+                raise ZscError(
+                    f"The {kind.name} {name!r} needs a {protocol.__name__}, and {part.name!r} is none: it has no "
+                    f"{missing[0]}. Give {name}.{option.name} another {wanted.name}."
+                )
+        if not parts and (option.optional or option.default == ()):
+            return None if option.optional else ()
+        if not parts:
+            fix = f"{wanted.key}=NAME" if wanted in (ENCODER, KNOWLEDGE) else f"{name}.{option.name}=NAME"
+            raise ZscError(f"The {kind.name} {name!r} needs its {wanted.name}, and has none. Add --set {fix}.")
+        if option.several:
+            return tuple(parts)
+        if len(parts) > 1 and wanted != KNOWLEDGE:
+            raise ZscError(f"{name}.{option.name} takes one {wanted.name}, not {len(parts)}.")
+        return parts[0] if len(parts) == 1 else Combined(tuple(parts))
+
+    def _by_default(self, name: str, option: Option, wanted: Kind) -> list[Guard]:
+        protocol = option.item_types[0]
+        recipes = self.stage(wanted) if wanted in (ENCODER, KNOWLEDGE) and not self._stage_is_building(wanted) else []
+        # A recipe whose encoder is a masked model means it for every part that needs one.
+        shared = protocol is MaskedModel and recipes and not missing_methods(recipes[0].part, protocol)
+        if option.default_part and not shared:
+            return [self._named(option.default_part, wanted)]
+        self._following.append((name, option.name))
+        return recipes
+
+    def _stage_is_building(self, kind: Kind) -> bool:
+        setting = self._draft.stages.get(kind.key)
+        return setting is not None and any(name in self._building for name in as_list(setting.value))

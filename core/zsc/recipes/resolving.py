@@ -1,0 +1,98 @@
+"""The ways into this room: each takes a recipe as somebody has it, and gives its checked parts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.kinds import KINDS, KNOWLEDGE
+from zsc.contract.task import Word
+from zsc.parts.guards import check_parts
+from zsc.parts.registry import Registry
+from zsc.recipes.assembly import Assembly
+from zsc.recipes.draft import PipelineSpec, part_and_option, read_draft
+from zsc.recipes.recipe import Recipe
+from zsc.runtime.session import Session
+
+_OPTIONS_OF_PLACE = ("model", "path", "url", "revision", "precision")
+
+
+def assemble(
+    pipeline: PipelineSpec | Recipe,
+    settings: Mapping[str, Any] | None = None,
+    plugins: Iterable[Path | str] = (),
+    knowledge: Any = None,
+) -> Assembly:
+    """The pipeline with the settings laid over it. Its parts are built when they are first asked for."""
+    changes = dict(settings or {}) | ({} if knowledge is None else {"knowledge": knowledge})
+    if isinstance(pipeline, Recipe):
+        registry = Registry(pipeline.plugins)
+        return Assembly(read_draft(pipeline.content(), changes, registry), registry, pipeline.objects)
+    registry = Registry(plugins)
+    return Assembly(read_draft(pipeline, changes, registry), registry)
+
+
+def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembly]:
+    """A saved model's recipe with the settings in it, and its parts. They may change nothing that the fit rests on."""
+    advice = "Fit again to change that. A saved model takes only the model, path or precision of a part that scores."
+    for key in settings:
+        if "." not in key:
+            raise ZscError(f"--set {key} would change the saved model's pipeline. {advice}")
+    assembly = assemble(recipe, settings)
+    try:
+        parts = {part.name: part for part in assembly.scoring_parts()}
+    except ZscError as error:
+        if settings:
+            raise
+        raise ZscError(f"The saved model needs a plugin that is missing or has changed. {error}") from error
+    assembly.registry.warn_of_failures()
+    for key in settings:
+        name, option = part_and_option(key)
+        if name not in parts:
+            raise ZscError(
+                f"--set {key} names no part that the saved model scores with.{did_you_mean(name, parts)} "
+                f"Its parts: {', '.join(sorted(parts))}."
+            )
+        # Which of a plugin's options are safe to change, such as a server's address, only its author knows.
+        if option not in _OPTIONS_OF_PLACE and assembly.registry.is_built_in(type(parts[name].part)):
+            raise ZscError(f"--set {key} would change what the saved model was fitted with. {advice}")
+        recipe = recipe.with_options({name: {option: parts[name].table[option]}})
+    return recipe, assembly
+
+
+def share_settings(
+    pipelines: Sequence[str], settings: Mapping[str, Any], plugins: Sequence[Path], knowledge: Any = None
+) -> dict[str, dict[str, Any]]:
+    """Each pipeline's share of the settings. This also finds a mistake in any recipe before the first one runs."""
+    shares = {}
+    for pipeline in pipelines:
+        assembly = assemble(pipeline, settings, plugins, knowledge)
+        for kind in KINDS.values():
+            assembly.stage(kind)
+        used = {*assembly.built, *KINDS}
+        shares[pipeline] = {key: value for key, value in settings.items() if part_and_option(key)[0] in used}
+    # A setting that none can use stays, to be refused.
+    stray = {key: value for key, value in settings.items() if not any(key in share for share in shares.values())}
+    return {pipeline: share | stray for pipeline, share in shares.items()}
+
+
+def lookup(
+    source: Any,
+    term: str,
+    limit: int = 10,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    plugins: Sequence[Path | str] = (),
+    device: str = "auto",
+    cache: bool = True,
+    progress: bool = True,
+) -> list[Word]:
+    """Ask a knowledge source for the words related to a term, best first. The keywords are `Classifier`'s."""
+    with Session(device, cache, progress).active():
+        assembly = assemble({"knowledge": [source]}, settings, plugins)
+        sources = assembly.stage(KNOWLEDGE)
+        if len(sources) != 1 or not term.strip():
+            raise ZscError("Give one knowledge source and a term, as in `zsc lookup wordnet dog`.")
+        assembly.check_tables_are_used()
+        check_parts(assembly.built.values())
+        return list(sources[0].related([term], limit).get(term, ()))

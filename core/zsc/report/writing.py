@@ -1,0 +1,57 @@
+"""`zsc.write_report` and `zsc.write_comparison`."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from zsc.analysis.evaluation import Evaluation
+from zsc.analysis.metrics import NO_LABEL
+from zsc.analysis.summary import shortfalls
+from zsc.contract.errors import ZscError
+from zsc.model.classifier import Classifier, pipeline_name, vectors_of, with_predictions
+from zsc.model.decisions import Prediction
+from zsc.report.page import write_page
+from zsc.report.tally import Report
+from zsc.runtime.session import current
+
+
+def write_report(
+    classifier: Classifier,
+    texts: Iterable[Any],
+    path: Path | str,
+    *,
+    predictions: Iterable[Prediction] | None = None,
+    title: str = "Labelled texts",
+) -> None:
+    """Write one web page from which to judge a fitted classifier's labels. Give the `predictions` if you have them."""
+    report = _report(classifier, title)
+    for text, prediction in with_predictions(classifier, texts, predictions):
+        if len(prediction.ranking) == 1:
+            raise ZscError("A report needs each text's runner-up. Make the predictions with a top_k of 2 or more.")
+        report.add(text, prediction)
+    noticed = shortfalls(classifier, report.counts, report.rows - report.blank, report.highest_confidence)
+    _write(path, [(classifier, report)], noticed)
+
+
+def write_comparison(evaluations: Sequence[Evaluation], path: Path | str, *, title: str = "Evaluation") -> None:
+    """Write a report with a section for each result of `evaluate`, which also shows where its answers were wrong."""
+    if not evaluations:
+        raise ZscError("There is no evaluation to report. Give a list of what zsc.evaluate returned.")
+    sections = []
+    for trial in (evaluation._first for evaluation in evaluations):
+        report = _report(trial.classifier, title)
+        for (text, true), prediction in zip(trial.rows, trial.predictions, strict=True):
+            report.add(text, prediction, prediction.label if prediction.label in true else (*true, NO_LABEL)[0])
+        sections.append((trial.classifier, report))
+    _write(path, sections, [])
+
+
+def _report(classifier: Classifier, title: str) -> Report:
+    return Report(title, Path(pipeline_name(classifier)).name, classifier.words_, classifier.seed)
+
+
+def _write(path: Path | str, sections: list[tuple[Classifier, Report]], noticed: list[str]) -> None:
+    warnings = [*current().warnings, *(one for classifier, _ in sections for one in classifier.warnings_), *noticed]
+    reports = [(report, partial(vectors_of, classifier)) for classifier, report in sections]
+    write_page(Path(path), reports, list(dict.fromkeys(warnings)))

@@ -1,0 +1,74 @@
+"""Progress bars, notices and warnings. All go to standard error."""
+
+import re
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+from zsc.contract.errors import ZscWarning, without_credentials
+from zsc.runtime.session import current
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
+
+# Control codes, and the marks that reorder what follows them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_bars_lock = threading.Lock()
+
+
+def printable(text: str) -> str:
+    """The text, with whatever would act on a terminal spelt out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+@cache
+def terminal(*, stderr: bool = True) -> "Console":
+    """A console that reads no markup, since much of what zsc prints is the user's own text."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def notice(message: str) -> None:
+    """Tell the user what is going on, unless they turned progress off."""
+    if current().progress:
+        terminal().print(printable(without_credentials(message)), style="dim", soft_wrap=True)
+
+
+def warn(message: str) -> None:
+    """Issue a `ZscWarning`: what is wrong, then what the user can do."""
+    message = without_credentials(message)
+    current().record(message)
+    warnings.warn(message, ZscWarning, stacklevel=2)
+
+
+@contextmanager
+def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """Show a bar with a time estimate. The function yielded advances it."""
+    if not (current().progress and terminal().is_terminal):
+        yield lambda amount: None
+        return
+
+    with _bars_lock:
+        bars = _bars()
+        task = bars.add_task(printable(description), total=total)
+        bars.start()
+    try:
+        yield lambda amount: bars.advance(task, amount)
+    finally:
+        with _bars_lock:
+            bars.remove_task(task)
+            if not bars.tasks:
+                bars.stop()
+
+
+@cache
+def _bars() -> "Progress":
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    return Progress(*columns, console=terminal(), transient=True, redirect_stdout=False, speed_estimate_period=600)

@@ -1,0 +1,34 @@
+"""Which folders a saved model may replace."""
+
+import json
+import os
+from pathlib import Path
+
+from zsc.contract.errors import ZscError
+
+FORMAT = "zsc model"
+DESCRIPTION, ARRAYS = "model.json", "arrays.safetensors"
+# What file managers leave in a folder that they have shown.
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def check_model_folder(folder: Path) -> None:
+    """Refuse a place where saving would fail, or would replace anything but a saved model."""
+    folder = folder.resolve()
+    if not folder.parent.is_dir() or not os.access(folder.parent, os.W_OK):
+        raise ZscError(
+            f"Cannot save the model in {folder.parent}: it is no folder that you can write to. Choose another."
+        )
+    if not folder.exists():
+        return
+    content = {entry.name for entry in folder.iterdir()} - _LITTER if folder.is_dir() else {folder.name}
+    ours = folder.is_dir() and content <= {DESCRIPTION, ARRAYS} and _says_it_is_ours(folder / DESCRIPTION)
+    if (content and not ours) or folder == Path.cwd():
+        raise ZscError(f"{folder} exists and is not just a zsc model, so saving would destroy it. Choose a new folder.")
+
+
+def _says_it_is_ours(description: Path) -> bool:
+    try:
+        return bool(json.loads(description.read_bytes())["format"] == FORMAT)
+    except (OSError, ValueError, LookupError, TypeError):
+        return False

@@ -1,0 +1,117 @@
+"""`Session`: all that a call needs from the machine, none of which changes an answer."""
+
+import os
+import threading
+from collections import ChainMap
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+import platformdirs
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Results: TypeAlias = dict[Hashable, dict[str, Any]]
+"""What parts have worked out, by part and then by text."""
+
+
+class _Loaded:
+    """The place of one loaded thing. It lives as long as some session holds it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.values: list[Any] = []
+
+
+@dataclass(frozen=True)
+class Session:
+    """Where calls run, whether they may use the disk and the terminal, and what they have loaded and warned of."""
+
+    device: str = "auto"
+    cache: bool = True
+    progress: bool = True
+    # The checks of a part turn this off, since they must see what the part does on a second call.
+    reuse: bool = True
+    warnings: list[str] = field(default_factory=list)
+    _loaded: dict[Hashable, _Loaded] = field(default_factory=dict)
+    _kept: Results = field(default_factory=dict)
+    # These three belong to one call, so a server's memory stays flat.
+    _results: Results = field(default_factory=dict)
+    _fitting: bool = False
+    _outer: "Session | None" = None
+
+    @contextmanager
+    def active(self, *, fitting: bool = False) -> Iterator[None]:
+        """Run a call in this session. What is costly to work out again is kept from a call that is `fitting`."""
+        token = _current.set(replace(self, _results={}, _fitting=fitting, _outer=_current.get()))
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+    def results_of(self, part: Hashable, *, keep: bool) -> MutableMapping[str, Any]:
+        """What the part has made of each text so far. With `keep`, a fit's results outlast the fit."""
+        if not self.reuse:
+            return {}
+        own = self._kept if keep and self._fitting else self._results
+        return ChainMap(own.setdefault(part, {}), self._kept.get(part, {}))
+
+    def record(self, warning: str) -> None:
+        """Note a warning here, and in any session from which this one was entered."""
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+        if self._outer:
+            self._outer.record(warning)
+
+    def close(self) -> None:
+        """Free the kept results, and the loaded models that no other session uses. Dropping a session does the same."""
+        self._loaded.clear()
+        self._kept.clear()
+
+
+_current: ContextVar[Session | None] = ContextVar("zsc_session", default=None)
+_in_use: WeakValueDictionary[Hashable, _Loaded] = WeakValueDictionary()
+_in_use_lock = threading.Lock()
+_loaded_outside_sessions: dict[Hashable, _Loaded] = {}
+
+
+def current() -> Session:
+    return _current.get() or Session(_loaded=_loaded_outside_sessions)
+
+
+def loaded_once(load: Callable[P, T]) -> Callable[P, T]:
+    """Decorate a function that loads a model, so that all classifiers and threads share one result for each argument.
+
+    The result is freed with the last classifier that used it.
+    """
+
+    @wraps(load)
+    def shared(*args: P.args, **kwargs: P.kwargs) -> T:
+        key = load, args, tuple(kwargs.items())
+        with _in_use_lock:
+            loaded = current()._loaded[key] = _in_use.setdefault(key, _Loaded())
+        with loaded.lock:
+            if not loaded.values:
+                loaded.values.append(load(*args, **kwargs))
+        value: T = loaded.values[0]
+        return value
+
+    return shared
+
+
+def device() -> str:
+    """The device that the user asked for: a torch device such as "cpu" or "cuda:1", or "auto" for the best."""
+    return current().device
+
+
+def cache_dir() -> Path:
+    """The folder for all that can be made again. `ZSC_CACHE_DIR` moves it. It may not exist yet."""
+    chosen = os.environ.get("ZSC_CACHE_DIR")
+    # A folder of zsc's own inside the chosen one, so that clearing the cache can delete nothing else.
+    return Path(chosen).expanduser() / "zsc-cache" if chosen else platformdirs.user_cache_path("zsc")

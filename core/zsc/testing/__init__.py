@@ -1,0 +1,23 @@
+"""Contract checks for a plugin's parts, and toys to run them on."""
+
+from zsc.testing.checks import (
+    check_clusterer,
+    check_encoder,
+    check_expander,
+    check_knowledge_source,
+    check_refiner,
+    check_scorer,
+)
+from zsc.testing.toys import ToyEncoder, ToySource, toy_task
+
+__all__ = [
+    "ToyEncoder",
+    "ToySource",
+    "check_clusterer",
+    "check_encoder",
+    "check_expander",
+    "check_knowledge_source",
+    "check_refiner",
+    "check_scorer",
+    "toy_task",
+]

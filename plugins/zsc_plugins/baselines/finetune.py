@@ -1,0 +1,35 @@
+"""The `finetune` scorer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import zsc
+from zsc_plugins.neural.tuning_options import TuningOptions
+from zsc_plugins.standard.word_logits import head_scorer
+
+
+@dataclass(frozen=True)
+class Finetune(TuningOptions):
+    """A new linear layer on an encoder, tuned with it on the examples. It does not read the labels' names."""
+
+    encoder: zsc.TrainableEncoder
+    """The encoder to tune a copy of."""
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
+        if not task.examples:
+            raise zsc.ZscError(
+                "The scorer 'finetune' learns only from examples, and there are none. "
+                "Give some with --examples, or use a pipeline that reads the labels' names, such as 'prompt'."
+            )
+        from zsc_plugins.neural.tuned_network import Network
+        from zsc_plugins.neural.tuning import seeded, tune
+        from zsc_plugins.standard.heads import LinearHead
+
+        network = Network(self.encoder)
+        with seeded(task.seed, network.device):
+            head = LinearHead(network.vectors([task.examples[0].text]).shape[1], len(task.labels))
+        history = tune(network, head, task, self)
+        return {"head": head.state(), "network": network.weights(), "tuning": history}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        return head_scorer(self.encoder, state)

@@ -1,0 +1,1 @@
+"""The plumbing that the bundles share: finding, converting, running and tuning transformers. It offers no part."""

@@ -1,0 +1,70 @@
+"""Choosing how a model runs: converted for ONNX Runtime on a CPU, or in torch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import zsc
+from zsc_plugins.neural.checkpoints import Checkpoint
+from zsc_plugins.neural.hardware import Precision, int8_weight_bits, torch_precision
+from zsc_plugins.neural.onnx_network import REFUSAL, OnnxNetwork
+
+_CONVERTIBLE = {"bert", "mpnet", "roberta", "xlm-roberta"}
+# Part of the name of every converted model and int8 vector. Raise it when a conversion would come out differently.
+_CONVERSION = 3
+
+
+class Network(Protocol):
+    def vectors(
+        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
+    ) -> zsc.Array:
+        """For each row of token ids, `pool` of its tokens' states; with `only_at`, of that token's states alone."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a model runs here. It is known without loading the model, which cached vectors make needless."""
+
+    checkpoint: Checkpoint
+    masked: bool
+    precision: str
+    device: str
+    converted: Path | None = None
+
+    @property
+    def info(self) -> zsc.ModelInfo:
+        return zsc.ModelInfo(self.checkpoint.name, self.checkpoint.revision, self.precision)
+
+
+@zsc.loaded_once
+def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str) -> Plan:
+    if device == "cpu" and asked in ("auto", "int8", "float32"):
+        bits = None if asked == "float32" else int8_weight_bits()
+        precision = f"int8-w{bits}-v{_CONVERSION}" if bits else "float32"
+        kind = checkpoint.settings("config.json").get("model_type")
+        reason = f"zsc has no conversion for models of the type {kind!r}"
+        if kind in _CONVERTIBLE:
+            name = f"{'masked' if masked else 'encoder'}-{precision if bits else f'float32-v{_CONVERSION}'}"
+            folder = checkpoint.derived(name, lambda draft: _convert(checkpoint, masked, bits, draft))
+            if not (folder / REFUSAL).exists():
+                return Plan(checkpoint, masked, precision, device, folder)
+            reason = (folder / REFUSAL).read_text()
+        zsc.notice(f"{checkpoint.name} runs in torch, which is slower on a CPU: {reason}.")
+    return Plan(checkpoint, masked, torch_precision(asked, device), device)
+
+
+@zsc.loaded_once
+def network_for(plan: Plan) -> Network:
+    if plan.converted:
+        return OnnxNetwork(plan.converted)
+    from zsc_plugins.neural.torch_network import TorchNetwork
+
+    return TorchNetwork(plan.checkpoint, plan.masked, plan.precision, plan.device)
+
+
+def _convert(checkpoint: Checkpoint, masked: bool, bits: int | None, folder: Path) -> None:
+    zsc.notice(f"Converting {checkpoint.name} for this CPU. This happens once.")
+    from zsc_plugins.neural.conversion import convert
+
+    convert(checkpoint, masked, bits, folder)

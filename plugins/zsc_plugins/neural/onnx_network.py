@@ -1,0 +1,75 @@
+"""Running a converted model in ONNX Runtime."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+import zsc
+from zsc_plugins.neural.hardware import cpu_has, thread_count
+
+REFUSAL = "refused.txt"
+# Tokens a batch: enough to pay for reading the weights, few enough to stay in a core's cache.
+# The faster the products, the more of the time goes to moving states, and the more the cache counts.
+_BUDGET = 128 if cpu_has("AVX512VNNI") else 384
+
+
+class OnnxNetwork:
+    """A converted model. Each core takes whole batches, which keeps it busy between the matrix products too."""
+
+    def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            folder / "graph.onnx",
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel is several times slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
+        self._words = np.load(folder / "words.npy")
+        self._positions = np.load(folder / "positions.npy")
+        bias = folder / "position_bias.npy"
+        self._position_bias = np.load(bias) if bias.exists() else None
+
+    def vectors(
+        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
+    ) -> zsc.Array:
+        def run(batch: list[int]) -> list[zsc.Array]:
+            return [pool(states) for states in self._states(np.array([rows[index] for index in batch]), only_at)]
+
+        batches = _batches_of_one_length(rows)
+        with ThreadPoolExecutor(thread_count()) as threads:
+            vectors = np.stack([vector for batch in threads.map(run, batches) for vector in batch])
+        return vectors[np.argsort(np.concatenate(batches))]
+
+    def _states(self, ids: zsc.Array, only_at: int | None) -> zsc.Array:
+        count, length = ids.shape
+        inputs = {"embedded": self._words[ids] + self._positions[:length]}
+        if self._position_bias is not None:
+            inputs["position_bias"] = np.ascontiguousarray(self._position_bias[..., :length, :length])
+        if only_at is not None:
+            inputs["positions"] = np.nonzero(ids == only_at)[1].reshape(count, -1, 1).astype(np.int64)
+        states: zsc.Array = self._session.run(None, inputs)[0]
+        return states
+
+
+def _batches_of_one_length(rows: Sequence[list[int]]) -> list[list[int]]:
+    by_length = defaultdict(list)
+    for index, row in enumerate(rows):
+        by_length[len(row)].append(index)
+    batches = []
+    for length, indices in by_length.items():
+        count = min(len(indices), -(-len(indices) * length // _BUDGET))
+        batches += [indices[start::count] for start in range(count)]
+    # The largest go first, so that the cores finish together.
+    return sorted(batches, key=lambda batch: -len(batch) * len(rows[batch[0]]))

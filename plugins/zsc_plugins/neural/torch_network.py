@@ -1,0 +1,64 @@
+"""Running any transformer in torch, on any device. Importing this module imports torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+
+import zsc
+from zsc_plugins.neural.checkpoints import Checkpoint
+from zsc_plugins.neural.torch_models import TokenStates
+
+# Tokens a batch: what stays in a CPU's cache, and what keeps a GPU busy.
+CPU_BUDGET = 1024
+GPU_BUDGET = 32768
+
+
+class Batcher:
+    """Runs rows in batches of like length under a token budget, which halves whenever the device runs out of memory."""
+
+    def __init__(self, device: str) -> None:
+        self.budget = CPU_BUDGET if device == "cpu" else GPU_BUDGET
+
+    def run(
+        self, lengths: Sequence[int], forward: Callable[[list[int]], torch.Tensor]
+    ) -> Iterator[tuple[int, zsc.Array]]:
+        """Each row's index, with its part of what `forward` makes of a batch of indices."""
+        order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+        done = 0
+        while done < len(order):
+            longest = lengths[order[done]]
+            batch = order[done : done + max(1, self.budget // longest)]
+            try:
+                with torch.inference_mode():
+                    outputs = forward(batch).cpu().float().numpy()
+            except RuntimeError as error:
+                # MPS has no error class of its own for this.
+                if "out of memory" not in str(error):
+                    raise
+                if len(batch) == 1:
+                    raise zsc.ZscError("The device has too little memory for one text. Use the device cpu.") from error
+                self.budget = len(batch) * longest // 2
+                zsc.notice(f"The device ran out of memory. Going on with batches of {self.budget} tokens.")
+                continue
+            yield from zip(batch, outputs, strict=True)
+            done += len(batch)
+
+
+class TorchNetwork:
+    """A model in torch."""
+
+    def __init__(self, checkpoint: Checkpoint, masked: bool, precision: str, device: str) -> None:
+        self._states = TokenStates(checkpoint, masked, precision).to(device)
+        self._batcher = Batcher(device)
+
+    def vectors(
+        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
+    ) -> zsc.Array:
+        vectors = {}
+        for index, states in self._batcher.run(
+            list(map(len, rows)), lambda batch: self._states([rows[i] for i in batch])
+        ):
+            own = states[: len(rows[index])]
+            vectors[index] = pool(own if only_at is None else own[np.equal(rows[index], only_at)])
+        return np.stack([vectors[index] for index in range(len(rows))])

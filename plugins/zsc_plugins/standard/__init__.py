@@ -1,0 +1,29 @@
+"""The parts that several pipelines use."""
+
+import zsc
+from zsc_plugins.standard.anchors import Anchors
+from zsc_plugins.standard.blend import Blend
+from zsc_plugins.standard.calibration.calibrated import Calibrated
+from zsc_plugins.standard.exclusive import Exclusive
+from zsc_plugins.standard.names import Names
+from zsc_plugins.standard.prompt import Prompt
+
+
+@zsc.hookimpl
+def zsc_expanders() -> dict[str, type]:
+    return {"names": Names}
+
+
+@zsc.hookimpl
+def zsc_refiners() -> dict[str, type]:
+    return {"exclusive": Exclusive}
+
+
+@zsc.hookimpl
+def zsc_scorers() -> dict[str, type]:
+    return {"anchors": Anchors, "prompt": Prompt, "blend": Blend}
+
+
+@zsc.hookimpl
+def zsc_clusterers() -> dict[str, type]:
+    return {"calibrated": Calibrated}

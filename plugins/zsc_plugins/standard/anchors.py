@@ -1,0 +1,89 @@
+"""The `anchors` scorer: SimPTC's "encode and match"."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Annotated, ClassVar
+
+import numpy as np
+from annotated_types import Ge, Le
+
+import zsc
+from zsc_plugins.standard.word_shares import word_shares
+
+SLOT = "{}"
+# Sentence models are commonly trained with their cosines multiplied by this.
+SCALE = 20.0
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """The cosine between a text and each label's anchor, the mean vector of its words put in templates."""
+
+    encoder: zsc.Encoder
+    """Embeds both the texts and the anchors' sentences."""
+    templates: tuple[str, ...] = ("{}", "This text is about {}.", "The topic is {}.", "It is {}.")
+    """Every word goes into each of these, at `{}`. A description is embedded as it is."""
+    max_sentences: Annotated[int, Ge(1)] | None = 2000
+    """Sentences to embed, split evenly over the labels. Only expanded words are cut, the worst first."""
+    own_share: Annotated[float, Ge(0), Le(1)] | None = None
+    """The share of an anchor for the label's own names, description and words. With none, all words weigh the same."""
+    example_share: Annotated[float, Ge(0), Le(1)] = 0.5
+    """The share of an anchor that goes to the label's examples, if it has many. One example gets a third of that."""
+
+    state_version: ClassVar[int] = 2
+
+    def upgrade(self, state: zsc.State, version: int) -> zsc.State:
+        return {**state, "scale": 20.0}
+
+    def check(self) -> None:
+        if not self.templates:
+            raise zsc.ZscError(f"anchors.templates is empty. Give at least one, such as 'It is about {SLOT}.'")
+        for template in self.templates:
+            if SLOT not in template:
+                raise zsc.ZscError(f"The template {template!r} needs a {SLOT} for the word, as in 'It is {SLOT}.'")
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
+        kept = [self._within_budget(words[label], len(task.labels)) for label in task.ids]
+        sentences = list(dict.fromkeys(chain.from_iterable(self._sentences(word) for own in kept for word in own)))
+        vectors = dict(zip(sentences, self.encoder.encode(sentences), strict=True))
+
+        def vector(word: zsc.Word) -> zsc.Array:
+            return np.asarray(np.mean([vectors[sentence] for sentence in self._sentences(word)], axis=0))
+
+        means = [word_shares(own, self.own_share) @ np.stack([vector(word) for word in own]) for own in kept]
+        anchors = zsc.unit_length(np.stack(means))
+        if task.examples and self.example_share:
+            anchors = self._pulled_by_examples(anchors, task)
+        return {"anchors": anchors.astype(np.float32), "scale": SCALE}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        return lambda texts: zsc.Scores(
+            state["scale"] * zsc.unit_length(self.encoder.encode(texts)) @ state["anchors"].T
+        )
+
+    def _sentences(self, word: zsc.Word) -> list[str]:
+        if word.source == "description":
+            return [word.text]
+        return [template.replace(SLOT, word.text) for template in self.templates]
+
+    def _within_budget(self, words: Sequence[zsc.Word], labels: int) -> list[zsc.Word]:
+        if self.max_sentences is None:
+            return list(words)
+        own = [word for word in words if word.is_own]
+        room = max(1, self.max_sentences // (labels * len(self.templates))) - len(own)
+        return own + [word for word in words if not word.is_own][: max(0, room)]
+
+    def _pulled_by_examples(self, anchors: zsc.Array, task: zsc.Task) -> zsc.Array:
+        vectors = zsc.unit_length(self.encoder.encode([example.text for example in task.examples]))
+        # Texts resemble one another more than they resemble any name. Without what they all have in common, a label
+        # with examples does not draw the texts of labels that have none.
+        common = zsc.unit_length(zsc.unit_length(self.encoder.encode(task.texts[:2000])).mean(axis=0))
+        vectors = vectors - np.outer(vectors @ common, common)
+        owners = np.array([example.label for example in task.examples], dtype=object)
+        pulled = anchors.copy()
+        for row, label in enumerate(task.ids):
+            if len(own := vectors[owners == label]):
+                share = self.example_share * len(own) / (len(own) + 2)
+                pulled[row] = (1 - share) * anchors[row] + share * own.mean(axis=0)
+        return zsc.unit_length(pulled)

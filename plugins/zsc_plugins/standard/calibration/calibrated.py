@@ -1,0 +1,42 @@
+"""The `calibrated` clusterer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+import zsc
+from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
+from zsc_plugins.standard.calibration.evidence import Evidence, Sample
+
+# The median lead of the best label over the next, on the scale that the confidence's weights were fitted to.
+_USUAL_LEAD = 4.0
+
+
+@dataclass(frozen=True)
+class Calibrated(Calibrating):
+    """Keeps any recipe's answers, and adds an estimate of how often they are right and of which labels fit at all."""
+
+    clusterer: zsc.Clusterer | None = None
+    """The clusterer whose answers to keep. With none, they are the scorer's."""
+
+    def _fit_correction(
+        self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores, sample: Sample
+    ) -> tuple[zsc.State, Evidence, zsc.Array]:
+        inner = None
+        if self.clusterer:
+            inner = self.clusterer.fit(words, task, scores)
+            scores = self.clusterer.load(inner)(task.texts, scores)
+        second, first = np.partition(scores.logits, -2, axis=1)[:, -2:].T
+        sharpness = _USUAL_LEAD / (float(np.median(first - second)) or _USUAL_LEAD)
+        logits = np.pad(sharpness * scores.logits, [(0, len(task.examples)), (0, 0)])
+        state, _, evidence = sample.smooth(sample.bias(None if task.balanced else logits.argmax(axis=1)))
+        return {**state, "inner": inner, "sharpness": sharpness}, evidence, logits
+
+    def _load_correction(self, state: zsc.State) -> Correct:
+        inner = self.clusterer.load(state["inner"]) if self.clusterer else None
+
+        def correct(texts: Sequence[str], scores: zsc.Scores, _: Evidence) -> zsc.Array:
+            return np.asarray(state["sharpness"] * (inner(texts, scores) if inner else scores).logits)
+
+        return correct

@@ -1,0 +1,55 @@
+"""The warnings that follow from the evidence of a fit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import zsc
+from zsc_plugins.standard.calibration.readability import UNREADABLE
+
+_TWIN_COSINE = 0.85
+_PAIRS_SHOWN = 3
+_UNREADABLE_SHARE = 0.02
+# Of the way from guessing to certainty.
+_RELIABLE = 0.45
+
+
+def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
+    """Labels whose own words the model finds nearly the same, unless examples tell them apart."""
+    wordings = [[*label.names, *label.words, *filter(None, [label.description])] for label in task.labels]
+    vectors = encoder.encode([text for wording in wordings for text in wording])
+    vectors = vectors - encoder.encode(zsc.background_texts()).mean(axis=0)
+    means = zsc.unit_length(np.add.reduceat(vectors, np.cumsum([0, *map(len, wordings[:-1])])))
+    shown, ids = {example.label for example in task.examples}, task.ids
+    pairs = []
+    for row, label in enumerate(ids[:-1]):
+        cosines = means[row + 1 :] @ means[row]
+        twin = ids[row + 1 + int(cosines.argmax())]
+        if cosines.max() >= _TWIN_COSINE and not {label, twin} <= shown:
+            pairs.append((cosines.max(), f"{label!r} from {twin!r}"))
+    if pairs:
+        listed = ", ".join(pair for _, pair in sorted(pairs, reverse=True)[:_PAIRS_SHOWN])
+        more = f" and {len(pairs) - _PAIRS_SHOWN} more pairs" if len(pairs) > _PAIRS_SHOWN else ""
+        zsc.warn(f"The model can hardly tell {listed}{more}. Merge them, or add a description or --examples to each.")
+
+
+def warn_of_unreadable(texts: Sequence[str], unreadability: zsc.Array, english_only: bool) -> None:
+    unreadable = unreadability > UNREADABLE
+    if unreadable.mean() >= _UNREADABLE_SHARE:
+        worst = " ".join(texts[int(unreadability.argmax())][:60].split())
+        fix = "If they are not in English, use --pipeline multilingual." if english_only else "Are they gibberish?"
+        zsc.warn(
+            f"The model cannot read {unreadable.mean():.0%} of the texts, such as {worst!r}, "
+            f"so they get low confidence. {fix}"
+        )
+
+
+def warn_if_unreliable(chances: zsc.Array, fits: zsc.Array) -> None:
+    guessing = 1 / fits.shape[1]
+    if chances.mean() < guessing + _RELIABLE * (1 - guessing):
+        cause = f"only about {max(chances.mean(), guessing):.0%} of the answers are likely to be right"
+    elif fits.any(axis=1).mean() < 0.5:
+        cause = f"{1 - fits.any(axis=1).mean():.0%} of the texts seem to fit none of the labels"
+    else:
+        return
+    zsc.warn(f"The result is unreliable: {cause}. Try plainer names, descriptions, more labels or a few --examples.")

@@ -1,0 +1,94 @@
+"""The evidence for a text's answer: its own scores, less each label's bias, and those of its neighbours."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import zsc
+from zsc_plugins.standard.calibration.neighbours import Neighbours, find_neighbours, mixed, neighbour_count, spread
+from zsc_plugins.standard.calibration.space import Points
+
+# The skew at which half of a label's mean score is taken to be bias.
+_HALF_SKEW = 0.4
+_EXAMPLE_SCORE = 3.0
+_FAMILIARITY_POWER = 3
+
+
+class Evidence(NamedTuple):
+    """Each field has a row for each text."""
+
+    points: Points
+    scores: zsc.Array
+    own: zsc.Array
+    """The scores, less each label's bias."""
+    smoothed: zsc.Array
+    """Those, mixed with the neighbours'."""
+    neighbours: Neighbours
+    familiarity: zsc.Array
+    neighbours_weight: zsc.Array
+
+
+class Sample:
+    """The fitted texts, then the examples. `known` marks the label of each example, whose scores are not read."""
+
+    def __init__(self, points: Points, scores: zsc.Array, known: zsc.Array, smoothing: float) -> None:
+        count, labels = scores.shape
+        self.points, self.scores, self.known = points, scores, known
+        self.is_example = np.asarray(known.any(axis=1))
+        directions, neighbours = points.directions.astype(np.float16), neighbour_count(count)
+        self._neighbours = find_neighbours(points.directions, directions.astype(np.float32), neighbours)
+        usual_closeness = float(np.quantile(self._neighbours.closeness, 0.25))
+        self.familiarity = self._neighbours.familiarity(usual_closeness, _FAMILIARITY_POWER)
+        self._state = {
+            "directions": directions,
+            "neighbours": neighbours,
+            "usual_closeness": usual_closeness,
+            "familiarity_power": _FAMILIARITY_POWER,
+            # With few texts a label, most neighbours are of other classes.
+            "smoothing": smoothing * (count / (count + 2 * labels)),
+        }
+
+    def bias(self, answers: zsc.Array | None) -> zsc.Array:
+        """Each label's mean score. The less even the classes are among the `answers`, the less of it is bias."""
+        texts = ~self.is_example
+        bias: zsc.Array = _relative(self.scores[texts]).sum(axis=0) / (int(texts.sum()) + 3)
+        if answers is not None:
+            bias *= 1 / (1 + (_skew(answers[texts], len(bias)) / _HALF_SKEW) ** 3)
+        return bias
+
+    def smooth(self, bias: zsc.Array) -> tuple[zsc.State, zsc.Array, Evidence]:
+        """The state that `evidence_for` needs, the fitted rows' scores after smoothing, and their evidence."""
+        of_examples = _EXAMPLE_SCORE * (self.known - 1 / len(bias))
+        own = np.where(self.is_example[:, None], of_examples, _relative(self.scores) - bias)
+        smoothed = spread(own, self._neighbours, self._state["smoothing"] * self.familiarity * ~self.is_example)
+        state = self._state | {"bias": bias, "smoothed": smoothed.astype(np.float16)}
+        return state, smoothed, _evidence(state, self.points, self.scores, self._neighbours)
+
+
+def in_single_precision(state: zsc.State) -> zsc.State:
+    """The state, with its large arrays, which are stored in half precision, fit to compute with."""
+    return {**state, **{name: state[name].astype(np.float32) for name in ("directions", "smoothed")}}
+
+
+def evidence_for(state: zsc.State, points: Points, scores: zsc.Array) -> Evidence:
+    neighbours = find_neighbours(points.directions, state["directions"], state["neighbours"])
+    return _evidence(state, points, scores, neighbours)
+
+
+def _evidence(state: zsc.State, points: Points, scores: zsc.Array, neighbours: Neighbours) -> Evidence:
+    own = _relative(scores) - state["bias"]
+    familiarity = neighbours.familiarity(state["usual_closeness"], state["familiarity_power"])
+    weight = state["smoothing"] * familiarity
+    smoothed = mixed(own, neighbours, weight, state["smoothed"].astype(np.float32, copy=False))
+    return Evidence(points, scores, own, smoothed, neighbours, familiarity, weight)
+
+
+def _relative(scores: zsc.Array) -> zsc.Array:
+    return np.asarray(scores - scores.mean(axis=1, keepdims=True))
+
+
+def _skew(answers: zsc.Array, labels: int) -> float:
+    """How much likelier two texts are to share a label than among even classes, scaled for the number of labels."""
+    count, sizes = len(answers), np.bincount(answers)
+    alike = (sizes * (sizes - 1)).sum() / (count * (count - 1)) if count > 1 else 1
+    return float(max(0, alike - 1 / labels) * np.sqrt(labels))

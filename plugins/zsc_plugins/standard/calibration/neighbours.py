@@ -1,0 +1,59 @@
+"""Each text's nearest neighbours among the fitted texts, and their share in its scores."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import zsc
+
+_MOST = 20
+_TEXTS_A_NEIGHBOUR = 5
+_BLOCK = 256
+_SPREADING_ROUNDS = 6
+
+
+class Neighbours(NamedTuple):
+    """`mean` is a sparse matrix that averages the fitted texts' values over each text's neighbours."""
+
+    mean: Any
+    closeness: zsc.Array
+
+    def familiarity(self, usual_closeness: float, power: float) -> zsc.Array:
+        """From 1 for a text as close to its neighbours as is usual, to 0 for one unlike any fitted text."""
+        if usual_closeness <= 0:
+            return np.zeros_like(self.closeness)
+        return np.asarray(np.clip(self.closeness / usual_closeness, 0, 1) ** power)
+
+
+def neighbour_count(fitted_texts: int) -> int:
+    return min(_MOST, fitted_texts // _TEXTS_A_NEIGHBOUR) + 1
+
+
+def find_neighbours(directions: zsc.Array, fitted: zsc.Array, count: int) -> Neighbours:
+    """A fitted text is its own first neighbour, so that old and new texts are treated alike."""
+    from scipy.sparse import csr_array
+
+    nearest, closeness = [], []
+    # In blocks, so that no n-by-n matrix is held.
+    for start in range(0, len(directions), _BLOCK):
+        cosines = directions[start : start + _BLOCK] @ fitted.T
+        nearest.append(np.argpartition(cosines, -count, axis=1)[:, -count:].copy())
+        own = np.take_along_axis(cosines, nearest[-1], axis=1)
+        # Without the first, which may be the text itself.
+        closeness.append((own.sum(axis=1) - own.max(axis=1)) / max(count - 1, 1))
+    columns = np.concatenate(nearest).ravel()
+    weights, starts = np.full(len(columns), 1 / count, np.float32), np.arange(0, len(columns) + 1, count)
+    return Neighbours(csr_array((weights, columns, starts), (len(directions), len(fitted))), np.concatenate(closeness))
+
+
+def mixed(own: zsc.Array, neighbours: Neighbours, weight: zsc.Array, fitted: zsc.Array) -> zsc.Array:
+    """Each text's values, with the share `weight` taken from its neighbours' values in `fitted`."""
+    return np.asarray(own + weight[:, None] * (neighbours.mean @ fitted - own))
+
+
+def spread(own: zsc.Array, neighbours: Neighbours, weight: zsc.Array) -> zsc.Array:
+    """The fitted texts' values, mixed again and again."""
+    values = own
+    for _ in range(_SPREADING_ROUNDS):
+        values = mixed(own, neighbours, weight, values)
+    return values

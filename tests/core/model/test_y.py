@@ -1,0 +1,67 @@
+"""`fit` and `score` read `y` alike, however it is spelt."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import cross_val_predict, cross_val_score
+
+import zsc
+
+TEXTS = ["a late goal", "a bank loan", "the match", "my bank"]
+CODED = [zsc.Label("0", ("sport",)), zsc.Label("1", ("money",))]
+
+
+@pytest.mark.parametrize(
+    "y", [[0, 1, 0, 1], np.array([0.0, 1, 0, 1]), ["0.0", " 1", "0", "1.00"], ["SPORT", "Money", "sport", "money"]]
+)
+def test_codes_and_names_are_matched_in_fit_and_in_score(toy, y):
+    assert toy(CODED).fit(TEXTS).score(TEXTS, y) == 1
+    assert list(toy(CODED).fit(TEXTS[::-1], y).predict(TEXTS)) == ["1", "0", "1", "0"]
+
+
+def test_a_column_of_codes_may_have_blanks(toy):
+    assert list(toy(CODED).fit_predict(TEXTS, pd.Series([1, None, None, 0]))) == ["1", "1", "0", "0"]
+
+
+def test_scikit_learn_works_with_coded_labels_and_the_error_says_so(toy):
+    assert cross_val_score(toy(CODED), TEXTS, [0, 1, 0, 1], cv=2).tolist() == [1, 1]
+    assert cross_val_predict(toy(CODED), TEXTS, [0, 1, 0, 1], cv=2, method="predict_proba").shape == (4, 2)
+    with pytest.raises(zsc.ZscError, match="If it is a class's code"):
+        cross_val_predict(toy(), TEXTS, ["sport", "money"] * 2, cv=2, method="predict_proba")
+
+
+def test_an_id_that_is_no_text_is_refused(toy):
+    with pytest.raises(zsc.ZscError, match="Write it as '0'"):
+        toy([zsc.Label(0), zsc.Label(1)]).fit(TEXTS)
+
+
+def test_an_old_label_counts_for_the_class_that_it_was_merged_into(toy):
+    labels = [zsc.Label("account", ("billing", "login")), zsc.Label("sport", ("sport", "login"))]
+
+    assert list(toy(labels).fit(["a goal"], ["Billing"]).predict(["a goal"])) == ["account"]
+    with pytest.raises(zsc.ZscError, match="'login', which is not among"):
+        toy(labels).fit(["a goal"], ["login"])
+
+
+@pytest.mark.parametrize(
+    "both",
+    [
+        ["sport", "money"],
+        ("Money", "sport"),
+        {"sport", "money"},
+        "sport | money",
+        '["sport", "money"]',
+        "['money', 'sport']",
+    ],
+)
+def test_several_labels_come_in_any_form_and_order(toy, both):
+    texts, y = ["goal bank loan", "a goal"], [both, ["sport"]]
+
+    assert toy(multi_label=True).fit(texts).score(texts, y) == 1
+    assert sorted(toy(multi_label=True).fit(texts, y[::-1]).predict(["a goal"])[0]) == ["money", "sport"]
+    with pytest.raises(zsc.ZscError, match=r"multi.label"):
+        toy().fit(texts, y)
+
+
+def test_score_weighs_the_rows_and_counts_an_unknown_label_as_wrong(toy):
+    assert toy().fit(TEXTS).score(TEXTS, ["sport", "money", "money", "golf"], sample_weight=[3, 3, 1, 1]) == 0.75

@@ -1,0 +1,29 @@
+import pytest
+
+from zsc import testing
+from zsc.contract import kinds
+from zsc.parts.registry import Registry
+from zsc.recipes.resolving import assemble
+
+OFFERS = [offer for offers in Registry().parts.values() for offer in offers if offer.plugin.built_in]
+NEED_EXAMPLES = {"finetune"}
+
+
+@pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.name)
+def test_a_built_in_part_keeps_the_contract(offer, on_tiny_models, small_tables):
+    if offer.name == "wordnet":
+        pytest.importorskip("wn", reason="the wordnet extra is not installed")
+    recipe = {"extends": on_tiny_models("match"), "knowledge": testing.ToySource(), "parts": small_tables}
+    [built] = assemble(recipe, {offer.kind.key: offer.name}, []).stage(offer.kind)
+    check = getattr(testing, f"check_{offer.kind.name.replace(' ', '_')}")
+
+    if offer.kind == kinds.KNOWLEDGE:
+        check(built.part, ["sports", "business"])
+    elif offer.name in NEED_EXAMPLES:
+        check(built.part, testing.toy_task(examples=True))
+    else:
+        check(built.part)
+
+
+def test_there_are_built_in_parts_of_every_kind():
+    assert {offer.kind for offer in OFFERS} == set(kinds.KINDS.values())
