@@ -22,6 +22,7 @@ from zsc.contract.protocols import (
 )
 from zsc.contract.task import Array, Example, Label, Scores, State, Task, Verbalizer, Word
 from zsc.runtime.atomic import made_once
+from zsc.runtime.cached_files import from_cache
 from zsc.runtime.console import notice, progress, warn
 from zsc.runtime.session import cache_dir, device, loaded_once
 
@@ -75,6 +76,7 @@ __all__ = [
     "cache_dir",
     "device",
     "evaluate",
+    "from_cache",
     "hookimpl",
     "loaded_once",
     "lookup",

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import zsc
-from zsc_knowledge.web import retrying_session, root_cause
+from zsc_knowledge.web import Address, retrying_session, root_cause, status_in_words
 
 if TYPE_CHECKING:
     from requests import Session
@@ -18,37 +18,38 @@ class DownloadError(Exception):
     """Why a download stopped. What has arrived is kept for the next try."""
 
 
-def download(url: str, partial: Path) -> None:
+def download(address: Address, partial: Path) -> None:
     """Complete the file `partial`, which may hold the first bytes from an earlier try."""
     from requests import RequestException
     from urllib3.exceptions import HTTPError
 
     partial.touch()
-    with retrying_session(RETRIES) as session:
+    with retrying_session(address, RETRIES) as session:
+        # No error is chained, since a traceback would show the address with its key.
         for tries_left in range(RETRIES, -1, -1):
             try:
-                _fetch_rest(session, url, partial)
+                _fetch_rest(session, address, partial)
                 return
-            except RequestException as error:  # the session has retried these already
-                raise DownloadError(root_cause(error)) from error
-            except HTTPError as error:  # the body broke off
+            except (RequestException, ValueError) as error:  # The session has retried what is worth retrying.
+                raise DownloadError(address.without_secrets(root_cause(error))) from None
+            except HTTPError as error:  # The body broke off.
                 if not tries_left:
-                    raise DownloadError(root_cause(error)) from error
+                    raise DownloadError(address.without_secrets(root_cause(error))) from None
 
 
-def _fetch_rest(session: "Session", url: str, partial: Path) -> None:
+def _fetch_rest(session: "Session", address: Address, partial: Path) -> None:
     have = partial.stat().st_size
     # Byte offsets hold only if the bytes are neither compressed nor unpacked on the way.
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    with session.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        if have and response.status_code == 416:  # nothing is left to fetch
+    with session.get(address.without_login, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+        if have and response.status_code == 416:  # Nothing is left to fetch.
             return
         if response.status_code not in (200, 206):
-            raise DownloadError(f"status {response.status_code}")
+            raise DownloadError(status_in_words(response.status_code, "the option url"))
         # A server that ignores the range sends the whole file again.
         with (
             partial.open("ab" if response.status_code == 206 else "wb") as file,
-            zsc.progress(f"Downloading {url.rpartition('/')[2]}", response.raw.length_remaining) as advance,
+            zsc.progress(f"Downloading {address.file_name}", response.raw.length_remaining) as advance,
         ):
             for chunk in response.raw.stream(BYTES_AT_ONCE, decode_content=False):
                 advance(file.write(chunk))

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 import zsc
@@ -26,6 +27,11 @@ def content_digest(path: Path) -> str:
     status = path.stat()
     # The change time catches a rewrite that restores the modification time, as `cp -p` does.
     stamp = repr((str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return zsc.made_once(
-        f"knowledge/digests/{hashlib.sha256(stamp.encode()).hexdigest()[:32]}", write_digest
-    ).read_text()
+    name = f"knowledge/digests/{hashlib.sha256(stamp.encode()).hexdigest()[:32]}"
+    return zsc.from_cache(name, write_digest, _read_digest)
+
+
+def _read_digest(file: Path) -> str:
+    if not re.fullmatch("[0-9a-f]{32}", digest := file.read_text()):
+        raise ValueError("it holds no digest")
+    return digest

@@ -17,13 +17,13 @@ SPARE_FILLERS = 20
 
 @dataclass(frozen=True)
 class Hearst:
-    """A term's concepts, as a masked language model fills them into a "such as" pattern."""
+    """Asks a language model what kind of thing a term is, by letting it fill the blank in "Any ___, such as TERM"."""
 
     encoder: zsc.MaskedModel = zsc.part("mask")
-    """The masked language model to ask."""
+    """The model to ask. It must be a masked language model, which is one that was trained to fill in blanks."""
 
     template: str = "Any <mask>, such as {}."
-    """The pattern. The term goes in at {}, and the model proposes words for <mask>."""
+    """The sentence to fill in. The term takes the place of `{}`, and the model proposes words for `<mask>`."""
 
     def check(self) -> None:
         if self.template.count("{}") != 1 or self.template.count("<mask>") != 1:

@@ -11,7 +11,7 @@ from zsc_knowledge.vector_table import open_table
 
 @dataclass(frozen=True)
 class Numberbatch(VectorOrigin):
-    """A term's nearest neighbours in ConceptNet Numberbatch, or in any word2vec or fastText file."""
+    """Finds the words closest in meaning to a term in ConceptNet Numberbatch, or in a word2vec or fastText file."""
 
     _part = "numberbatch"
 

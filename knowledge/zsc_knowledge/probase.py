@@ -1,7 +1,7 @@
 """The `probase` source: the Microsoft Concept Graph, from a service or from its dump."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import zsc
@@ -16,26 +16,27 @@ LONGEST_TIMEOUT = 3600
 
 @dataclass(frozen=True)
 class Probase:
-    """A term's concepts in Probase (the Microsoft Concept Graph), from its dump or from a service."""
+    """Looks up what kind of thing a term is in Probase, the Microsoft Concept Graph. It needs a file or a service."""
 
     path: Path | None = None
-    """The dump (concept, instance and count, separated by tabs), or its first two columns, commonest pair first."""
+    """Your copy of the Probase data, known as the dump. Each line has a concept, an instance and a count, separated by
+    tabs. The counts may be left out if the commonest pairs come first."""
 
-    url: str | None = None
-    """The base address of a service that speaks the Concept Graph API. The public one is gone."""
+    url: str | None = field(default=None, repr=False)
+    """The web address of a service that offers the Concept Graph API. Microsoft's public service is gone."""
 
     timeout: float = 10.0
-    """Seconds to wait for the service to connect, or to answer."""
+    """How many seconds to wait for the service to connect, or to answer."""
 
     retries: int = 4
-    """Further tries after a time-out, a failed connection, or status 429 or 5xx."""
+    """How many more times to try after a time-out, a failed connection, or an answer with status 429 or 5xx."""
 
     workers: int = 4
-    """Calls to the service at once."""
+    """How many calls to make to the service at the same time."""
 
     def check(self) -> None:
         if self.path is not None and self.url is not None:
-            raise zsc.ZscError(f"Both probase.path ({self.path}) and probase.url ({self.url}) are set. Keep one.")
+            raise zsc.ZscError(f"Both probase.path ({self.path}) and probase.url are set. Keep one of them.")
         if self.path is not None:
             require_file(self.path, "probase.path", "the Probase dump, data-concept-instance-relations.txt")
         elif self.url is not None:

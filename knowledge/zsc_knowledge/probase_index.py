@@ -32,20 +32,23 @@ NO_COUNT = 0
 LARGEST_COUNT = 10**12
 BYTES_AT_ONCE = 1 << 20
 FORMAT = (
-    "Each line needs a concept, an instance and a count above 0, separated by tabs, with no header; "
-    "or every line only the first two."
+    "Each line needs a concept, an instance and a count above 0, separated by tabs, and there must be no header. "
+    "The count may be left out if every line leaves it out."
 )
 
 
 def concepts(dump: Path, instances: Sequence[str], limit: int) -> dict[str, list[tuple[str, float]]]:
     """Each instance's commonest concepts. As in the API, their scores sum to 1."""
-    index = zsc.made_once(f"knowledge/probase/{content_digest(dump)}.sqlite", partial(_build, dump))
-    try:
+
+    def look_up(index: Path) -> dict[str, list[tuple[str, float]]]:
         # A connection for each call is cheap, and safe in any thread or forked process.
         with closing(sqlite3.connect(f"{index.absolute().as_uri()}?immutable=1", uri=True)) as database:
-            return {name: _shares(database.execute(LOOK_UP, (name, limit)).fetchall()) for name in instances}
-    except sqlite3.DatabaseError as error:
-        raise zsc.ZscError(f"Cannot read the index {index}: {error}. Delete it, and it will be made again.") from error
+            return {name: _shares(database.execute(LOOK_UP, (name, most)).fetchall()) for name, most in asked}
+
+    # What SQLite cannot take as a parameter would otherwise pass for damage to the index.
+    asked = [(name, min(limit, LARGEST_COUNT)) for name in instances if name.encode(errors="ignore").decode() == name]
+    found = zsc.from_cache(f"knowledge/probase/{content_digest(dump)}.sqlite", partial(_build, dump), look_up)
+    return {name: found.get(name, []) for name in instances}
 
 
 def _shares(rows: list[tuple[str, int]]) -> list[tuple[str, float]]:

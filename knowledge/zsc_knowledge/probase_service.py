@@ -5,14 +5,14 @@ import json
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from contextvars import copy_context
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import zsc
-from zsc_knowledge.web import retrying_session, root_cause
+from zsc_knowledge.web import Address, retrying_session, root_cause, status_in_words
 
 if TYPE_CHECKING:
     from requests import Session
@@ -22,7 +22,7 @@ FIX = "Check probase.url and the service, or set probase.path to the dump instea
 
 @dataclass(frozen=True)
 class Service:
-    url: str
+    url: str = field(repr=False)
     timeout: float
     retries: int
     workers: int
@@ -31,14 +31,18 @@ class Service:
         """Each instance's likeliest concepts, with the service's scores."""
         found = {}
         with (
-            retrying_session(self.retries, self.workers) as session,
+            retrying_session(self._endpoint, self.retries, self.workers) as session,
             ThreadPoolExecutor(self.workers) as pool,
             zsc.progress("Asking Probase", len(instances)) as advance,
         ):
             try:
-                replies = pool.map(partial(self._cached_reply, session, limit), instances)
+                # A thread starts without the caller's context, which says whether notices are wanted.
+                replies = [
+                    pool.submit(copy_context().run, self._cached_reply, session, limit, instance)
+                    for instance in instances
+                ]
                 for instance, reply in zip(instances, replies, strict=True):
-                    found[instance] = sorted(reply.items(), key=lambda item: -item[1])[:limit]
+                    found[instance] = sorted(reply.result().items(), key=lambda item: -item[1])[:limit]
                     advance(1)
             finally:
                 # After a failure or Ctrl-C, the calls still queued would each wait out their own retries.
@@ -46,39 +50,45 @@ class Service:
         return found
 
     @property
-    def _endpoint(self) -> str:
+    def _endpoint(self) -> Address:
         parts = urlsplit(self.url)
         base = parts.path.rstrip("/").removesuffix("/ScoreByProb").removesuffix("/api/Concept")
-        return parts._replace(path=f"{base}/api/Concept/ScoreByProb").geturl()
+        return Address(parts._replace(path=f"{base}/api/Concept/ScoreByProb").geturl())
 
     def _cached_reply(self, session: "Session", limit: int, instance: str) -> dict[str, float]:
         def fetch(draft: Path) -> None:
             draft.write_text(json.dumps(self._reply(session, limit, instance)))
 
         # The limit is in the key because the service normalises its scores over the concepts that it returns.
-        key = hashlib.sha256(json.dumps([self._endpoint, instance, limit]).encode()).hexdigest()[:32]
-        return dict(json.loads(zsc.made_once(f"knowledge/probase/replies/{key}.json", fetch).read_text()))
+        key = hashlib.sha256(json.dumps([self._endpoint.without_login, instance, limit]).encode()).hexdigest()[:32]
+        return zsc.from_cache(f"knowledge/probase/replies/{key}.json", fetch, lambda file: _scores(file.read_bytes()))
 
     def _reply(self, session: "Session", limit: int, instance: str) -> dict[str, float]:
         from requests import RequestException
 
-        service = f"The Probase service at {self._endpoint}"
-        query = {"instance": instance, "topK": str(limit)}
+        address = self._endpoint
+        service, query = f"The Probase service at {address}", {"instance": instance, "topK": str(limit)}
         try:
-            response = session.get(self._endpoint, params=query, timeout=self.timeout)
-        except RequestException as error:
-            raise zsc.ZscError(f"{service} gave no answer for {instance!r}: {root_cause(error)}. {FIX}") from error
+            response = session.get(address.without_login, params=query, timeout=self.timeout)
+        except (RequestException, ValueError) as error:
+            reason = address.without_secrets(root_cause(error))
+            # Not chained, since a traceback would show the address with its key.
+            raise zsc.ZscError(f"{service} gave no answer for {instance!r}: {reason}. {FIX}") from None
         if response.status_code != 200:
-            raise zsc.ZscError(f"{service} answered {instance!r} with status {response.status_code}. {FIX}")
-
-        unexpected = (
-            f"{service} answered {instance!r} with {response.content[:80]!r}, "
-            f"which is not the expected JSON object of concepts and scores. {FIX}"
-        )
+            status = status_in_words(response.status_code, "probase.url")
+            raise zsc.ZscError(f"{service} answered {instance!r} with {status}. {FIX}")
         try:
-            reply = json.loads(response.content, parse_int=float)
-        except ValueError as error:
-            raise zsc.ZscError(unexpected) from error
-        if not isinstance(reply, dict) or not all(isinstance(s, float) and math.isfinite(s) for s in reply.values()):
-            raise zsc.ZscError(unexpected)
-        return reply
+            return _scores(response.content)
+        except (ValueError, RecursionError) as error:
+            start = address.without_secrets(response.content.decode(errors="replace"))[:80]
+            raise zsc.ZscError(
+                f"{service} answered {instance!r} with {start!r}, "
+                f"which is not the expected JSON object of concepts and scores. {FIX}"
+            ) from error
+
+
+def _scores(content: bytes) -> dict[str, float]:
+    reply = json.loads(content, parse_int=float)
+    if not isinstance(reply, dict) or not all(isinstance(s, float) and math.isfinite(s) for s in reply.values()):
+        raise ValueError("it is no JSON object of concepts and scores")
+    return reply

@@ -1,17 +1,16 @@
 """Where word vectors come from: the user's file, or a download of Numberbatch."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import ClassVar
-from urllib.parse import urlsplit
 
 import zsc
 from zsc_knowledge.download import DownloadError, download
 from zsc_knowledge.files import require_file
 from zsc_knowledge.vector_files import DamagedVectorsError, verify
-from zsc_knowledge.web import require_address
+from zsc_knowledge.web import Address, require_address
 
 ENGLISH_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz"
 MULTILINGUAL_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-19.08.txt.gz"
@@ -24,18 +23,20 @@ class VectorOrigin:
     _part: ClassVar[str]
 
     path: Path | None = None
-    """A Numberbatch, word2vec or fastText file, text or .bin, gzipped or not. Without it, Numberbatch is downloaded."""
+    """A file of word vectors: Numberbatch, word2vec or fastText, as text or .bin, and gzipped or not. If you give none,
+    zsc downloads Numberbatch."""
 
-    url: str | None = None
-    """An address to download the file from, in place of the official one for Numberbatch 19.08."""
+    url: str | None = field(default=None, repr=False)
+    """A web address to download the file from, in place of the official address of Numberbatch 19.08."""
 
     language: str = "en"
-    """The language to take from a multilingual file. Without a path, any but en downloads that file (gigabytes)."""
+    """The language to take from a file that has several. If you give no path, any language but en makes zsc download
+    the multilingual file, which takes gigabytes."""
 
     def check(self) -> None:
         part, path, url, language = self._part, self.path, self.url, self.language
         if path is not None and url is not None:
-            raise zsc.ZscError(f"Both {part}.path ({path}) and {part}.url ({url}) are set. Keep one.")
+            raise zsc.ZscError(f"Both {part}.path ({path}) and {part}.url are set. Keep one of them.")
         if path is not None:
             require_file(path, f"{part}.path", "a Numberbatch, word2vec or fastText file")
         if url is not None:
@@ -48,23 +49,25 @@ class VectorOrigin:
         self.check()
         if self.path is not None:
             return self.path
-        url = self.url or (ENGLISH_URL if self.language == "en" else MULTILINGUAL_URL)
-        # The file keeps its name, which says whether it is gzipped or binary.
-        digest, file = hashlib.sha256(url.encode()).hexdigest()[:12], PurePosixPath(urlsplit(url).path).name
-        name = f"knowledge/downloads/{digest}-{file}"
-        return zsc.made_once(name, partial(_download_whole, self._part, url, zsc.cache_dir() / f"{name}.part"))
+        address = Address(self.url or (ENGLISH_URL if self.language == "en" else MULTILINGUAL_URL))
+        # Without the login, so that a saved model finds the file. Its own name says whether it is gzipped or binary.
+        digest = hashlib.sha256(address.without_login.encode()).hexdigest()[:12]
+        name = f"knowledge/downloads/{digest}-{address.file_name}"
+        unfinished = zsc.cache_dir() / f"{name}.part"
+        return zsc.from_cache(name, partial(_download_whole, self._part, address, unfinished), Path)
 
 
-def _download_whole(part: str, url: str, unfinished: Path, draft: Path) -> None:
-    zsc.notice(f"Downloading {url}. This happens once.")
+def _download_whole(part: str, address: Address, unfinished: Path, draft: Path) -> None:
+    zsc.notice(f"Downloading {address}. This happens once.")
     by_hand = f"or fetch the file another way and set {part}.path to it."
     try:
-        download(url, unfinished)
+        download(address, unfinished)
     except DownloadError as error:
         if not unfinished.stat().st_size:
             unfinished.unlink()
-        raise zsc.ZscError(f"Cannot download {url}: {error}. Run again to resume, {by_hand}") from error
+        raise zsc.ZscError(f"Cannot download {address}: {error}. Run again to resume, {by_hand}") from error
     try:
         verify(unfinished.replace(draft))
     except DamagedVectorsError as error:
-        raise zsc.ZscError(f"The download of {url} was discarded: {error}. Run again, {by_hand}") from error
+        reason = address.without_secrets(str(error))
+        raise zsc.ZscError(f"The download of {address} was discarded: {reason}. Run again, {by_hand}") from None

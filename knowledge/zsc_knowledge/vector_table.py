@@ -55,18 +55,20 @@ class VectorTable:
 def open_table(path: Path, language: str) -> VectorTable:
     """The table for a word2vec or fastText file, converted first if its content is new."""
     key = hashlib.sha256(f"{content_digest(path)} {language}".encode()).hexdigest()[:32]
-    return _opened(zsc.made_once(f"knowledge/vectors/{key}", partial(_convert, path, language)), language)
+    return zsc.from_cache(
+        f"knowledge/vectors/{key}",
+        partial(_convert, path, language),
+        lambda folder: _opened(folder, language, (folder / "vectors.f32").stat().st_mtime_ns),
+    )
 
 
 @zsc.loaded_once
-def _opened(folder: Path, language: str) -> VectorTable:
+def _opened(folder: Path, language: str, _made_at: int) -> VectorTable:
+    """`_made_at` keeps a table that was made again apart from the damaged one, which may still be open."""
     # gensim's own saved form is a pickle, and importing gensim alone takes longer than all of this.
-    try:
-        index = json.loads((folder / "index.json").read_bytes())
-        terms = index["terms"]
-        vectors = np.memmap(folder / "vectors.f32", "<f4", "r", shape=(len(terms), index["dimensions"]))
-    except (OSError, ValueError) as error:
-        raise zsc.ZscError(f"Cannot open the vectors in {folder}: {error}. Delete it to have it made again.") from error
+    index = json.loads((folder / "index.json").read_bytes())
+    terms = index["terms"]
+    vectors = np.memmap(folder / "vectors.f32", "<f4", "r", shape=(len(terms), index["dimensions"]))
     return VectorTable(terms, dict(zip(terms, range(len(terms)), strict=True)), np.asarray(vectors), language)
 
 

@@ -25,10 +25,10 @@ class EncoderWithVocabulary(zsc.Encoder, Protocol):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A term's nearest among the whole words of an encoder's own vocabulary."""
+    """Finds the words closest in meaning to a term, among the whole words that an encoder's own model knows."""
 
     encoder: EncoderWithVocabulary = zsc.part("sentence-small")
-    """The encoder whose words are searched. They are embedded once and cached."""
+    """The encoder whose words are searched. zsc encodes them on first use and keeps the result in its cache."""
 
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         terms = [term for term in dict.fromkeys(terms) if plain(term)]
@@ -53,7 +53,8 @@ class Vocabulary:
 
     def _vectors(self, words: list[str]) -> zsc.Array:
         key = hashlib.sha256(repr((self.encoder.model_info(), self.encoder, words)).encode()).hexdigest()[:32]
-        file = zsc.made_once(
-            f"knowledge/vocabulary/{key}.npy", lambda draft: np.save(draft, zsc.unit_length(self.encoder.encode(words)))
+        return zsc.from_cache(
+            f"knowledge/vocabulary/{key}.npy",
+            lambda draft: np.save(draft, zsc.unit_length(self.encoder.encode(words))),
+            lambda file: np.asarray(np.load(file, mmap_mode="r")),
         )
-        return np.asarray(np.load(file, mmap_mode="r"))

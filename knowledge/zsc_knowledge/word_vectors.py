@@ -13,7 +13,7 @@ from zsc_knowledge.vector_table import VectorTable, open_table, tokens
 
 @dataclass(frozen=True)
 class WordVectors(VectorOrigin):
-    """The mean of a text's word vectors, from ConceptNet Numberbatch or any word2vec or fastText file."""
+    """Averages the vectors of a text's words, taken from ConceptNet Numberbatch or a word2vec or fastText file."""
 
     _part = "word-vectors"
 

@@ -15,10 +15,11 @@ FORMAT = "a text file with a line for each class: its name, then its words, all 
 
 @dataclass(frozen=True)
 class WordList:
-    """Your own words for each label, or the lists that KPT and PLST publish."""
+    """Reads each label's words from a file of your own, or from the lists that the KPT and PLST papers publish."""
 
     path: Path | None = None
-    """A UTF-8 file with a line for each class: its name, then its words, all separated by commas."""
+    """A UTF-8 text file with one line for each class. A line has the class's name and then its words, all separated
+    by commas."""
 
     def check(self) -> None:
         self._file()

@@ -21,19 +21,20 @@ _reading = threading.Lock()
 
 @dataclass(frozen=True)
 class WordNet:
-    """A term's synonyms, hypernyms and hyponyms in WordNet 3.0."""
+    """Looks a term up in the English dictionary WordNet 3.0, and gives its synonyms and broader and narrower words."""
 
     relations: tuple[Relation, ...] = ("synonyms", "hypernyms", "hyponyms")
-    """The relations to follow. Hypernyms and hyponyms include those of named things (Germany, European country)."""
+    """Which related words to give. Hypernyms are broader words, and hyponyms are narrower ones. Both cover named
+    things too, so Germany leads to European country."""
 
     parts_of_speech: tuple[PartOfSpeech, ...] = ("noun", "adjective", "verb", "adverb")
-    """The parts of speech to look under. The senses of an earlier one rank first."""
+    """The parts of speech to look under. The meanings found under an earlier one come first."""
 
     senses: int | None = None
-    """How many of a term's senses to use, commonest first. Without it, all."""
+    """How many of a term's meanings to use, starting with the commonest. By default, all of them are used."""
 
     depth: int = 1
-    """How many steps to take up to hypernyms and down to hyponyms."""
+    """How many steps to take towards broader words and towards narrower words."""
 
     def check(self) -> None:
         for option, values, choices in (
@@ -48,7 +49,7 @@ class WordNet:
 
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         self.check()
-        with _reading:
+        with _reading, wordnet_data.damage_reported():
             return {term: words[:limit] for term in terms if (words := self._words(plain(term)))}
 
     def _words(self, term: str) -> list[zsc.Word]:

@@ -2,12 +2,33 @@
 
 import io
 import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import zsc
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Explain how nltk fails on files that are cut short or overwritten."""
+    from nltk.corpus.reader.wordnet import WordNetError
+
+    try:
+        with warnings.catch_warnings():
+            # nltk only warns of this, and then gives None for the sense.
+            warnings.filterwarnings("error", "No WordNet synset found")
+            yield
+    except (WordNetError, UserWarning, AssertionError, UnicodeError, zipfile.BadZipFile, zlib.error) as error:
+        raise zsc.ZscError(
+            f"WordNet's files are damaged ({error}). Delete corpora/wordnet and corpora/wordnet.zip from your nltk "
+            "data, or run `zsc cache clear` if you have none, and zsc will fetch them again."
+        ) from error
 
 
 @cache
@@ -40,7 +61,7 @@ def _installed() -> Any:
 def _own_copy() -> Any:
     import nltk
 
-    folder = zsc.made_once("knowledge/nltk_data", _make_copy)
+    folder = zsc.from_cache("knowledge/nltk_data", _make_copy, Path)
     # nltk reads only from the folders on this list.
     nltk.data.path.append(str(folder.resolve()))
     if root := _installed():

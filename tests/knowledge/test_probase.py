@@ -95,15 +95,6 @@ def test_a_bad_dump_is_explained_and_leaves_no_index(tmp_path, cache_folder, con
     assert not list(cache_folder.rglob("*.sqlite"))
 
 
-def test_a_damaged_index_says_how_to_recover(tmp_path, cache_folder):
-    source = dump(tmp_path, "pet\tdog\t1\n")
-    source.related(["dog"], 1)
-    next(cache_folder.rglob("*.sqlite")).write_text("damaged" * 100)
-
-    with pytest.raises(zsc.ZscError, match="Delete it"):
-        source.related(["dog"], 1)
-
-
 def test_the_real_slice_agrees_with_the_recorded_reply_and_the_paper(shared):
     found = Probase(path=shared / "knowledge/probase/top100k-pairs-no-counts.tsv").related(
         ["Microsoft", "Chrysler"], 10

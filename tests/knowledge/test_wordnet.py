@@ -113,3 +113,13 @@ def test_a_failed_download_names_the_extra(monkeypatch, cache_folder):
     with pytest.raises(zsc.ZscError, match=r"no route.*pip install wn=="):
         wordnet_data.reader.__wrapped__()
     assert not (cache_folder / "knowledge/nltk_data").exists()
+
+
+def test_damage_to_the_users_own_nltk_data_is_explained(monkeypatch, tmp_path):
+    (tmp_path / "corpora").mkdir()
+    (tmp_path / "corpora/wordnet.zip").write_text("cut short")
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    monkeypatch.setattr(wordnet_data, "reader", wordnet_data.reader.__wrapped__)
+
+    with pytest.raises(zsc.ZscError, match="WordNet's files are damaged"):
+        WordNet().related(["dog"], 1)

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-_CREDENTIALS = re.compile(r"(?<=://)[^\s/]+@")
+# A password may hold any character, even one that ends the host's name. What starts with a host and a port has none.
+_LOGIN = r"(?<=://)(?:(?!(?:localhost|[\w-]+\.[\w.-]+):\d+[/?#])[^\s/:\[]*:{0}*@|[^\s/]+@)"
+_LOGIN_IN_TEXT, _LOGIN_IN_ADDRESS = re.compile(_LOGIN.format(r"\S")), re.compile(_LOGIN.format("."))
+_ADDRESS = re.compile(r"[a-z][a-z0-9+]*://.*", re.IGNORECASE)
+_QUERY = re.compile(r"""(://[^\s?]*)\?(\S*[^\s.,:'")])""")
+_SECRET_NAME = re.compile(r"key|token|secret|sig|pass|pwd|auth|cred|session|jwt|^(code|appid|k|pw)$", re.IGNORECASE)
+_RANDOM_VALUE = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w%+/=-]{16,}")
+_NAMES_OF_CONTENT = {"id", "file", "model", "name", "path", "ref", "revision", "version"}
 
 
 class ZscError(ValueError):
@@ -23,8 +30,22 @@ class ZscWarning(UserWarning):
 
 
 def without_credentials(text: str) -> str:
-    """The text, less the user name and password of any address in it."""
-    return _CREDENTIALS.sub("", text)
+    """The text, less the user name, the password and the keys of any address in it."""
+    # Only where the text is one address is it safe to take a space as part of the password.
+    login = _LOGIN_IN_ADDRESS if _ADDRESS.fullmatch(text) else _LOGIN_IN_TEXT
+    return _QUERY.sub(_without_keys, login.sub("", text))
+
+
+def _without_keys(address: re.Match[str]) -> str:
+    """The other parameters stay, since a saved model may need them to find its file."""
+    kept = [parameter for parameter in address[2].split("&") if not _is_key(parameter)]
+    return f"{address[1]}?{'&'.join(kept)}" if kept else address[1]
+
+
+def _is_key(parameter: str) -> bool:
+    name, _, value = parameter.partition("=")
+    looks_random = name not in _NAMES_OF_CONTENT and _RANDOM_VALUE.fullmatch(value or name)
+    return bool(_SECRET_NAME.search(name) or looks_random)
 
 
 def did_you_mean(given: str, choices: Iterable[str]) -> str:
