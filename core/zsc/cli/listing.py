@@ -23,7 +23,7 @@ from zsc.runtime.console import printable, warn
 @click.argument("part", required=False)
 @flags.plugin
 def plugins(part: str | None, plugins: tuple[Path, ...]) -> None:
-    """List the installed parts and their options. With PART, say what each of its options does."""
+    """List the installed parts and their options. Name a PART to see what each of its options does."""
     registry = _registry(plugins)
     if part and part not in registry.parts:
         raise ZscError(f"No part is named {part!r}.{did_you_mean(part, registry.parts)} `zsc plugins` lists them.")
@@ -49,13 +49,15 @@ def _describe(offer: Offer, *, with_notes: bool) -> None:
 
 @click.command()
 @click.argument("name", required=False)
-@click.option("--knowledge", metavar="SOURCE", multiple=True, help="As in `zsc run`.")
+@click.option(
+    "--knowledge", metavar="SOURCE", multiple=True, help="Put this knowledge source in the recipe. Can be repeated."
+)
 @flags.settings
 @flags.plugin
 def pipelines(
     name: str | None, knowledge: tuple[str, ...], settings: dict[str, Any], plugins: tuple[Path, ...]
 ) -> None:
-    """List the pipelines. With a NAME or a recipe file, check it and print its full recipe, ready to edit."""
+    """List the pipelines. Give a pipeline's NAME or a recipe file to check it and print its full recipe."""
     if name:
         import tomli_w
 

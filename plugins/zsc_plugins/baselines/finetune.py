@@ -10,10 +10,10 @@ from zsc_plugins.standard.word_logits import head_scorer
 
 @dataclass(frozen=True)
 class Finetune(TuningOptions):
-    """A new linear layer on an encoder, tuned with it on the examples. It does not read the labels' names."""
+    """Trains an encoder and a new output layer on your examples. It does not read the labels' names."""
 
     encoder: zsc.TrainableEncoder
-    """The encoder to tune a copy of."""
+    """The encoder to train. A copy is trained, so other parts still use the original."""
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         if not task.examples:

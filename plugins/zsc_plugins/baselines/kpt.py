@@ -13,10 +13,10 @@ _TINY = 1e-9
 
 @dataclass(frozen=True)
 class Frequency:
-    """Drop the expanded words with a token in the less likely half of the masked model's vocabulary."""
+    """Drops an added word if any of its tokens is in the less likely half of the masked model's vocabulary."""
 
     encoder: zsc.MaskedModel = zsc.part("mask")
-    """The masked language model, whose mean logits over 200 of the texts rank its vocabulary."""
+    """The masked language model. Its vocabulary is ranked by each token's mean score over 200 of the texts."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         weight, bias = self.encoder.output_layer()
@@ -31,10 +31,10 @@ class Frequency:
 
 @dataclass(frozen=True)
 class Relevance:
-    """Keep the expanded words whose logits follow those of their own label's name more than the other labels'."""
+    """Keeps the added words whose scores rise and fall with their own label's name more than with other names."""
 
     encoder: zsc.MaskedModel = zsc.part("mask")
-    """The masked language model, whose logits are correlated over 200 of the texts."""
+    """The masked language model. It scores the words and the names on 200 of the texts."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         vectors = self.encoder.encode(task.texts[:SUPPORT_TEXTS]).astype(np.float64)
@@ -63,9 +63,9 @@ class Relevance:
 
 
 def _relevances(correlations: zsc.Array, own: int) -> zsc.Array:
-    """Each word's correlation with its own label, over a power mean of those with the others."""
+    """Divide each word's correlation with its own label by a power mean of its correlations with the others."""
     others = np.abs(np.delete(correlations, own, axis=1)) + _TINY
-    # With two labels the power is 1,001, which only ratios to the largest survive.
+    # With two labels the power is 1,001, so the values are divided by the largest to keep them from underflowing.
     largest, power = others.max(axis=1), 1 + 10 / (correlations.shape[1] - 1.99)
     rivals = largest * np.mean((others / largest[:, None]) ** power, axis=1) ** (1 / power)
     return np.asarray(correlations[:, own] / rivals)
@@ -76,7 +76,7 @@ def _count(share: float, words: int) -> int:
 
 
 def _best_share(rankings: list[zsc.Array]) -> float:
-    """The share of every label's words whose last kept ones have relevances nearest to 1."""
+    """Choose the share of words that all labels keep, so that each one's last word has a relevance near 1."""
 
     def error(share: float) -> float:
         return float(sum((ranking[_count(share, len(ranking)) - 1] - 1) ** 2 for ranking in rankings))

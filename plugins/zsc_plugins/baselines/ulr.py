@@ -13,10 +13,10 @@ from zsc_plugins.standard.anchors import SCALE
 
 @dataclass(frozen=True)
 class LabelRefinement:
-    """K-means in which each centroid stays halfway between its texts and its label's words."""
+    """Clusters the texts by k-means, keeping each cluster's centre halfway between its texts and its label's words."""
 
     encoder: zsc.Encoder
-    """Embeds both the texts and the words."""
+    """The encoder that turns both the texts and the labels' words into vectors."""
     iterations: Annotated[int, Ge(1)] = 100
     """Stop after this many rounds, or sooner if no text changes class."""
 

@@ -1,4 +1,4 @@
-"""PLST (Zhu et al., 2022): label words from the concepts of the texts' entities, scored by a masked model."""
+"""PLST (Zhu et al., 2022): find label words from the things that the texts mention, and score them by prompting."""
 
 from pathlib import Path
 

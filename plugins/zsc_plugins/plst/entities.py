@@ -22,16 +22,16 @@ _MOST_ROUNDS = 5
 
 @dataclass(frozen=True)
 class Entities:
-    """The concepts of the commonest entities in the texts, each given to the label whose name is nearest."""
+    """Looks up the things that the texts mention most, and gives each resulting word to the label nearest to it."""
 
     knowledge: zsc.KnowledgeSource
-    """Gives an entity's concepts. An entity is any word or short phrase that it knows."""
+    """The source that gives an entity's concepts. An entity is any word or short phrase that this source knows."""
     encoder: zsc.Encoder = zsc.part("sentence")
-    """Measures how near a concept is to a name."""
+    """The encoder that measures how near a concept is to a label's name."""
     count: Annotated[int, Ge(1)] = 300
-    """How many entities to use."""
+    """How many of the most frequent entities to use."""
     concepts: Annotated[int, Ge(1)] = 5
-    """Concepts an entity: the paper's N."""
+    """How many concepts to look up for each entity. The PLST paper calls this N."""
 
     def expand(self, task: zsc.Task) -> zsc.Verbalizer:
         texts = [_WORD.findall(text[:_CHARACTERS_READ]) for text in task.texts[: _TEXTS_A_LABEL * len(task.labels)]]
@@ -39,7 +39,7 @@ class Entities:
         mentions = Counter(entity for words in texts for entity in _longest_matches(words, known))
         sources = {word.text: word.source for entity, _ in mentions.most_common(self.count) for word in known[entity]}
         if not sources:
-            zsc.notice("The knowledge source knows no entity in the texts, so they add no label words.")
+            zsc.notice("The knowledge source knows no word or phrase in the texts, so the texts add no label words.")
         found: dict[str, list[zsc.Word]] = {label: [] for label in task.ids}
         for concept, (label, cosine) in nearest_labels(list(sources), task.labels, self.encoder).items():
             found[label].append(zsc.Word(concept, cosine, sources[concept]))
@@ -56,7 +56,7 @@ class Entities:
 
 
 def _candidates(texts: list[list[str]]) -> list[str]:
-    """The words and phrases that could be entities, commonest first, each in its commonest spelling."""
+    """List the words and phrases that could be entities, most frequent first, each in its usual spelling."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     spellings: Counter[str] = Counter()
@@ -73,7 +73,7 @@ def _candidates(texts: list[list[str]]) -> list[str]:
     usual: dict[str, str] = {}
     for spelling, count in spellings.most_common():
         counts[usual.setdefault(spelling.lower(), spelling)] += count
-    # Words that stood together only once are no phrase.
+    # Words that stand together in only one text do not count as a phrase.
     return [term for term, count in counts.most_common() if count > 1 or " " not in term]
 
 

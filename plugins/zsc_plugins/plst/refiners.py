@@ -15,7 +15,7 @@ _SHORTEST_PREFIX = 4
 
 @dataclass(frozen=True)
 class NoDerivations:
-    """Drop the expanded words that are derived from one of the label's names, as "sporting" is from "sports"."""
+    """Drops an added word if it is derived from one of its label's names, as "sporting" is from "sports"."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         from nltk.stem import PorterStemmer
@@ -40,12 +40,12 @@ class NoDerivations:
 
 @dataclass(frozen=True)
 class Nearest:
-    """Keep the expanded words nearest to the label's names, and none that is nearer to another label's."""
+    """Keeps the added words that are nearest to their label's names, and drops any that is nearer to another label."""
 
     encoder: zsc.Encoder = zsc.part("sentence")
-    """Measures how near a word is to a name."""
+    """The encoder that measures how near a word is to a label's name."""
     keep: Annotated[int, Ge(0)] = 50
-    """Expanded words a label: the paper's M."""
+    """How many added words each label keeps. The PLST paper calls this M."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         expanded = dict.fromkeys(word.text for own in words.values() for word in own if not word.is_own)

@@ -1,4 +1,4 @@
-"""How near a word is to each label."""
+"""Finding the label that is nearest to a word."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ _WORDS_AT_ONCE = 2048
 def nearest_labels(
     words: Sequence[str], labels: Sequence[zsc.Label], encoder: zsc.Encoder
 ) -> dict[str, tuple[str, float]]:
-    """Each word, to the id of the label that has the nearest name and the cosine with that name."""
+    """Map each word to the id of the label with the nearest name, and to its cosine with that name."""
     owners = [label.id for label in labels for _ in label.names]
     names = zsc.unit_length(encoder.encode([name for label in labels for name in label.names]))
     vectors, nearest = zsc.unit_length(encoder.encode(words)), {}

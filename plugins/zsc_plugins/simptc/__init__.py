@@ -1,4 +1,4 @@
-"""SimPTC (Fei et al., 2022): anchors from expanded names, then a Bayesian mixture started from the match."""
+"""SimPTC (Fei et al., 2022): match texts with the labels' words, then correct that by clustering the texts."""
 
 from pathlib import Path
 

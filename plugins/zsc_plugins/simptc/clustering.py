@@ -1,4 +1,4 @@
-"""What the clusterers that start from the scorer's match have in common."""
+"""The base of the clusterers that start by grouping the texts under the scorer's best label for each."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from annotated_types import Ge
 
 import zsc
 
-# A label that fewer texts match has no shape to learn.
+# Fewer texts than this are too few to show the shape of a cluster.
 FEWEST_TEXTS = 5
 
 
@@ -19,28 +19,32 @@ class Clustering(ABC):
     """A label gets a cluster if enough texts match it. The other labels, and their texts, keep the scorer's answer."""
 
     encoder: zsc.Encoder
-    """Gives the vectors that are clustered."""
+    """The encoder whose vectors are clustered."""
     iterations: Annotated[int, Ge(1)] = 50
     """Stop after this many rounds, or sooner if no text changes class."""
 
     @abstractmethod
     def _cluster(self, vectors: zsc.Array, groups: zsc.Array) -> zsc.State:
-        """Learn from the vectors, each starting in its group. The groups are numbered from 0."""
+        """Learn the clusters. Each vector starts in its group, and the groups are numbered from 0."""
 
     @abstractmethod
     def _log_posteriors(self, vectors: zsc.Array, clusters: zsc.State) -> zsc.Array:
-        """One column a group."""
+        """The log probability that each vector belongs to each cluster, with one column for each cluster."""
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         matches = scores.logits.argmax(axis=1)
         clustered = np.bincount(matches, minlength=len(task.labels)) >= FEWEST_TEXTS
         if clustered.sum() < 2:
-            zsc.notice(f"Clustering needs two labels that {FEWEST_TEXTS} texts match, so the scorer's answers stand.")
+            zsc.notice(
+                f"Clustering is skipped, because it needs two labels that each match at least {FEWEST_TEXTS} texts. "
+                "The scorer's answers are used unchanged."
+            )
             return {}
         if not clustered.all():
             zsc.notice(
                 f"Fewer than {FEWEST_TEXTS} texts match {(~clustered).sum()} of the labels, such as "
-                f"{task.ids[clustered.argmin()]!r}. For those, the scorer's answers stand."
+                f"{task.ids[clustered.argmin()]!r}. That is too few to cluster, "
+                "so those texts keep the scorer's answers."
             )
         rows = clustered[matches]
         vectors = self.encoder.encode(task.texts)[rows].astype(np.float64)

@@ -40,7 +40,7 @@ class Gaussians(NamedTuple):
 
 
 class Moments(NamedTuple):
-    """Each component's count (K,), mean (K, d) and scatter (K, d, d). If tied, only the mean scatter (1, d, d)."""
+    """Each component's count (K,), mean (K, d) and scatter (K, d, d). Tied ones share their mean scatter (1, d, d)."""
 
     counts: zsc.Array
     means: zsc.Array
@@ -70,7 +70,7 @@ class Sample:
         return Moments(counts, means, scatters + ridges)
 
     def pooled(self, values: zsc.Array) -> zsc.Array:
-        """From one value a component to one a covariance."""
+        """Turn one value for each component into one for each covariance: their mean, if it is tied."""
         return np.asarray(values.mean(keepdims=True)) if self.tied else values
 
     def fit(self, groups: zsc.Array, update: Callable[[Moments], Gaussians], iterations: int) -> Gaussians:
@@ -90,7 +90,7 @@ class Sample:
         return Gaussians(means, whiteners, np.log(counts) - log_determinants / 2)
 
     def bayesian(self, moments: Moments, prior_scatter: zsc.Array) -> Gaussians:
-        """The variational update. The priors are n // K points a class, the data's mean and d degrees of freedom."""
+        """The variational update. Its priors are n // K points per class, the data's mean and d degrees of freedom."""
         from scipy.special import digamma
 
         counts, means, scatters = moments
@@ -115,7 +115,7 @@ def covariance(points: zsc.Array) -> zsc.Array:
 
 
 def _whiten(matrices: zsc.Array) -> tuple[zsc.Array, zsc.Array]:
-    """For each matrix P: a W such that W @ W.T is the inverse of P, and ln det P."""
+    """For each matrix P, return a W such that W @ W.T is the inverse of P, and also ln det P."""
     from scipy.linalg import solve_triangular
 
     factors, identity = np.linalg.cholesky(matrices), np.eye(matrices.shape[1])

@@ -12,7 +12,7 @@ from zsc_plugins.simptc.gaussians import RIDGE
 
 @dataclass(frozen=True)
 class KMeans(Clustering):
-    """K-means, with a centroid a label, started from the scorer's match."""
+    """Corrects the scorer's answers with k-means clustering, using one cluster for each label."""
 
     def _cluster(self, vectors: zsc.Array, groups: zsc.Array) -> zsc.State:
         from sklearn import cluster

@@ -14,32 +14,34 @@ from zsc_plugins.simptc.clustering import Clustering
 from zsc_plugins.simptc.gaussians import RIDGE, Gaussians, Moments, Sample, covariance
 
 USUAL_VARIANCE = 0.97
-# A class can learn a covariance of its own from this many texts a dimension.
+# A class needs this many texts for each dimension to learn a covariance of its own.
 TEXTS_A_DIMENSION = 30
 
 
 def suits_full_covariance(texts: int, dimensions: int, classes: int) -> bool:
-    # Two classes are mostly two sides of one subject, where a covariance each only learns the subject's kinds.
+    # Two classes are usually two sides of one subject. Separate covariances would learn its subtopics instead.
     return classes > 2 and texts >= TEXTS_A_DIMENSION * dimensions * classes
 
 
 def most_dimensions(texts: int, classes: int) -> int:
-    # With more, the mixture learns the match by heart, mistakes and all.
+    # With more dimensions, the mixture learns the match by heart, mistakes and all.
     return max(int(2.5 * texts**0.5), classes)
 
 
 @dataclass(frozen=True)
 class Mixture(Clustering):
     covariance: Literal["auto", "full", "tied"] = "auto"
-    """full is one for each class, tied one for all. auto is full for over two classes, of 30 texts a dimension."""
+    """With full, each class learns the shape of its own cluster. With tied, all classes share one shape. auto chooses
+    full if there are more than two classes and they average at least 30 texts for each dimension."""
     pca: Literal["auto"] | Annotated[float, Gt(0), Le(1)] = "auto"
-    """The share of the variance to keep; 1 is no PCA. auto is 0.97, in at most 2.5 sqrt(n) dimensions for n texts."""
+    """The share of the variance to keep when PCA shortens the vectors. 1 turns PCA off. auto keeps 0.97, but uses at
+    most 2.5 sqrt(n) dimensions for n texts, or one for each class if that is more."""
     unit_length: bool = False
-    """Scale the vectors to unit length first."""
+    """Scale every vector to a length of 1 before clustering."""
 
     @abstractmethod
     def _update(self, sample: Sample, groups: zsc.Array) -> Callable[[Moments], Gaussians]:
-        """The M-step."""
+        """The function that updates the Gaussians in each round (the M-step)."""
 
     def _cluster(self, vectors: zsc.Array, groups: zsc.Array) -> zsc.State:
         vectors, classes = self._scaled(vectors), int(groups.max()) + 1
@@ -69,10 +71,11 @@ class Mixture(Clustering):
 
 @dataclass(frozen=True)
 class BayesianMixture(Mixture):
-    """SimPTC's Bayesian Gaussian mixture, with a component a label, started from the scorer's match."""
+    """Corrects the scorer's answers with SimPTC's Bayesian Gaussian mixture, using one cluster for each label."""
 
     prior: Literal["groups", "data"] = "groups"
-    """The covariance prior: the matched groups' mean covariance (the authors' code), or d times the data's (paper)."""
+    """The prior on the covariance. groups uses the mean covariance of the scorer's groups, as the authors' code does.
+    data uses the covariance of all the texts times the number of dimensions, as the paper does."""
 
     def _update(self, sample: Sample, groups: zsc.Array) -> Callable[[Moments], Gaussians]:
         points, dimensions = sample.points, sample.points.shape[1]
@@ -85,7 +88,7 @@ class BayesianMixture(Mixture):
 
 @dataclass(frozen=True)
 class PlainMixture(Mixture):
-    """A maximum-likelihood Gaussian mixture, with a component a label, started from the scorer's match."""
+    """Corrects the scorer's answers with a maximum-likelihood Gaussian mixture, using one cluster for each label."""
 
     def _update(self, sample: Sample, groups: zsc.Array) -> Callable[[Moments], Gaussians]:
         return sample.likeliest

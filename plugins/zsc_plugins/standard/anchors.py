@@ -18,18 +18,21 @@ SCALE = 20.0
 
 @dataclass(frozen=True)
 class Anchors:
-    """The cosine between a text and each label's anchor, the mean vector of its words put in templates."""
+    """Scores a text by its similarity to each label's anchor, which is the average vector of the label's words."""
 
     encoder: zsc.Encoder
-    """Embeds both the texts and the anchors' sentences."""
+    """The encoder that turns both the texts and the labels' words into vectors."""
     templates: tuple[str, ...] = ("{}", "This text is about {}.", "The topic is {}.", "It is {}.")
-    """Every word goes into each of these, at `{}`. A description is embedded as it is."""
+    """Each word is put into each of these sentences, in place of `{}`. A description is encoded as it is."""
     max_sentences: Annotated[int, Ge(1)] | None = 2000
-    """Sentences to embed, split evenly over the labels. Only expanded words are cut, the worst first."""
+    """The most sentences to encode, shared evenly among the labels. To stay within it, the weakest added words are
+    left out. The words that you wrote are always used."""
     own_share: Annotated[float, Ge(0), Le(1)] | None = None
-    """The share of an anchor for the label's own names, description and words. With none, all words weigh the same."""
+    """The share of an anchor that comes from the names, description and words that you wrote. The rest comes from
+    added words. If this is none, all words count equally."""
     example_share: Annotated[float, Ge(0), Le(1)] = 0.5
-    """The share of an anchor that goes to the label's examples, if it has many. One example gets a third of that."""
+    """The share of an anchor that comes from the label's examples, if it has many. A single example gets a third of
+    this share. 0 ignores the examples."""
 
     state_version: ClassVar[int] = 2
 
@@ -41,7 +44,9 @@ class Anchors:
             raise zsc.ZscError(f"anchors.templates is empty. Give at least one, such as 'It is about {SLOT}.'")
         for template in self.templates:
             if SLOT not in template:
-                raise zsc.ZscError(f"The template {template!r} needs a {SLOT} for the word, as in 'It is {SLOT}.'")
+                raise zsc.ZscError(
+                    f"The template {template!r} needs a {SLOT} where the label's word goes, as in 'It is {SLOT}.'"
+                )
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         kept = [self._within_budget(words[label], len(task.labels)) for label in task.ids]
@@ -76,8 +81,8 @@ class Anchors:
 
     def _pulled_by_examples(self, anchors: zsc.Array, task: zsc.Task) -> zsc.Array:
         vectors = zsc.unit_length(self.encoder.encode([example.text for example in task.examples]))
-        # Texts resemble one another more than they resemble any name. Without what they all have in common, a label
-        # with examples does not draw the texts of labels that have none.
+        # Texts resemble one another more than they resemble any name. What they all have in common is removed, so
+        # that a label with examples does not attract the texts of labels that have none.
         common = zsc.unit_length(zsc.unit_length(self.encoder.encode(task.texts[:2000])).mean(axis=0))
         vectors = vectors - np.outer(vectors @ common, common)
         owners = np.array([example.label for example in task.examples], dtype=object)

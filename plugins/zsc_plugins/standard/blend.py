@@ -16,12 +16,12 @@ _BACKGROUND_WEIGHT = 10
 
 @dataclass(frozen=True)
 class Blend:
-    """A weighted sum of scorers, each measured against what it gives ordinary texts and put on one scale."""
+    """Adds up several scorers on a common scale, and subtracts the score that each label gets on ordinary texts."""
 
     scorers: tuple[zsc.Scorer, ...] = zsc.part("anchors")
     """The scorers to add up."""
     weights: tuple[Annotated[float, Gt(0)], ...] = ()
-    """One weight for each scorer. With none, all weigh the same."""
+    """One weight for each scorer, in the same order. If the list is empty, the scorers count equally."""
 
     def check(self) -> None:
         if self.weights and len(self.weights) != len(self.scorers):
@@ -58,6 +58,6 @@ def _spread(own: zsc.Array, background: zsc.Array) -> float:
 
 
 def telling_variance(scores: zsc.Array) -> float:
-    """The variance that tells labels apart: what is left without each label's mean and each text's."""
+    """The variance that tells labels apart, which is left after subtracting each label's mean and each text's."""
     centred = scores - scores.mean(axis=0)
     return float((centred - centred.mean(axis=1, keepdims=True)).var())

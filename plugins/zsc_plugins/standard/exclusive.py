@@ -8,7 +8,7 @@ import zsc
 
 @dataclass(frozen=True)
 class Exclusive:
-    """Drop the expanded words that two labels share, ignoring case."""
+    """Drops an added word if more than one label has it, in upper or lower case."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         owners = Counter(text for own in words.values() for text in {word.text.casefold() for word in own})

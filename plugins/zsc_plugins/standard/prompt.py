@@ -12,26 +12,29 @@ from zsc_plugins.standard.word_logits import LabelWords, Scoring, head_scorer
 
 _FEWEST_PRIOR_TEXTS = 16
 _MOST_PRIOR_TEXTS = 2000
-# Fewer, since these vectors serve nothing else.
+# Fewer texts are used before tuning, because their vectors cannot be used again afterwards.
 _PRIOR_TEXTS_BEFORE_TUNING = 200
 
 
 @dataclass(frozen=True)
 class Prompt(TuningOptions):
-    """How likely a masked language model finds each label's words in the blank. Examples tune the model."""
+    """Scores how well each label's words fill a blank beside the text, by asking a masked language model."""
 
     encoder: zsc.MaskedModel = zsc.part("mask")
-    """The masked language model. The template is its option."""
+    """The masked language model. The sentence with the blank is an option of that encoder, such as mask.template."""
     scoring: Scoring = "mean-log"
-    """mean-log is the mean of the words' log probabilities, as in KPT; mean is that of their probabilities (PLST)."""
+    """How a label's words are combined. mean-log averages their log probabilities, as KPT does. mean averages their
+    probabilities, as the PLST paper does."""
     prior: Literal["texts", "none"] = "texts"
-    """texts corrects each word by its mean logit over the texts, which assumes classes of about equal size."""
+    """With texts, each word's average score over your texts is subtracted, so that common words do not always win.
+    This assumes that the classes are about equally common. With none, nothing is subtracted."""
     capitalised: bool = False
-    """Also score each word in lower case and with a capital, and take the mean."""
+    """Also score each word in lower case and with a capital first letter, and average the scores."""
     own_share: Annotated[float, Ge(0), Le(1)] | None = None
-    """The share of a score for the label's own names and words. With none, all words weigh the same."""
+    """The share of a label's score that comes from the names and words that you wrote. The rest comes from added
+    words. If this is none, all words count equally."""
     tune: bool = True
-    """Tune all the model's weights on the examples, if there are any."""
+    """If there are examples, train the whole model on them."""
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         label_words = LabelWords.of(
@@ -61,5 +64,6 @@ class Prompt(TuningOptions):
 
 
 def _prior_texts(task: zsc.Task, most: int) -> list[str]:
-    # Measured against their own mean, one text fits all labels alike and two never share one. Ordinary texts fill in.
+    # Measured against their own mean, a single text would fit all labels alike, and two texts could never share a
+    # label. So ordinary texts are added to a very small file.
     return [*task.texts[:most], *zsc.background_texts()[: max(0, _FEWEST_PRIOR_TEXTS - len(task.texts))]]

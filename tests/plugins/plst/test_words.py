@@ -52,7 +52,7 @@ def test_only_the_commonest_known_entities_count(letters):
 
 def test_texts_without_entities_add_nothing_and_say_so(letters, capsys):
     assert Entities(Concepts({}), letters).expand(zsc.Task(LABELS, ["123 !"])) == {"x": [], "y": []}
-    assert "knows no entity" in capsys.readouterr().err
+    assert "knows no word or phrase" in capsys.readouterr().err
 
 
 def test_derivations_go_but_not_the_users_words_or_a_last_word():
