@@ -50,8 +50,9 @@ def command_line():
     for name, command in cli.commands.items():
         yield f"zsc {name}"
         for parameter in command.params:
-            kind = "flag" if getattr(parameter, "is_flag", False) else "values" if parameter.multiple else "value"
-            yield from (f"zsc {name} {spelling} {kind}" for spelling in parameter.opts)
+            # An option that can be repeated still takes a single value.
+            kinds = ["flag"] if getattr(parameter, "is_flag", False) else ["value", *["values"] * parameter.multiple]
+            yield from (f"zsc {name} {spelling} {kind}" for spelling in parameter.opts for kind in kinds)
 
 
 def recipes():

@@ -29,6 +29,11 @@ from zsc.runtime.session import cache_dir, device, loaded_once
 if TYPE_CHECKING:
     from zsc.analysis.evaluation import Evaluation, evaluate
     from zsc.analysis.summary import Summary, summarise
+    from zsc.files.examples import read_examples
+    from zsc.files.labelled import write_labelled
+    from zsc.files.labels import read_labels, write_labels
+    from zsc.files.review import write_review
+    from zsc.files.texts import Texts, read_texts
     from zsc.model.classifier import Classifier
     from zsc.model.decisions import Prediction
     from zsc.model.label_words import Wording
@@ -39,6 +44,11 @@ if TYPE_CHECKING:
 _LATE = {
     "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
     "zsc.analysis.summary": ("Summary", "summarise"),
+    "zsc.files.examples": ("read_examples",),
+    "zsc.files.labelled": ("write_labelled",),
+    "zsc.files.labels": ("read_labels", "write_labels"),
+    "zsc.files.review": ("write_review",),
+    "zsc.files.texts": ("Texts", "read_texts"),
     "zsc.model.classifier": ("Classifier",),
     "zsc.model.decisions": ("Prediction",),
     "zsc.model.label_words": ("Wording",),
@@ -66,6 +76,7 @@ __all__ = [
     "State",
     "Summary",
     "Task",
+    "Texts",
     "TrainableEncoder",
     "Verbalizer",
     "Word",
@@ -84,11 +95,17 @@ __all__ = [
     "notice",
     "part",
     "progress",
+    "read_examples",
+    "read_labels",
+    "read_texts",
     "summarise",
     "unit_length",
     "warn",
     "write_comparison",
+    "write_labelled",
+    "write_labels",
     "write_report",
+    "write_review",
 ]
 
 old_paths.keep_alive()

@@ -15,6 +15,7 @@ from zsc.cli.evaluate import evaluate
 from zsc.cli.listing import pipelines, plugins
 from zsc.cli.messages import say, show_warning
 from zsc.cli.new_plugin import new_plugin
+from zsc.cli.repeats import check_repeats
 from zsc.cli.run import predict, run
 from zsc.cli.words import lookup, words
 from zsc.contract.errors import PartError, ZscError, ZscWarning, without_credentials
@@ -29,6 +30,12 @@ _HOW_TO_REPORT = (
 
 class _Commands(click.Group):
     """Ends every command cleanly, whatever stops it."""
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            check_repeats(command, rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

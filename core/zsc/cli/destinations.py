@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
-from zsc import files
+import zsc
 from zsc.cli.inputs import Options
 from zsc.contract.errors import ZscError
-from zsc.files.cells import is_blank
+from zsc.files.answers import answer_names
+from zsc.files.destination import check_destination
+from zsc.files.review import check_review
+from zsc.files.texts import table_of
+from zsc.files.writing import check_format
 from zsc.runtime.model_folder import check_model_folder
 
 
@@ -15,7 +19,7 @@ def output_path(options: Options) -> Path | None:
     return None if options["output"] in (None, Path("-")) else Path(options["output"])
 
 
-def check_outputs(options: Options, inputs: Sequence[Path], table: files.Table | None = None) -> None:
+def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | None" = None) -> None:
     """Refuse, before any encoding, an output that cannot be written or that would destroy something."""
     paths = {name: options[name] for name in ("output", "review", "report", "save") if options.get(name)}
     if paths.get("output") == Path("-"):
@@ -24,24 +28,15 @@ def check_outputs(options: Options, inputs: Sequence[Path], table: files.Table |
         if name == "save":
             check_model_folder(path)
         else:
-            files.check_output(path, inputs, table=None if name == "report" else table)
-    if "review" in paths and _has_labels(paths["review"]):
-        raise ZscError(
-            f"{paths['review']} has rows whose 'label' is filled in, and --review would replace them. "
-            "Choose another name; give that file as --examples."
-        )
+            check_destination(path, inputs)
     for (first, one), (second, other) in combinations(paths.items(), 2):
         if one.resolve().is_relative_to(other.resolve()):
             raise ZscError(f"--{first} {one} would be replaced by --{second} {other}. Give each a place of its own.")
-
-
-def _has_labels(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        # Latin-1 reads any bytes, in whatever encoding a spreadsheet saved them.
-        table = files.open_table(path, files.ReadOptions("latin-1"), ["label"])
-        columns = table.matching("label")
-        return any(not is_blank(row[column]) for row in table.rows() for column in columns)
-    except ZscError:
-        return False
+    if texts is None:
+        return
+    table = table_of(texts)
+    added = answer_names(table, options["output_column"], max(options["top_k"], 1 + ("review" in paths)))
+    if "output" in paths:
+        check_format(paths["output"], table, len(added), some_rows=bool(options["sample"]))
+    if "review" in paths:
+        check_review(paths["review"], table)

@@ -10,8 +10,7 @@ import zsc
 from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs
 from zsc.cli.figures import show_figures
-from zsc.cli.inputs import Texts
-from zsc.files.examples import classes_in, true_labels
+from zsc.files.examples import classes_in
 from zsc.recipes.recipe import DEFAULT_PIPELINE
 from zsc.recipes.resolving import share_settings
 
@@ -44,14 +43,14 @@ def evaluate(**options: Any) -> None:
     the part.
     """
     with inputs.speaking(options):
-        texts = Texts.open(options["file"], options, expect=[options["label_column"]])
+        texts = inputs.open_texts(options["file"], options, expect=[options["label_column"]])
         check_outputs(options, inputs.input_paths(options["file"], options))
-        y = true_labels(texts.table, options["label_column"], texts.columns)
+        y = texts.labels(options["label_column"])
         labels = inputs.given_labels(options) or classes_in(y, several=options["multi_label"])
         inputs.show_labels(labels)
         fitting = {
-            "examples": inputs.read_examples(options, texts.column_names),
-            "unlabelled": list(inputs.unlabelled_texts(options, texts.column_names)),
+            "examples": inputs.read_examples(options, texts.text_columns),
+            "unlabelled": list(inputs.unlabelled_texts(options, texts.text_columns)),
             **{name: options[name] for name in ("shots", "seeds", "holdout")},
         }
         pipelines = options["pipelines"] or [DEFAULT_PIPELINE]
@@ -68,5 +67,5 @@ def evaluate(**options: Any) -> None:
         else:
             show_figures(results, options)
         if reported:
-            zsc.write_comparison(reported, options["report"], title=Path(texts.table.name).name)
+            zsc.write_comparison(reported, options["report"], title=Path(texts.name).name)
             zsc.notice(f"Wrote {options['report']}.")

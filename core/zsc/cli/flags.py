@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from zsc.contract.errors import ZscError
+from zsc.files.formats import FORMATS
 from zsc.parts.options import Typed
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,10 +46,13 @@ def _negated(_context: click.Context, _parameter: click.Parameter, given: bool) 
 
 
 labels = _together(
-    click.option("--labels", "label_list", metavar="A,B,C", help="The classes' names, with commas between them."),
+    click.option(
+        "--labels", "label_list", metavar="A,B,C", multiple=True,
+        help="The classes' names, with commas between them. Put a name that has a comma in double quotes.",
+    ),
     click.option("--label", "single_labels", metavar="NAME", multiple=True, help="One class, never split. Repeatable."),
     click.option("--labels-file", type=PATH, help="The classes: a .txt with one a line, a .toml, or a sheet."),
-)
+)  # fmt: skip
 plugin = click.option(
     "--plugin", "plugins", type=PATH, metavar="FILE.py", multiple=True, help="Load a plugin from one file. Repeatable."
 )
@@ -60,6 +64,9 @@ pipeline = click.option("--pipeline", metavar="NAME|FILE.toml", help="The method
 fitting = _together(
     click.option("--knowledge", metavar="SOURCE", multiple=True, help="Where more label words come from. Repeatable."),
     click.option("--examples", type=PATH, multiple=True, help="A table with the columns text and label. Repeatable."),
+    click.option(
+        "--examples-column", metavar="NAME", help="The column of --examples that has the labels, if it is not `label`."
+    ),
     click.option("--unlabelled", type=PATH, multiple=True, help="More texts to learn from. Repeatable."),
     click.option("--balanced", is_flag=True, help="The classes are about equally common."),
     click.option("--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N texts. [default: 20000]"),
@@ -80,12 +87,25 @@ reading = _together(
     click.option(
         "--text-column", "text_columns", metavar="NAME", multiple=True, help="Where the texts are. Several are joined."
     ),
-    click.option("--encoding", metavar="NAME", help="The encoding of text files that are not UTF-8, as in cp1252."),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        metavar="NAME",
+        help=f"The format of FILE, where its name does not say: {', '.join(FORMATS[:-1])}, or lines for a text a line.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of FILE, such as cp1252, if it is not UTF-8."),
+    click.option("--no-header", is_flag=True, help="FILE has no header, so its first row gets a label too."),
+    click.option(
+        "--header-rows", type=click.IntRange(0), metavar="N", help="The header of FILE has N rows, which get no label."
+    ),
     click.option("--sheet", "sheets", metavar="NAME", multiple=True, help="The worksheet to read. One an input."),
 )
 report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
 writing = _together(
-    click.option("-o", "--output", type=PATH, help="The file to write: .csv, .tsv, .xlsx, .jsonl or .parquet."),
+    click.option("-o", "--output", type=PATH, help="The file to write: .csv, .tsv, .xlsx, .json, .jsonl or .parquet."),
+    click.option(
+        "--output-column", metavar="NAME", help="Name the new columns NAME and NAME_confidence, for a second question."
+    ),
     click.option("--verbatim", is_flag=True, help="In CSV and TSV, leave cells that look like formulas as they are."),
     click.option(
         "--top-k", type=click.IntRange(1), default=1, metavar="N", help="Give the N best labels, with their scores."

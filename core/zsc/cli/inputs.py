@@ -3,15 +3,15 @@
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
 from itertools import chain, tee
 from pathlib import Path
 from typing import Any
 
 import zsc
-from zsc import files
+from zsc.cli.label_lists import names_in_list
 from zsc.cli.sheets import sheets_by_use
 from zsc.contract.errors import ZscError
+from zsc.files.texts import read_more_texts
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft
 from zsc.runtime.console import notice
@@ -39,20 +39,19 @@ def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "zsc.Class
     return zsc.Classifier(labels, **keywords_for(zsc.Classifier, options))
 
 
-def _reading(options: Options, given_as: str, place: int = 0) -> files.ReadOptions:
-    return files.ReadOptions(options["encoding"], sheets_by_use(options).get((given_as, place)))
+def _sheet(options: Options, given_as: str, place: int = 0) -> str | None:
+    return sheets_by_use(options).get((given_as, place))
 
 
 def given_labels(options: Options) -> list[zsc.Label] | None:
     listed, singles, file = options["label_list"], options["single_labels"], options["labels_file"]
-    if file and (listed is not None or singles):
+    if file and (listed or singles):
         raise ZscError("The labels are given both in a file and on the command line. Use one or the other.")
     if file:
-        return files.read_labels(file, _reading(options, "labels_file"))
-    if listed is None and not singles:
+        return zsc.read_labels(file, sheet=_sheet(options, "labels_file"))
+    if not listed and not singles:
         return None
-    names = [name.strip() for name in (listed or "").replace("\uff0c", ",").split(",") if name.strip()]
-    return [zsc.Label(name) for name in (*names, *singles)]
+    return [zsc.Label(name) for name in (*chain.from_iterable(map(names_in_list, listed)), *singles)]
 
 
 def file_and_labels(options: Options) -> tuple[Path, list[zsc.Label]]:
@@ -87,50 +86,41 @@ def input_paths(file: Path, options: Options) -> list[Path]:
     return [file, *listed, *(Path(name) for name in named if name)]
 
 
-@dataclass(frozen=True)
-class Texts:
-    """A table, and the columns that hold its texts."""
-
-    table: files.Table
-    columns: list[int]
-
-    @classmethod
-    def open(cls, file: Path, options: Options, usual: Sequence[str] = (), expect: Sequence[str] = ()) -> "Texts":
-        """`usual` names the text columns of an earlier file, and `expect` other columns that this one must have."""
-        requested = options["text_columns"]
-        table = files.open_table(file, _reading(options, "file"), [*(requested or usual), *expect])
-        # A file of one column, such as plain text, leaves no doubt.
-        return cls(table, table.text_columns(requested or (usual if len(table.columns) > 1 else ())))
-
-    @property
-    def column_names(self) -> list[str]:
-        return [self.table.columns[column].strip() for column in self.columns]
-
-    def __iter__(self) -> Iterator[str]:
-        return (files.text_of(row, self.columns) for row in self.table.rows())
-
-    def only(self, rows: list[list[Any]]) -> "Texts":
-        return Texts(replace(self.table, rows=lambda: iter(rows)), self.columns)
+def open_texts(file: Path, options: Options, usual: Sequence[str] = (), expect: Sequence[str] = ()) -> "zsc.Texts":
+    """`usual` names the text columns of an earlier file, and `expect` other columns that this one must have."""
+    if options["no_header"] and options["header_rows"]:
+        raise ZscError("--no-header and --header-rows contradict each other. Leave out one of the two.")
+    return zsc.read_texts(
+        file,
+        options["text_columns"],
+        format=options["format"],
+        encoding=options["encoding"],
+        sheet=_sheet(options, "file"),
+        header_rows=0 if options["no_header"] else options["header_rows"],
+        usual_columns=usual,
+        other_columns=expect,
+    )
 
 
 def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[str, str]]:
     examples = []
+    columns = {"label_column": options["examples_column"], "output_column": options.get("output_column")}
     for place, file in enumerate(options["examples"]):
-        found = files.read_examples(file, _reading(options, "examples", place), text_columns)
+        found = zsc.read_examples(file, text_columns, sheet=_sheet(options, "examples", place), **columns)
         if not found:
-            raise ZscError(f"No row of {file} has both a text and a label. Fill in its column 'label'.")
+            column = options["examples_column"] or "label"
+            raise ZscError(f"No row of {file} has both a text and a label. Fill in its column {column!r}.")
         examples += found
     return examples
 
 
 def unlabelled_texts(options: Options, text_columns: Sequence[str]) -> Iterator[str]:
     for place, file in enumerate(options["unlabelled"]):
-        table = files.open_table(file, _reading(options, "unlabelled", place), text_columns)
-        yield from Texts(table, table.text_columns_like(text_columns))
+        yield from read_more_texts(file, text_columns, _sheet(options, "unlabelled", place))
 
 
-def texts_and_y(texts: Texts, options: Options) -> tuple[Iterator[str], Iterator[str | None]]:
+def texts_and_y(texts: "zsc.Texts", options: Options) -> tuple[Iterator[str], Iterator[str | None]]:
     """What `fit` takes: the examples, the file's texts and the unlabelled ones, all as they stream by."""
-    unknown = chain(texts, unlabelled_texts(options, texts.column_names))
-    first, second = tee(chain(read_examples(options, texts.column_names), ((text, None) for text in unknown)))
+    unknown = chain(texts, unlabelled_texts(options, texts.text_columns))
+    first, second = tee(chain(read_examples(options, texts.text_columns), ((text, None) for text in unknown)))
     return (text for text, _ in first), (label for _, label in second)

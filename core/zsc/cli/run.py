@@ -1,6 +1,5 @@
 """`zsc run` and `zsc predict`."""
 
-import random
 import time
 from copy import copy
 from itertools import islice
@@ -13,7 +12,7 @@ import zsc
 from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
-from zsc.cli.inputs import Options, Texts
+from zsc.cli.inputs import Options
 from zsc.cli.labelling import label_table
 from zsc.runtime.console import notice
 
@@ -36,8 +35,9 @@ _TEXTS_TIMED = 200
 def run(**options: Any) -> None:
     """Label the texts in FILE.
 
-    FILE is CSV, TSV, xlsx, JSON Lines, Parquet, plain text, or - for standard input. The output is its rows, plus the
-    columns `predicted` and `confidence`. With no file and no labels, zsc runs on a bundled sample.
+    FILE is CSV, TSV, xlsx, JSON, Parquet, plain text, a folder of text files, or - for standard input. The output is
+    its rows, plus the columns `predicted` and `confidence`. With no file and no labels, zsc runs on a bundled
+    sample.
     """
     start = time.perf_counter()
     with inputs.speaking(options):
@@ -47,13 +47,13 @@ def run(**options: Any) -> None:
                 "Leave out one of the two. To fit on fewer rows on purpose, use --fit-rows."
             )
         file, labels = inputs.file_and_labels(options)
-        texts = Texts.open(file, options)
-        check_outputs(options, inputs.input_paths(file, options), texts.table)
+        texts = inputs.open_texts(file, options)
+        check_outputs(options, inputs.input_paths(file, options), texts)
         inputs.show_labels(labels)
         texts, row_count = _chosen_rows(texts, options)
         classifier = inputs.make_classifier(labels, options).fit(*inputs.texts_and_y(texts, options))
         if options["save"]:
-            classifier.save(options["save"], text_columns=texts.column_names)
+            classifier.save(options["save"], text_columns=texts.text_columns)
             notice(f"Saved the model in {options['save']}.")
         _label(classifier, texts, row_count, options, start)
 
@@ -78,8 +78,8 @@ def predict(model: Path, **options: Any) -> None:
         classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
         decisions = ("multi_label", "abstain", "other", "min_confidence")
         classifier.set_params(**{name: options[name] for name in decisions if _was_given(name)})
-        texts = Texts.open(file, options, classifier.text_columns_)
-        check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts.table)
+        texts = inputs.open_texts(file, options, classifier.text_columns_)
+        check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)
         texts, row_count = _chosen_rows(texts, options)
         _label(classifier, texts, row_count, options, start)
 
@@ -88,29 +88,25 @@ def _was_given(option: str) -> bool:
     return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
 
 
-def _chosen_rows(texts: Texts, options: Options) -> tuple[Texts, int]:
+def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int]:
     """The rows to label, and how many the file has. Counting them finds a broken row before any encoding."""
-    row_count = sum(1 for _ in texts.table.rows())
-    if options["sample"]:
-        chosen = set(
-            random.Random(options.get("seed") or 0).sample(range(row_count), min(options["sample"], row_count))
-        )
-        texts = texts.only([row for index, row in enumerate(texts.table.rows()) if index in chosen])
-    return texts, row_count
+    row_count = len(texts)
+    return texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts, row_count
 
 
-def _label(classifier: "zsc.Classifier", texts: Texts, row_count: int, options: Options, start: float) -> None:
-    labelled = min(options["sample"] or row_count, row_count)
-    label_table(classifier, texts, labelled, options)
+def _label(classifier: "zsc.Classifier", texts: "zsc.Texts", row_count: int, options: Options, start: float) -> None:
+    label_table(classifier, texts, options)
     written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
-    columns = " + ".join(map(repr, texts.column_names))
-    notice(f"Labelled {labelled:,} rows from the column {columns} in {duration(time.perf_counter() - start)}.{written}")
+    columns = " + ".join(map(repr, texts.text_columns))
+    notice(
+        f"Labelled {len(texts):,} rows from the column {columns} in {duration(time.perf_counter() - start)}.{written}"
+    )
     if options["sample"]:
         estimate = _seconds_a_row(classifier, texts) * row_count
         notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
 
 
-def _seconds_a_row(classifier: "zsc.Classifier", texts: Texts) -> float:
+def _seconds_a_row(classifier: "zsc.Classifier", texts: "zsc.Texts") -> float:
     """Timed apart from the run, which paid for start-up and may have found its vectors cached."""
     uncached = copy(classifier).set_params(cache=False, progress=False, cluster=None)
     timed = list(islice(texts, _TEXTS_TIMED))

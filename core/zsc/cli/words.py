@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 import zsc
-from zsc import Word, ZscError, files, notice
+from zsc import Word, ZscError, notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import print_table
-from zsc.cli.inputs import Texts
+from zsc.files.destination import check_destination
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -42,15 +42,15 @@ def words(**options: Any) -> None:
             texts_and_y = None, None
         else:
             file, labels = inputs.file_and_labels(options)
-            texts_and_y = inputs.texts_and_y(Texts.open(file, options), options)
+            texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
         if options["output"]:
             if options["output"].suffix.lower() != ".toml":
                 raise ZscError(f"A labels file with words is TOML. Name it {options['output'].stem}.toml.")
-            files.check_output(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
+            check_destination(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
 
         wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
         if options["output"]:
-            files.write_labels(options["output"], wording.labels)
+            zsc.write_labels(wording.labels, options["output"])
             notice(
                 f"Wrote {options['output']}. Edit it, then give it as --labels-file. So that no word that you struck "
                 "comes back, add --knowledge none --set expanders=names."

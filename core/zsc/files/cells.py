@@ -2,10 +2,22 @@
 
 import json
 import math
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date, time
 from typing import Any
+
+_FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
+_PLAIN_NUMBER = re.compile(r"\s*[+-](inf|[.,]?\d[\d.,]*([eE][+-]?\d+)?%?)\s*")
+# Thai, Japanese and Chinese put no space between words, so two characters count as one.
+_WORD = re.compile(
+    r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[(\"']?[^\W\d_][^\s\d@/_\u0e00-\u0eff\u3040-\u9fff]*+(?![\d@/_])"
+)
+
+
+class Uncalculated(str):
+    """The text of a formula for which the workbook holds no result."""
 
 
 def cell_text(cell: Any) -> str:
@@ -26,17 +38,28 @@ def cell_text(cell: Any) -> str:
 
 def label_text(cell: Any) -> str:
     """The cell as a label. Spreadsheets and JSON do not tell 1.0 from 1."""
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else cell_text(cell).strip()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return without_apostrophe(cell_text(cell)).strip()
 
 
 def is_blank(cell: Any) -> bool:
-    return not cell_text(cell).strip()
+    return cell is None or not cell_text(cell).strip()
 
 
-def text_of(row: Sequence[Any], columns: Sequence[int]) -> str:
-    """The row's text: its cells in these columns that are not blank, joined by a space."""
-    texts = (cell_text(row[column]) for column in columns)
-    return " ".join(text for text in texts if text.strip())
+def looks_like_formula(text: str) -> bool:
+    """Whether a spreadsheet would run the text if it found it in a CSV file."""
+    return bool(_FORMULA.match(text)) and not _PLAIN_NUMBER.fullmatch(text)
+
+
+def without_apostrophe(text: str) -> str:
+    """The text without the apostrophe that zsc puts before what looks like a formula."""
+    return text[1:] if text.startswith("'") and looks_like_formula(text[1:]) else text
+
+
+def count_words(cell: Any) -> int:
+    """How many words of running text the cell begins with. Numbers, codes and addresses do not count."""
+    return len(_WORD.findall(cell_text(cell)[:1000])) if isinstance(cell, str | bytes) else 0
 
 
 def folded(name: Any) -> str:

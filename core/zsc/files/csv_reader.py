@@ -8,8 +8,8 @@ from itertools import islice
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import quoted
-from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, is_prose, looks_like_names, report_title
-from zsc.files.records import ONE_COLUMN, declared_separator, records
+from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, first_row, is_prose, numbered_names, report_title
+from zsc.files.records import ONE_COLUMN, Record, declared_separator, records
 from zsc.files.source import Source
 from zsc.files.table import Table
 
@@ -49,25 +49,18 @@ class Layout:
         fit = self.header.named, self.splits, self.agreement, not is_prose(self.names)
         return *fit, -self.header.position, self.separator == "\t", len(self.names)
 
-    @property
-    def is_plainly_a_table(self) -> bool:
-        """For a file that may as well be a text a line, whose first line must not be lost as a header."""
-        if self.header.named and (self.splits or self.header.position == 0) and not is_prose(self.names):
-            return True
-        return self.splits and self.agreement == 1 and (self.header.named or looks_like_names(self.names))
-
 
 def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
     """The layout that fits best, or None if no record can be read."""
     declared = declared_separator(source)
     layouts = []
-    for separator in declared or (ONE_COLUMN + _SEPARATORS):
+    for separator in declared or (ONE_COLUMN + ("\t" if source.options.format == "tsv" else _SEPARATORS)):
         sample: list[list[str]] = []
         # The wrong separator breaks quotes. Under the right one, reading the rows reports the fault.
         with suppress(ZscError):
             for record in islice(records(source, separator), SAMPLE_ROWS):
                 sample.append([] if declared and record.line == 1 else record.cells)
-        if header := find_header(sample, expect):
+        if header := first_row(sample) if source.options.header_rows == 0 else find_header(sample, expect):
             layout = Layout(separator, sample, header)
             if layout.splits or separator in (declared, ONE_COLUMN):
                 layouts.append(layout)
@@ -81,9 +74,11 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
         # A broken quote in the header is the better message, if there is one.
         list(islice(records(source, ONE_COLUMN), SAMPLE_ROWS))
         raise source.empty()
-    report_title(source.name, layout.sample, layout.header)
+    has_header = source.options.header_rows != 0
+    if has_header:
+        report_title(source, source.name, layout.sample, layout.header)
 
-    width = len(layout.names)
+    width = len(layout.names) if has_header else max(map(len, [layout.names, *layout.body]))
     if width == 1 and (opening := re.search(f'[{_SEPARATORS}](?="[^"]*$)', layout.names[0])):
         # Not one column, but a header that an unclosed quote kept from being split.
         list(islice(records(source, opening[0]), layout.header.position + 1))
@@ -92,20 +87,27 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
     closing_separators = all(len(row) > width for row in layout.body)
 
-    def from_header() -> Iterator[tuple[int, list[str]]]:
+    top = "header" if has_header else "first row"
+
+    def from_header() -> Iterator[Record]:
         return islice(records(source, separator, spaced=spaced), layout.header.position, None)
 
     def rows() -> Iterator[list[str]]:
-        for line, cells in islice(from_header(), 1, None):
+        doubted = False
+        for line, cells, doubt in islice(from_header(), has_header, None):
+            if doubt and not doubted:
+                doubted = True
+                source.remark(doubt, warning=True)
             if not (extent(cells) if width > 1 else cells):
                 continue
             if (extent(cells) if closing_separators else len(cells)) > width:
                 raise ZscError(
-                    f"{source.name}, line {line}, has {len(cells)} fields where the header has {width}: "
+                    f"{source.name}, line {line}, has {len(cells)} fields where the {top} has {width}: "
                     f"{quoted(separator.join(cells))}.\nPut a text that holds {separator!r} in double quotes."
                 )
             yield cells[:width] + [""] * (width - len(cells))
 
     # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
-    return Table(source.name, next(from_header())[1], rows, separator=separator if kept else ",")
+    names = next(from_header()).cells if has_header else numbered_names(width)
+    return Table(source.name, names, rows, separator if kept else ",", header_assumed=not layout.header.named)

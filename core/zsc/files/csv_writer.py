@@ -2,23 +2,10 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
-from zsc.files.cells import cell_text
-
-_FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
-_PLAIN_NUMBER = re.compile(r"\s*[+-](inf|[.,]?\d[\d.,]*([eE][+-]?\d+)?%?)\s*")
-
-
-def as_it_was(cell: Any) -> Any:
-    """A cell without the apostrophe that `write_csv` put before it."""
-    return cell[1:] if isinstance(cell, str) and cell.startswith("'") and _is_formula(cell[1:]) else cell
-
-
-def _is_formula(cell: str) -> bool:
-    return bool(_FORMULA.match(cell)) and not _PLAIN_NUMBER.fullmatch(cell)
+from zsc.files.cells import cell_text, looks_like_formula
 
 
 def write_csv(stream: BinaryIO, rows: Iterable[Sequence[Any]], *, separator: str, line_end: str, verbatim: bool) -> int:
@@ -30,7 +17,7 @@ def write_csv(stream: BinaryIO, rows: Iterable[Sequence[Any]], *, separator: str
     for row in rows:
         cells = [cell_text(cell) for cell in row]
         for index, cell in enumerate(cells):
-            if not verbatim and _is_formula(cell):
+            if not verbatim and looks_like_formula(cell):
                 cells[index] = f"'{cell}"
                 neutralised += 1
         writer.writerow(cells)

@@ -6,7 +6,7 @@ from statistics import multimode
 from typing import Any, NamedTuple, TypeAlias
 
 from zsc.files.cells import cell_text, folded, is_blank, quoted
-from zsc.runtime.console import notice, warn
+from zsc.files.source import Source
 
 SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30
@@ -50,22 +50,35 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
     return Header(position, position in named)
 
 
-def report_title(name: str, rows: Sequence[Row], header: Header) -> None:
-    """Say what was left out as a title, or what may be one and was not."""
+def first_row(rows: Sequence[Row]) -> Header | None:
+    """Where a table begins that has no header, or None if the rows are blank."""
+    return next((Header(position, False) for position, row in enumerate(rows) if extent(row)), None)
+
+
+def numbered_names(width: int) -> list[str]:
+    """The names that the columns get when the file has no header."""
+    return [f"column_{number}" for number in range(1, width + 1)]
+
+
+def report_title(source: Source, name: str, rows: Sequence[Row], header: Header) -> None:
+    """Say what was left out as a title, or what may be a title and was not left out."""
     names, *below = rows[header.position :]
     above = [row for row in rows[: header.position] if extent(row)]
     if sum(extent(row) == extent(names) and not _is_metadata(row) for row in above) > 1:
-        warn(
+        fix = "If they hold texts, name their column with --text-column, or add --no-header if it has no name."
+        source.remark(
             f"The header of {name} is taken to be row {header.position + 1}, so the {len(above)} rows above it get no "
-            "label. If they hold texts, name their column with --text-column."
+            f"label.{source.offering(fix)}",
+            warning=True,
         )
     elif above:
-        notice(f"The header of {name} is row {header.position + 1}. What stands above it is left out as a title.")
-    elif not header.named and extent(names) == 1 and below and not extent(below[0]):
-        warn(
-            f"{quoted(names[0])} is read as the header of {name}. "
-            "If it is a title, name the column below it with --text-column."
+        source.remark(
+            f"The header of {name} is row {header.position + 1}. What stands above it is taken to be a title."
+            f"{source.offering('If the file has no header, add --no-header.')}"
         )
+    elif not header.named and extent(names) == 1 and below and not extent(below[0]):
+        fix = "If it is a title, name the column below it with --text-column. If it is a text, add --no-header."
+        source.remark(f"{quoted(names[0])} is read as the header of {name}.{source.offering(fix)}", warning=True)
 
 
 def extent(row: Row) -> int:

@@ -1,10 +1,11 @@
 """Reading and writing Parquet."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,12 @@ _ARROW_TYPES = {
 
 
 @dataclass(frozen=True)
+class _Origin:
+    source: Source
+    schema: Any
+
+
+@dataclass(frozen=True)
 class _ArrowCell:
     """A value that Python has no type for, such as a time in nanoseconds."""
 
@@ -40,31 +47,58 @@ class _ArrowCell:
 
 def read_parquet(source: Source) -> Table:
     def rows() -> Iterator[list[Any]]:
-        with _opened(source) as file:
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-                yield from map(list, zip(*map(_cells, batch.columns), strict=True))
+        for batch in _batches(source):
+            yield from map(list, zip(*map(_cells, batch.columns), strict=True))
 
     with _opened(source) as file:
-        return Table(source.name, file.schema_arrow.names, rows, arrow_schema=file.schema_arrow)
+        return Table(source.name, file.schema_arrow.names, rows, origin=_Origin(source, file.schema_arrow))
 
 
 def write_parquet(
-    path: Path, names: Sequence[str], source: Table, added: Mapping[str, type], rows: Iterable[Sequence[Any]]
+    path: Path, names: Sequence[str], table: Table, added: Sequence[type], rows: Iterable[Sequence[Any]]
 ) -> None:
-    kept = source.arrow_schema
-    types = [*(kept.types if kept else _column_types(source)), *(_arrow_type({kind}) for kind in added.values())]
-    schema = pa.schema(zip(map(cell_text, names), types, strict=True), metadata=kept.metadata if kept else None)
-    remaining = iter(rows)
+    """The columns of a Parquet input are copied as arrays, since plain cells lack the order of their categories."""
+    origin = table.origin if isinstance(table.origin, _Origin) else None
+    own = list(origin.schema) if origin else [pa.field("", kind) for kind in _column_types(table)]
+    fields = [*own, *(pa.field("", _arrow_type({kind})) for kind in added)]
+    named = [field.with_name(cell_text(name)) for field, name in zip(fields, names, strict=True)]
+    schema, remaining = pa.schema(named, metadata=origin.schema.metadata if origin else None), iter(rows)
+
+    def write(block: list[Sequence[Any]], copied: Sequence[Any] = ()) -> None:
+        made = [_array([row[at] for row in block], schema[at].type) for at in range(len(copied), len(schema))]
+        writer.write_table(pa.table([*copied, *made], schema=schema))
+
     with path.open("wb") as stream, pq.ParquetWriter(stream, schema) as writer:
-        while batch := list(islice(remaining, _BATCH_ROWS)):
-            arrays = [_array(cells, kind) for cells, kind in zip(zip(*batch, strict=True), types, strict=True)]
-            writer.write_batch(pa.record_batch(arrays, schema=schema))
+        for part in _chosen(origin, table) if origin else ():
+            write(list(islice(remaining, len(part))), part.columns)
+        while block := list(islice(remaining, _BATCH_ROWS)):
+            write(block)
+
+
+def _chosen(origin: _Origin, table: Table) -> Iterable[Any]:
+    """The origin's batches, or one table of just the rows that were picked from them."""
+    if table.positions is None:
+        return _batches(origin.source)
+    ordered, parts, start = sorted(table.positions), [], 0
+    for batch in _batches(origin.source):
+        inside = ordered[bisect_left(ordered, start) : bisect_left(ordered, start + len(batch))]
+        parts.append(batch.take(pa.array([position - start for position in inside], pa.int64())))
+        start += len(batch)
+    order = pa.array([bisect_left(ordered, position) for position in table.positions], pa.int64())
+    return [pa.Table.from_batches(parts).take(order)]
+
+
+def _batches(source: Source) -> Iterator[Any]:
+    with _opened(source) as file:
+        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            batch.validate(full=True)
+            yield batch
 
 
 @contextmanager
 def _opened(source: Source) -> Iterator[Any]:
     try:
-        with source.path.open("rb") as stream:
+        with source.opened() as stream:
             # Without a buffer, or with reading ahead, a whole row group is held at once.
             yield pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
     except (pa.ArrowException, OSError, UnicodeError) as error:
@@ -72,7 +106,6 @@ def _opened(source: Source) -> Iterator[Any]:
 
 
 def _cells(column: Any) -> list[Any]:
-    column.validate(full=True)
     with suppress(ValueError, OverflowError):
         cells: list[Any] = column.to_pylist()
         # Some types drop their nanoseconds without a word.
@@ -84,14 +117,14 @@ def _cells(column: Any) -> list[Any]:
 def _array(cells: Sequence[Any], kind: Any) -> Any:
     if kind == pa.string():
         return pa.array([None if cell is None else cell_text(cell) for cell in cells], kind)
-    return pa.array([cell.scalar if isinstance(cell, _ArrowCell) else cell for cell in cells], kind)
+    return pa.array(cells, kind)
 
 
 def _column_types(source: Table) -> list[Any]:
     """A column's type must be known before the first row is written, and the last row may change it."""
     kinds: list[set[type]] = [set() for _ in source.columns]
     largest = [0] * len(kinds)
-    for row in source.rows():
+    for row in chain(source.subheaders, source.rows()):
         for index, cell in enumerate(row):
             if cell is not None:
                 kinds[index].add(type(cell))

@@ -1,90 +1,104 @@
 """Opening a table in whichever format it comes."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
-from zsc.files.csv_reader import find_layout, read_csv
-from zsc.files.jsonl import read_jsonl
+from zsc.files.csv_reader import read_csv
+from zsc.files.folder import read_folder
+from zsc.files.formats import BY_SUFFIX, format_of
+from zsc.files.header_checks import count_subheaders
+from zsc.files.json_reader import read_json
 from zsc.files.source import ReadOptions, Source
+from zsc.files.steady import STANDARD_INPUT
 from zsc.files.table import Table
 
-_FORMATS = {
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".tab": "csv",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".parquet": "parquet",
-}
-_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _DEFAULTS = ReadOptions()
+_ROWS_COMPARED = 30
+_WITH_HEADER_ROWS = ("csv", "tsv", "xlsx")
 
 
 def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[str] = ()) -> Table:
-    """The table in a file, or on standard input for `-`. `expect` holds column names that help to find the header."""
-    return read_table(Source(path, options.encoding), options.sheet, expect)
-
-
-def sheet_titles(path: Path) -> list[str]:
-    """Empty for a file that is not named as a workbook."""
-    if _FORMATS.get(path.suffix.lower()) != "xlsx":
-        return []
-    from zsc.files.xlsx_reader import read_titles
-
-    return read_titles(Source(path))
-
-
-def read_table(source: Source, sheet: str | None, expect: Sequence[str]) -> Table:
-    if not source.start:
-        raise source.empty()
-    kind = _FORMATS.get(source.suffix) or _format_by_content(source, expect)
-    if sheet is not None and kind != "xlsx":
-        raise ZscError(f"{source.name} is not a workbook, so it has no sheet {sheet!r}. Leave out --sheet.")
-
-    if kind == "xlsx":
-        from zsc.files.xlsx_reader import read_xlsx
-
-        table = read_xlsx(source, sheet, expect)
-    elif kind == "parquet":
-        from zsc.files.parquet import read_parquet
-
-        table = read_parquet(source)
-    elif kind == "jsonl":
-        table = read_jsonl(source)
-    elif kind == "csv":
-        table = read_csv(source, expect)
-    else:
-        table = Table(source.name, ["text"], lambda: ([line.rstrip("\r\n")] for line in source.lines() if line.strip()))
-
-    if len(table.columns) > limits.COLUMNS:
-        raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
-    if next(table.rows(), None) is None:
-        if kind in ("jsonl", "lines"):
-            raise source.empty()
-        raise ZscError(f"{table.name} has a header and no rows. Give a file with a header row and rows below it.")
+    """The table in a file or a folder, or on standard input for `-`. The names in `expect` help to find the header."""
+    if path != STANDARD_INPUT and path.is_dir():
+        if options.format or options.sheet or options.header_rows:
+            raise ZscError(
+                f"{path} is a folder, in which each file is one text. Leave out --format, --sheet and --header-rows."
+            )
+        return read_folder(path, options)
+    source = Source(path, options)
+    table = read_table(source, expect)
+    source.speak()
     return table
 
 
-def _format_by_content(source: Source, expect: Sequence[str]) -> str:
-    """For a pipe, and for .txt, which is also what Excel calls its tab-separated text."""
-    if source.suffix not in ("", ".txt"):
+def sheet_titles(path: Path) -> list[str]:
+    """The titles of a workbook's sheets. A file that is not named as a workbook has none."""
+    if BY_SUFFIX.get(path.suffix.lower()) != "xlsx":
+        return []
+    from zsc.files.xlsx.book import Book
+
+    return [sheet.title for sheet in Book(Source(path, _DEFAULTS)).sheets]
+
+
+def read_table(source: Source, expect: Sequence[str]) -> Table:
+    """Like `open_table`, but the source keeps its remarks until it is told to speak."""
+    if not source.start:
+        raise source.empty()
+    options, kind = source.options, format_of(source, expect)
+    if options.sheet is not None and kind != "xlsx":
+        raise ZscError(f"{source.name} is not a workbook, so it has no sheet {options.sheet!r}. Leave out --sheet.")
+
+    table = _read(source, kind, expect)
+    if len(table.columns) > limits.COLUMNS:
+        raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
+    assumed = table.header_assumed and options.header_rows is None and options.takes_flags
+    table = replace(table, path=source.path, header_assumed=assumed)
+    if kind in _WITH_HEADER_ROWS:
+        table = _with_subheaders(source, table)
+    if next(table.rows(), None) is None:
+        if kind not in (*_WITH_HEADER_ROWS, "parquet"):
+            raise source.empty()
         raise ZscError(
-            f"Cannot read {source.name}: {source.suffix} is not a known format. "
-            "Save it as .csv, .tsv, .xlsx, .jsonl, .parquet or .txt."
+            f"{table.name} has a header and no rows. Give a file with a header row and rows below it."
+            f"{source.offering('If that row is a text, add --no-header.') * assumed}"
         )
-    for signature, kind in _SIGNATURES.items():
-        if source.start.startswith(signature):
-            return kind
-    first = next((line for line in source.lines() if line.strip()), "")
-    if not source.suffix and re.match(r'\s*(\[\s*)?\{\s*"', first):
-        return "jsonl"
-    layout = find_layout(source, expect)
-    if layout and layout.is_plainly_a_table and (layout.header.named or layout.separator == "\t" or not source.suffix):
-        return "csv"
-    return "lines"
+    return table
+
+
+def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
+    if kind == "xlsx":
+        from zsc.files.xlsx.reader import read_xlsx
+
+        return read_xlsx(source, expect)
+    if kind == "parquet":
+        from zsc.files.parquet import read_parquet
+
+        return read_parquet(source)
+    if kind in ("json", "jsonl"):
+        return read_json(source)
+    if kind in ("csv", "tsv"):
+        return read_csv(source, expect)
+
+    def rows() -> Iterator[list[str]]:
+        texts = ([line.rstrip("\r\n")] for line in source.lines() if line.strip())
+        return islice(texts, source.options.header_rows, None)
+
+    return Table(source.name, ["text"], rows)
+
+
+def _with_subheaders(source: Source, table: Table) -> Table:
+    if source.options.header_rows is not None:
+        count = max(source.options.header_rows - 1, 0)
+    elif count := count_subheaders(table.columns, list(islice(table.rows(), _ROWS_COMPARED))):
+        source.remark(
+            f"The header of {table.name} is taken to be {count + 1} rows, as in the export of a survey, and they get "
+            f"no label.{source.offering('If only the first is the header, add --header-rows 1.')}"
+        )
+    if not count:
+        return table
+    rows = table.rows
+    return replace(table, subheaders=list(islice(rows(), count)), rows=lambda: islice(rows(), count, None))

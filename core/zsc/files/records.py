@@ -11,38 +11,73 @@ from zsc.files.source import Source
 
 # The csv module needs some separator even for one column. This one is no character at all.
 ONE_COLUMN = "\udfff"
+_INCHES = re.compile(r'\d"')
 
 
 class Record(NamedTuple):
+    """`doubt` is a warning, for a record whose quotes could have been read in another way."""
+
     line: int
     cells: list[str]
+    doubt: str = ""
 
 
 def records(source: Source, separator: str, *, spaced: bool = False) -> Iterator[Record]:
     """Each record, with the line on which it starts. `spaced` drops the spaces after a separator."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-    latest = ""
+    lines: list[str] = []
 
     def remembered_lines() -> Iterator[str]:
-        nonlocal latest
         for line in source.lines():
-            latest = line
+            lines.append(line)
             yield line
 
     reader = csv.reader(remembered_lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    width = 1
     while True:
-        line = reader.line_num + 1
+        number, cells, error = reader.line_num + 1, [], None
+        lines.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
-        except csv.Error as error:
-            # Lists and TSV files are often written with no quoting, so a text may just begin with a quotation.
-            unquoted = separator in ("\t", ONE_COLUMN) and reader.line_num == line and "expected after" in str(error)
-            if not unquoted:
-                raise _broken_quote(source, line, error) from error
-            cells = latest.rstrip("\r\n").split(separator)
-        yield Record(line, cells)
+        except csv.Error as broken:
+            error = broken
+        if error is None and len(lines) == 1:
+            width = max(width, len(cells))
+            yield Record(number, cells)
+        else:
+            yield from _settled(source, separator, width, lines, Record(number, cells), error)
+
+
+def _settled(
+    source: Source, separator: str, width: int, lines: list[str], record: Record, error: csv.Error | None
+) -> list[Record]:
+    """The records in lines whose quotes are broken or span several of them.
+
+    Lists and TSV files are often written with no quoting, so a quote there may be just a part of the text.
+    """
+    plain = [line.rstrip("\r\n").split(separator) for line in lines]
+    if len(lines) == 1 and separator in ("\t", ONE_COLUMN) and "expected after" in str(error):
+        return [Record(record.line, plain[0])]
+    place = f"Lines {record.line} to {record.line + len(lines) - 1} of {source.name}"
+    if separator == "\t" and len(plain[0]) == len(plain[-1]) == width > 1:
+        doubt = f"{place} are each a whole row, so the quotes in them are read as part of the texts."
+        return [Record(record.line + at, cells, doubt * (len(lines) > 1)) for at, cells in enumerate(plain)]
+    if error:
+        raise _broken_quote(source, record.line, error) from error
+
+    if separator == "\t":
+        doubtful = any("\t" in cell for cell in record.cells)
+    elif separator == ONE_COLUMN and source.suffix != ".csv":
+        doubtful = True
+    else:
+        doubtful = bool(_INCHES.search(lines[-1])) and all(len(cells) == width for cells in plain)
+    doubt = (
+        f"{place} are read as one row, because a quote opens on the first and closes on the last. "
+        "If they are separate rows, remove that first quote, or save the table as xlsx."
+    )
+    return [record._replace(doubt=doubt * doubtful)]
 
 
 def declared_separator(source: Source) -> str | None:

@@ -1,58 +1,108 @@
-"""A file to read, or a copy of a pipe, and its lines."""
+"""One input file: its bytes after any unpacking, and its text."""
 
+import bz2
 import codecs
-import os
-import shutil
-import sys
-import tempfile
-import weakref
-from collections.abc import Iterator
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
+from zsc.files.cells import listed
+from zsc.files.steady import STANDARD_INPUT, SteadyBytes
+from zsc.runtime.console import notice, warn
 
-STANDARD_INPUT = Path("-")
 _MARKED_ENCODINGS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zip")
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+}
+# zipfile raises RuntimeError for a password, and NotImplementedError, which is one, for a method that it lacks.
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`encoding` is for text without a byte-order mark; `sheet` names a worksheet."""
+    """What the user has said about a file. zsc works out whatever is None."""
 
     encoding: str | None = None
     sheet: str | None = None
+    format: str | None = None
+    header_rows: int | None = None
+    # --encoding, --format and the header flags speak of the file of texts alone, so only its messages offer them.
+    takes_flags: bool = True
 
 
 class Source:
-    """Bytes that can be read any number of times. `name` is for messages; `start` holds the first few."""
+    """A file that can be read any number of times. `name` is for messages, and `start` holds the first few bytes."""
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path, self.options = path, options
         self.name = "standard input" if path == STANDARD_INPUT else str(path)
-        self.suffix = path.suffix.lower()
-        self.path = path
-        self.encoding_fix = "Save it as UTF-8, or name its encoding, as in --encoding cp1252."
-        if path == STANDARD_INPUT:
-            self._spool(sys.stdin.buffer)
-        with self._open() as stream:
-            if not stream.seekable():
-                self._spool(stream)
-        with self._open() as stream:
+        self._remarks: dict[str, Callable[[str], None]] = {}
+        self._speaking = False
+        self._bytes = SteadyBytes(path, self.name)
+        self.size = self._bytes.size
+
+        packed_start = self._bytes.open().read(10)
+        self._unpack = next((unpack for mark, unpack in _UNPACKERS.items() if packed_start.startswith(mark)), None)
+        self.suffix = (Path(path.stem) if path.suffix.lower() in _PACKED_SUFFIXES else path).suffix.lower()
+        if path.suffix.lower() == ".zip":
+            self._unpack = self._only_member
+        with self.opened() as stream:
             self.start = stream.read(8)
         marked = (name for mark, name in _MARKED_ENCODINGS.items() if self.start.startswith(mark))
-        self._encoding = next(marked, encoding or "utf-8")
+        self._encoding = next(marked, options.encoding or "utf-8")
+
+    def read_as(self, options: ReadOptions) -> "Source":
+        """The same bytes under other options, for a trial reading whose remarks are never made."""
+        trial = copy(self)
+        trial.options, trial._remarks, trial._speaking = options, {}, False
+        return trial
+
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        if self._unpack is None:
+            yield self._bytes.open()
+            return
+        try:
+            yield self._unpack(self._bytes.open())
+        except _DAMAGE as error:
+            raise ZscError(
+                f"{self.name} cannot be unpacked, because it is damaged, is cut short or has a password. "
+                "Copy it again, or unpack it yourself."
+            ) from error
 
     def lines(self) -> Iterator[str]:
         """The decoded lines, with their ends as they are."""
-        number = 0
+        for number, line in enumerate(self.pieces(limits.CELL_CHARACTERS + 1), 1):
+            if len(line) > limits.CELL_CHARACTERS:
+                raise ZscError(
+                    f"{self.name}, line {number}, is over the limit of {limits.CELL_CHARACTERS:,} characters. "
+                    "Shorten or split that text."
+                )
+            yield line
+
+    def pieces(self, characters: int) -> Iterator[str]:
+        """The decoded lines, each cut into pieces of at most this many characters."""
+        ended = 0
         try:
-            with self.path.open(encoding=self._encoding, newline="") as stream:
-                while line := stream.readline(limits.CELL_CHARACTERS + 1):
-                    number += 1
-                    self._check(line, number)
-                    yield line
+            with self.opened() as stream, io.TextIOWrapper(stream, self._encoding, newline="") as text:
+                while piece := text.readline(characters):
+                    if not ended and piece.count("\0") * 4 > len(piece):
+                        raise self._not_text(f"{self.name} is full of zero bytes, so it is damaged or", "utf-16-le")
+                    ended += piece.endswith(("\n", "\r"))
+                    yield piece
         except LookupError as error:
             raise ZscError(
                 f"There is no text encoding named {self._encoding!r}. Give --encoding a name such as utf-8 or cp1252."
@@ -60,36 +110,41 @@ class Source:
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 # The decoder reads ahead of the lines given out.
-                number += error.object.count(b"\n", 0, error.start)
-            encoding = self._encoding.removesuffix("-sig")
-            raise ZscError(f"{self.name}, line {number + 1}, is not {encoding} text. {self.encoding_fix}") from error
+                ended += error.object.count(b"\n", 0, error.start)
+            raise self._not_text(f"{self.name}, line {ended + 1},", "cp1252") from error
 
     def empty(self) -> ZscError:
         return ZscError(f"There is nothing in {self.name}: it is empty. Check that it was saved or sent whole.")
 
-    def _check(self, line: str, number: int) -> None:
-        if len(line) > limits.CELL_CHARACTERS:
-            raise ZscError(
-                f"{self.name}, line {number}, is over the limit of {limits.CELL_CHARACTERS:,} characters. "
-                "Shorten or split that text."
-            )
-        if number == 1 and line.count("\0") * 4 > len(line):
-            raise ZscError(
-                f"{self.name} is full of zero bytes, so it is damaged or not {self._encoding} text. "
-                "If it is UTF-16, pass --encoding utf-16-le or --encoding utf-16-be."
-            )
+    def remark(self, message: str, *, warning: bool = False) -> None:
+        """Say once how the file was understood. It is held back until `speak`, since a reading may only be a trial."""
+        if message not in self._remarks:
+            self._remarks[message] = warn if warning else notice
+            if self._speaking:
+                self._remarks[message](message)
 
-    def _open(self) -> BinaryIO:
-        try:
-            return self.path.open("rb")
-        except OSError as error:
-            # Windows reports a folder as a lack of permission.
-            cause = "it is a folder" if os.path.isdir(self.path) else error.strerror  # noqa: PTH112
-            raise ZscError(f"Cannot read {self.name}: {cause}. Give the path of a file that you can open.") from error
+    def speak(self) -> None:
+        self._speaking = True
+        for message, say in self._remarks.items():
+            say(message)
 
-    def _spool(self, stream: BinaryIO) -> None:
-        handle, name = tempfile.mkstemp(prefix="zsc-")
-        self.path = Path(name)
-        weakref.finalize(self, self.path.unlink, missing_ok=True)
-        with os.fdopen(handle, "wb") as copy:
-            shutil.copyfileobj(stream, copy)
+    def offering(self, advice: str) -> str:
+        """A sentence that recommends a flag, with a space before it, if that flag would reach this file."""
+        return f" {advice}" if self.options.takes_flags else ""
+
+    def _not_text(self, subject: str, likely: str) -> ZscError:
+        return ZscError(
+            f"{subject} is not {self._encoding.removesuffix('-sig')} text. Save it as UTF-8, which Excel calls "
+            f"'CSV UTF-8'.{self.offering(f'Or name its encoding, as in --encoding {likely}.')}"
+        )
+
+    def _only_member(self, stream: IO[bytes]) -> IO[bytes]:
+        archive = zipfile.ZipFile(stream)
+        names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX/")]
+        if len(names) != 1:
+            raise ZscError(
+                f"{self.name} holds {len(names):,} files, and zsc reads an archive of one: {listed(names)}. "
+                "Unpack it, and give one file or the folder."
+            )
+        self.suffix = Path(names[0]).suffix.lower()
+        return archive.open(names[0])

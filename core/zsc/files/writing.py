@@ -1,130 +1,113 @@
-"""Writing a table with added columns: checked first, then whole or not at all."""
+"""Writing a table with added columns, whole or not at all."""
 
 import codecs
-import errno
-import os
 import sys
-import tempfile
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, count
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import folded, listed
+from zsc.files.cells import cell_text, folded, listed
 from zsc.files.csv_writer import write_csv
-from zsc.files.jsonl import write_jsonl
-from zsc.files.source import STANDARD_INPUT
-from zsc.files.table import Table
+from zsc.files.json_writer import write_json
+from zsc.files.table import Choices, Table
 from zsc.runtime.atomic import written_whole
-from zsc.runtime.console import notice
+from zsc.runtime.console import notice, printable
 
-_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet")
-
-
-def added_names(source: Table, names: Iterable[str]) -> list[str]:
-    """The names, all with as many `zsc_` prefixes as it takes for the source to have none of them."""
-    added = list(names)
-    while any(source.matching(name) for name in added):
-        added = [f"zsc_{name}" for name in added]
-    return added
+_WORKBOOKS = (".xlsx", ".xlsm")
+_EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parquet")
 
 
-def check_output(path: Path, inputs: Iterable[Path], *, table: Table | None = None) -> None:
-    """Refuse a path that cannot or must not be written, and a format that cannot hold the table."""
-    try:
-        _check_path(path, inputs)
-    except OSError as error:
-        if error.errno == errno.ENOSPC:
-            raise
-        raise ZscError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
-    if table is not None and _extension(path) == ".xlsx":
-        from zsc.files.xlsx_writer import check_fits_xlsx
+def check_format(path: Path, table: Table, added: int, *, some_rows: bool = False) -> None:
+    """Refuse a format that cannot hold the table. `some_rows` says that only a choice of its rows will be written."""
+    if _extension(path) not in _WORKBOOKS:
+        return
+    from zsc.files.xlsx import new_book, own_book
 
-        check_fits_xlsx(table)
+    if not some_rows and (sheet := own_book.whole_sheet(table)):
+        own_book.check_room(sheet, added)
+    elif _extension(path) == ".xlsm":
+        raise ZscError(f"Cannot write {path}, because only a copy of a whole workbook can be .xlsm. End it in .xlsx.")
+    else:
+        new_book.check_fits_xlsx(table)
 
 
 def write_table(
     path: Path | None,
-    source: Table,
+    table: Table,
     added: Mapping[str, type],
-    rows: Iterable[Sequence[Any]],
+    cells: Iterable[Sequence[Any]],
     *,
     verbatim: bool = False,
+    choices: Choices | None = None,
 ) -> int:
-    """Write rows that hold the source's cells, then the added ones. Return how many cells were neutralised.
+    """Write the table with the `added` columns, for which `cells` has a list for each row.
 
-    The extension picks the format. Without a path, CSV goes to standard output.
+    The extension picks the format, and without a path CSV goes to standard output. Return how many cells were kept
+    from being run as formulas.
     """
-    names = [*source.columns, *added]
+    names = [*table.columns, *added]
+    cells = chain([[None] * len(added)] * len(table.subheaders), cells)
+    rows = ([*own, *new] for own, new in zip(chain(table.subheaders, table.rows()), cells, strict=True))
     if path is None:
-        sys.stdout.flush()
-        lines = chain([names], rows)
-        return write_csv(sys.stdout.buffer, lines, separator=source.separator, line_end="\n", verbatim=verbatim)
+        return _print_csv(chain([names], rows), table.separator, verbatim)
 
     extension = _extension(path)
     with written_whole(path) as draft:
         if extension in (".csv", ".tsv"):
-            separator = "\t" if extension == ".tsv" else source.separator
+            separator = "\t" if extension == ".tsv" else table.separator
             with draft.open("wb") as stream:
                 # Without the mark, Excel reads the file in the system's code page.
                 stream.write(codecs.BOM_UTF8)
                 return write_csv(stream, chain([names], rows), separator=separator, line_end="\r\n", verbatim=verbatim)
-        if extension == ".xlsx":
-            from zsc.files.xlsx_writer import write_xlsx
+        if extension in _WORKBOOKS:
+            from zsc.files.xlsx import new_book, own_book
 
-            write_xlsx(draft, names, source, rows)
+            if sheet := own_book.whole_sheet(table):
+                own_book.write_own_book(draft, sheet, list(added), cells, keep_macros=extension == ".xlsm")
+            else:
+                new_book.write_new_book(draft, names, table, rows, choices)
         elif extension == ".parquet":
             from zsc.files.parquet import write_parquet
 
-            write_parquet(draft, _distinct(names, path), source, added, rows)
+            write_parquet(draft, _distinct(names, path), table, list(added.values()), rows)
         else:
-            write_jsonl(draft, _distinct(names, path), rows)
+            write_json(draft, _distinct(names, path), rows, as_array=extension == ".json")
     return 0
 
 
-def _check_path(path: Path, inputs: Iterable[Path]) -> None:
-    # A link is written through, so its target is what counts.
-    target = Path(os.path.realpath(path))
-    if not target.parent.is_dir():
-        raise ZscError(f"Cannot write {path}: there is no folder {target.parent}. Create it, or choose another path.")
-    try:
-        status = target.stat()
-    except FileNotFoundError:
-        pass
-    else:
-        if not target.is_file():
-            what = "a folder" if target.is_dir() else "not an ordinary file"
-            raise ZscError(f"Cannot write {path}: it is {what}. Give the name of a file.")
-        if any(_is_same_file(status, other) for other in inputs):
-            raise ZscError(f"Cannot write {path}: it is also an input, which would be lost. Choose another name.")
-        # Fails if the file is read-only or, on Windows, open in Excel.
-        target.open("r+b").close()
-    tempfile.TemporaryDirectory(dir=target.parent, prefix=".zsc-").cleanup()
-
-
-def _is_same_file(status: os.stat_result, path: Path) -> bool:
-    try:
-        return os.path.samestat(status, os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat())
-    except OSError:
-        return False
+def _print_csv(rows: Iterator[Sequence[Any]], separator: str, verbatim: bool) -> int:
+    if sys.stdout.isatty():
+        rows = ([printable(cell_text(cell).replace("\r\n", "\n")) for cell in row] for row in rows)
+    sys.stdout.flush()
+    return write_csv(sys.stdout.buffer, rows, separator=separator, line_end="\n", verbatim=verbatim)
 
 
 def _extension(path: Path) -> str:
     if path.suffix.lower() not in _EXTENSIONS:
-        raise ZscError(f"Cannot tell a format from the name {path}. End it in .csv, .tsv, .xlsx, .jsonl or .parquet.")
+        raise ZscError(
+            f"Cannot tell a format from the name {path}. End it in .csv, .tsv, .xlsx, .json, .jsonl or .parquet."
+        )
     return path.suffix.lower()
 
 
 def _distinct(names: Sequence[str], path: Path) -> list[str]:
     """Number the repeats, for formats whose readers would keep only one column of a name."""
-    original = {folded(name) for name in names}
-    distinct: dict[str, None] = {}
+    taken = set(map(folded, names))
+    last_number: Counter[str] = Counter()
+    distinct, renamed = [], []
     for name in names:
-        numbered = (f"{name}_{number}" for number in count(2))
-        if name in distinct:
-            name = next(other for other in numbered if other not in distinct and folded(other) not in original)
-        distinct[name] = None
-    if renamed := [name for name in distinct if folded(name) not in original]:
+        last_number[name] += 1
+        if last_number[name] == 1:
+            distinct.append(name)
+            continue
+        while folded(numbered := f"{name}_{last_number[name]}") in taken:
+            last_number[name] += 1
+        taken.add(folded(numbered))
+        distinct.append(numbered)
+        renamed.append(numbered)
+    if renamed:
         notice(f"Column names cannot repeat in {path}, so the repeats are named {listed(renamed)}.")
-    return list(distinct)
+    return distinct

@@ -5,7 +5,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from zsc.files import open_table, write_table
+from zsc.files.reading import open_table
+from zsc.files.writing import write_table
 
 
 @pytest.fixture
@@ -64,7 +65,7 @@ def convert(tmp_path):
 
     def write(path, name):
         table = open_table(path)
-        write_table(tmp_path / name, table, {}, table.rows())
+        write_table(tmp_path / name, table, {}, ([] for _ in table.rows()))
         return tmp_path / name
 
     return write

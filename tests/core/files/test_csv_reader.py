@@ -1,7 +1,8 @@
 import pytest
 
 from zsc import ZscError, ZscWarning
-from zsc.files import ReadOptions, limits
+from zsc.files import limits
+from zsc.files.source import ReadOptions
 
 ROWS = [["007", "Late, and the café was shut"], ["NA", "Please refund me; now"]]
 CLEAN = 'id,NAME\n007,"Late, and the café was shut"\nNA,Please refund me; now\n'

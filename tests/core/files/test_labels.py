@@ -1,17 +1,15 @@
 import pytest
 
-from zsc import Label, ZscError
-from zsc.files import ReadOptions, read_labels, write_labels
+from zsc import Label, ZscError, read_labels, write_labels
 from zsc.model.labels import MAX_LABELS
 
-PLAIN = ReadOptions()
 FULL = [Label("café", ("coffee", "tea"), "Hot drinks", ("espresso",)), Label("1")]
 
 
 def test_a_line_is_a_label_and_commas_part_its_names(file):
     path = file("L.TXT", "\ufeff sports \r\n\r\nbusiness, finance\r\ntext\r\nlabel\r\n")
     expected = [Label("sports"), Label("business, finance", ("business", "finance")), Label("text"), Label("label")]
-    assert read_labels(path, PLAIN) == expected
+    assert read_labels(path) == expected
 
 
 @pytest.mark.parametrize(
@@ -25,18 +23,18 @@ def test_a_line_is_a_label_and_commas_part_its_names(file):
     ],
 )
 def test_every_form_gives_the_same_labels(file, name, content):
-    assert read_labels(file(name, content), PLAIN) == FULL
+    assert read_labels(file(name, content)) == FULL
 
 
 def test_a_workbook_gives_them_too(workbook):
     rows = [["Label", "names", "description", "words"], ["café", "coffee\ntea", "Hot drinks", "espresso"], [1.0]]
-    assert read_labels(workbook(Labels=rows), PLAIN) == FULL
+    assert read_labels(workbook(Labels=rows)) == FULL
 
 
-def test_written_labels_read_back_whatever_the_other_files_encoding(tmp_path):
+def test_written_labels_read_back(tmp_path):
     labels = [*FULL, Label('U.S. "news"', words=("a, b",))]
-    write_labels(tmp_path / "l.toml", labels)
-    assert read_labels(tmp_path / "l.toml", ReadOptions(encoding="cp1252")) == labels
+    write_labels(labels, tmp_path / "l.toml")
+    assert read_labels(tmp_path / "l.toml") == labels
 
 
 @pytest.mark.parametrize(
@@ -47,8 +45,8 @@ def test_written_labels_read_back_whatever_the_other_files_encoding(tmp_path):
         ("l.toml", '[a]\nname = "b"', "Did you mean 'names'"),
         ("l.toml", "[a]\nwords = [1]", "Write each as text in quotes"),
         ("l.toml", "[sci.med]", r'\["sci\.med"\]'),
-        ("l.toml", "[é]".encode("cp1252"), r"Save it as UTF-8\.$"),
-        ("l.csv", "sports\nbusiness\n", "Add a header row"),
+        ("l.toml", "[é]".encode("cp1252"), r"Save it as UTF-8[^-]*UTF-8'\.$"),
+        ("l.csv", "sports,Matches\nbusiness,Firms\n", "Add a header row"),
         ("l.csv", "label,words\n,goal\n", "no label, beside 'goal'"),
         ("l.txt", "\n", "it is empty"),
         pytest.param("l.txt", "a\n" * (MAX_LABELS + 1), "limit of 10,000 labels", id="many"),
@@ -56,4 +54,4 @@ def test_written_labels_read_back_whatever_the_other_files_encoding(tmp_path):
 )
 def test_a_bad_labels_file_is_refused_with_its_cause(file, name, content, message):
     with pytest.raises(ZscError, match=message):
-        read_labels(file(name, content), PLAIN)
+        read_labels(file(name, content))

@@ -6,7 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from zsc import ZscError
-from zsc.files import open_table, write_table
+from zsc.files.reading import open_table
+from zsc.files.writing import write_table
 
 TYPED = pa.table(
     {
@@ -35,7 +36,7 @@ def typed(tmp_path):
 
 def test_every_type_comes_back_beside_the_added_columns(typed, tmp_path):
     table = open_table(typed)
-    rows = ([*row, None, None] for row in table.rows())
+    rows = ([None, None] for _ in table.rows())
     write_table(tmp_path / "b.parquet", table, {"predicted": str, "confidence": float}, rows)
     written = pq.read_table(tmp_path / "b.parquet")
     assert written.select(TYPED.column_names).equals(pq.read_table(typed))

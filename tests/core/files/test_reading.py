@@ -7,7 +7,9 @@ import tracemalloc
 import pytest
 
 from zsc import ZscError
-from zsc.files import ReadOptions, limits, open_table
+from zsc.files import limits
+from zsc.files.reading import open_table
+from zsc.files.source import ReadOptions
 
 
 @pytest.mark.parametrize(
@@ -67,7 +69,7 @@ def test_json_lines_have_the_keys_of_every_line(file, grid):
     ("name", "content", "message"),
     [
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2, is not a valid JSON object"),
-        ("a.json", '[{"text": "a"}]', "no list around them"),
+        ("a.json", '[{"text": "a"}', "closing ] is missing"),
         ("a.jsonl", '{"text": "a", "text": "b"}', "'text' is repeated"),
         pytest.param("a.jsonl", "[" * 100_000, "line 1", id="nesting"),
         ("a.jsonl", "\n", "it is empty"),
@@ -83,7 +85,7 @@ def test_a_damaged_file_is_refused_with_its_cause(file, name, content, message):
 
 
 def test_a_path_that_is_no_file_is_refused(tmp_path):
-    with pytest.raises(ZscError, match="it is a folder"):
+    with pytest.raises(ZscError, match="a folder with no text files"):
         open_table(tmp_path)
     with pytest.raises(ZscError, match=r"Cannot read .*absent\.csv"):
         open_table(tmp_path / "absent.csv")
@@ -111,5 +113,5 @@ def test_a_file_streams_through_in_little_memory(file, convert, suffix):
 
 
 def test_the_format_libraries_load_only_when_used():
-    code = "import sys, zsc.files; print({'openpyxl', 'pandas', 'pyarrow', 'xlsxwriter'} & set(sys.modules))"
+    code = "import sys, zsc.cli; print({'openpyxl', 'pandas', 'pyarrow', 'xlsxwriter'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

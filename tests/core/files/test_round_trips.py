@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zsc.files import Table, open_table, write_table
+from zsc.files.reading import open_table
+from zsc.files.table import Table
+from zsc.files.writing import write_table
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 AWKWARD = ["007", "null", "NA", "text", "=1", "_x000D_", "_x0041_", "😀", *",;|\t\r\n\"' \0\x1b\ufeff\uffff<&"]
@@ -18,14 +20,14 @@ DATES = st.dates(min_value=date(1900, 3, 1))
 @st.composite
 def tables(draw, kinds):
     """Named columns of one kind each, beside a row number, since a row with nothing in it is no row."""
-    names = draw(st.lists(TEXTS.filter(lambda name: name not in ("row", "text")), max_size=3, unique=True))
+    names = draw(st.lists(TEXTS.filter(lambda name: name.strip() not in ("", "row", "text")), max_size=3, unique=True))
     cells = st.tuples(*(draw(st.sampled_from(kinds)) for _ in names), kinds[0])
     rows = [[str(number), *row] for number, row in enumerate(draw(st.lists(cells, min_size=1, max_size=5)))]
     return ["row", *names, "text"], rows
 
 
 def through(path, columns, rows, separator=","):
-    write_table(path, Table("a", columns, lambda: iter(rows), separator), {}, rows, verbatim=True)
+    write_table(path, Table("a", columns, lambda: iter(rows), separator), {}, [[]] * len(rows), verbatim=True)
     table = open_table(path)
     return table.columns, list(table.rows())
 

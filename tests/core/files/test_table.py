@@ -1,7 +1,9 @@
 import pytest
 
-from zsc import ZscError, ZscWarning
-from zsc.files import Table, text_of
+from zsc import ZscError
+from zsc.files.fields import Field, text_of
+from zsc.files.table import Table
+from zsc.files.text_columns import text_fields
 
 LONG = "The parcel came late again"
 
@@ -10,9 +12,13 @@ def table(columns, *rows):
     return Table("a.csv", columns, lambda: map(list, rows))
 
 
+def text_columns(table, requested=()):
+    return [field.column for field in text_fields(table, requested)]
+
+
 def test_a_column_is_found_regardless_of_case_and_padding():
     assert table(["id", " Body\u00a0"]).column("BODY", "--text-column") == 1
-    assert table(["body", "Body"]).text_columns(["Body", "body"]) == [1, 0]
+    assert text_columns(table(["body", "Body"]), ["Body", "body"]) == [1, 0]
 
 
 def test_an_unknown_column_gets_the_choices_and_the_flag():
@@ -31,7 +37,7 @@ def test_an_unknown_column_gets_the_choices_and_the_flag():
     ],
 )
 def test_the_text_column_is_the_named_or_the_plainly_textual_one(columns, rows):
-    assert table(columns, *rows).text_columns([]) == [1]
+    assert text_columns(table(columns, *rows)) == [1]
 
 
 @pytest.mark.parametrize(
@@ -45,15 +51,10 @@ def test_the_text_column_is_the_named_or_the_plainly_textual_one(columns, rows):
 )
 def test_an_unclear_text_column_is_an_error(columns, rows, message):
     with pytest.raises(ZscError, match=message):
-        table(columns, *rows).text_columns([])
-
-
-def test_a_header_that_reads_like_a_text_gets_a_warning():
-    with pytest.warns(ZscWarning, match="read as the header"):
-        assert table(["My parcel came late and it was wet"], [LONG]).text_columns([]) == [0]
+        text_columns(table(columns, *rows))
 
 
 def test_a_rows_text_joins_the_cells_that_hold_something():
     row = ["Late", None, " ", float("nan"), 7, "half \ud83d"]
-    assert text_of(row, range(6)) == "Late 7 half \\ud83d"
-    assert text_of(row, [1, 2, 3]) == ""
+    assert text_of(row, [Field("", at) for at in range(6)]) == "Late 7 half \\ud83d"
+    assert text_of(row, [Field("", at) for at in (1, 2, 3)]) == ""

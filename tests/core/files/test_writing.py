@@ -5,14 +5,18 @@ import sys
 import pytest
 
 from zsc import ZscError
-from zsc.files import Table, added_names, check_output, open_table, write_table
+from zsc.files.answers import answer_names
+from zsc.files.destination import check_destination
+from zsc.files.reading import open_table
+from zsc.files.table import Table
+from zsc.files.writing import write_table
 
 ADDED = {"predicted": str, "confidence": float}
 SUFFIXES = [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"]
 
 
 def labelled(table):
-    return ([*row, "café", 0.5] for row in table.rows())
+    return (["café", 0.5] for _ in table.rows())
 
 
 def test_csv_keeps_its_separator_and_opens_in_excel(file, tmp_path):
@@ -37,9 +41,9 @@ def test_formulas_are_neutralised_and_counted_unless_verbatim(tmp_path, grid):
     rows = [[cell] for cell in formulas + harmless]
     table, path = Table("a", ["=text"], lambda: iter(rows)), tmp_path / "a.csv"
 
-    assert write_table(path, table, {}, rows) == 7
+    assert write_table(path, table, {}, [[]] * len(rows)) == 7
     assert grid(path) == [["'=text"], *([f"'{cell}"] for cell in formulas), *([cell] for cell in harmless)]
-    assert write_table(path, table, {}, rows, verbatim=True) == 0
+    assert write_table(path, table, {}, [[]] * len(rows), verbatim=True) == 0
     assert grid(path) == [["=text"], *rows]
 
 
@@ -67,7 +71,10 @@ def test_half_an_emoji_can_be_written(file, convert, grid, suffix):
     [(["text"], ""), ([" Confidence"], "zsc_"), (["predicted", "zsc_predicted"], "zsc_zsc_")],
 )
 def test_added_names_step_aside_together(columns, prefix):
-    assert added_names(Table("a", columns, lambda: iter([])), ADDED) == [f"{prefix}predicted", f"{prefix}confidence"]
+    assert list(answer_names(Table("a", columns, lambda: iter([])), None, 1)) == [
+        f"{prefix}predicted",
+        f"{prefix}confidence",
+    ]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -76,7 +83,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(file, tmp_path, suf
     path = file(f"out{suffix}", "old")
 
     def rows():
-        yield ["a"]
+        yield []
         raise failure
 
     with pytest.raises(type(failure)):
@@ -91,14 +98,13 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(file, tmp_path, suf
         ("absent/b.csv", "there is no folder"),
         (".", "it is a folder"),
         ("a.csv", "also an input"),
-        ("b.docx", "Cannot tell a format"),
         pytest.param("b" * 300 + ".csv", "Cannot write", id="long"),
     ],
 )
 def test_a_bad_output_path_is_refused(file, tmp_path, name, message):
     path = file("a.csv", "text\na\n")
     with pytest.raises(ZscError, match=message):
-        check_output(tmp_path / name, [tmp_path / "absent.csv", path], table=open_table(path))
+        check_destination(tmp_path / name, [tmp_path / "absent.csv", path])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
@@ -107,7 +113,7 @@ def test_an_input_is_known_through_a_link(file, tmp_path, link):
     path = file("a.csv", "text\na\n")
     link(path, tmp_path / "b.csv")
     with pytest.raises(ZscError, match="also an input"):
-        check_output(tmp_path / "b.csv", [path])
+        check_destination(tmp_path / "b.csv", [path])
 
 
 def test_a_file_redirected_to_standard_input_is_an_input(file, piped, monkeypatch):
@@ -115,11 +121,11 @@ def test_a_file_redirected_to_standard_input_is_an_input(file, piped, monkeypatc
     with path.open() as stream:
         monkeypatch.setattr(sys, "stdin", stream)
         with pytest.raises(ZscError, match="also an input"):
-            check_output(path, [dash])
+            check_destination(path, [dash])
 
 
 def test_checking_a_good_path_changes_nothing(file, tmp_path):
     path = file("report.html", "old")
-    check_output(path, [])
-    check_output(tmp_path / "new.html", [])
+    check_destination(path, [])
+    check_destination(tmp_path / "new.html", [])
     assert [(found, found.read_text()) for found in tmp_path.iterdir()] == [(path, "old")]

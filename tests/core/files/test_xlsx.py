@@ -6,7 +6,11 @@ import pytest
 import xlsxwriter
 
 from zsc import ZscError
-from zsc.files import ReadOptions, Table, check_output, limits, open_table, write_table
+from zsc.files import limits
+from zsc.files.reading import open_table
+from zsc.files.source import ReadOptions
+from zsc.files.table import Table
+from zsc.files.writing import check_format, write_table
 
 DATA = [["id", "body"], [1, "The parcel came late again"], [2, "Please refund the charge"]]
 
@@ -51,7 +55,8 @@ def test_types_and_number_formats_come_back(workbook, convert, grid):
     book = openpyxl.load_workbook(path)
     book.active["B2"].number_format = "000"
     book.save(path)
-    written = convert(path, "b.xlsx")
+    written = path.with_name("b.xlsx")
+    write_table(written, open_table(path).only([0]), {}, [[]])
     assert grid(written)[1] == row
     assert openpyxl.load_workbook(written).active["B2"].number_format == "000"
     assert grid(convert(path, "b.csv"))[1][4:6] == ["2024-03-01", "2024-03-01 09:30:00"]
@@ -59,7 +64,7 @@ def test_types_and_number_formats_come_back(workbook, convert, grid):
 
 def test_what_excel_would_alter_is_written_as_text(tmp_path, grid):
     row = [1234567890123456789, float("inf"), date(1850, 1, 1), datetime(2024, 3, 1, tzinfo=UTC)]
-    write_table(tmp_path / "a.xlsx", Table("a", list("abcd"), lambda: iter([row])), {}, [row])
+    write_table(tmp_path / "a.xlsx", Table("a", list("abcd"), lambda: iter([row])), {}, [[]])
     assert grid(tmp_path / "a.xlsx")[1] == ["1234567890123456789", "inf", "1850-01-01", "2024-03-01 00:00:00+00:00"]
 
 
@@ -68,7 +73,7 @@ def test_a_cell_too_long_is_refused_and_never_cut(file, convert, tmp_path, text)
     path = file("a.csv", f"text\n{'x' * 32_767}\n{text}\n")
     message = "row 3, has 32,768 characters in column 'text'"
     with pytest.raises(ZscError, match=message):
-        check_output(tmp_path / "a.xlsx", [path], table=open_table(path))
+        check_format(tmp_path / "a.xlsx", open_table(path), 2)
     with pytest.raises(ZscError, match=message):
         convert(path, "a.xlsx")
     assert list(tmp_path.iterdir()) == [path]
@@ -76,9 +81,9 @@ def test_a_cell_too_long_is_refused_and_never_cut(file, convert, tmp_path, text)
 
 def test_too_many_rows_are_refused(file, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "XLSX_ROWS", 3)
-    check_output(tmp_path / "a.xlsx", [], table=open_table(file("a.txt", "a\nb\n")))
+    check_format(tmp_path / "a.xlsx", added=2, table=open_table(file("a.txt", "a\nb\n")))
     with pytest.raises(ZscError, match="more rows than the 2"):
-        check_output(tmp_path / "a.xlsx", [], table=open_table(file("a.txt", "a\nb\nc\n")))
+        check_format(tmp_path / "a.xlsx", added=2, table=open_table(file("a.txt", "a\nb\nc\n")))
 
 
 def test_a_workbook_that_unpacks_too_large_is_refused(workbook, monkeypatch):

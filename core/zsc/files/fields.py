@@ -1,0 +1,78 @@
+"""The places in a row that can hold a text: its columns, and the members of any JSON objects in them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from zsc.files.cells import cell_text, folded, is_blank, without_apostrophe
+from zsc.files.table import Table
+
+_SAMPLE_ROWS = 1000
+_SAMPLE_CELLS = 500_000
+_DEEPEST_MEMBER = 6
+
+
+class Field(NamedTuple):
+    """A column, or with `path`, a member of the objects in it, whose name is then as in `fields.description`."""
+
+    name: str
+    column: int
+    path: tuple[str, ...] = ()
+
+    def cell(self, row: Sequence[Any]) -> Any:
+        value = row[self.column]
+        for key in self.path:
+            value = (members(value) or {}).get(key)
+        return value
+
+
+def text_of(row: Sequence[Any], fields: Sequence[Field]) -> str:
+    """The row's text: those of these fields that are not blank, joined by a space."""
+    texts = (without_apostrophe(cell_text(field.cell(row))) for field in fields)
+    return " ".join(text for text in texts if text.strip())
+
+
+def members(cell: Any) -> dict[str, Any] | None:
+    """The cell as an object, if it is one. In a format without objects, zsc writes them as JSON."""
+    if isinstance(cell, str) and cell.startswith('{"'):
+        with suppress(ValueError, RecursionError):
+            cell = json.loads(cell)
+    return cell if isinstance(cell, dict) else None
+
+
+def sample_fields(table: Table) -> dict[Field, list[Any]]:
+    """Every field of the first rows, with its cells that are not blank."""
+    found: dict[Field, list[Any]] = {Field(name.strip(), at): [] for at, name in enumerate(table.columns)}
+    columns, objects = list(found), set()
+    for row in islice(table.rows(), min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))):
+        for column, cell in zip(columns, row, strict=True):
+            for field, value in _leaves(column, cell) if cell is not None else ():
+                found.setdefault(field, []).extend([] if is_blank(value) else [value])
+                objects |= {column} if field.path else set()
+    return {field: cells for field, cells in found.items() if cells or field not in objects}
+
+
+def find_field(table: Table, name: str) -> Field | None:
+    """The column of this name, or else the member that a name with dots leads to."""
+    if table.matching(name):
+        column = table.column(name, "--text-column")
+        return Field(table.columns[column].strip(), column)
+    columns = [at for at, column in enumerate(table.columns) if folded(name).startswith(f"{folded(column)}.")]
+    leaves = (
+        field
+        for row in (table.rows() if columns else ())
+        for at in columns
+        for field, _ in _leaves(Field(table.columns[at].strip(), at), row[at])
+    )
+    return next((field for field in leaves if folded(field.name) == folded(name)), None)
+
+
+def _leaves(field: Field, value: Any) -> Iterator[tuple[Field, Any]]:
+    inner = members(value) if len(field.path) < _DEEPEST_MEMBER else None
+    if inner is None:
+        yield field, value
+        return
+    for key, item in inner.items():
+        yield from _leaves(Field(f"{field.name}.{key}", field.column, (*field.path, key)), item)

@@ -1,0 +1,94 @@
+"""Comparing a header with the rows below it: is it really a record, and does it go on for more rows?"""
+
+import re
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from zsc.files.cells import cell_text, count_words, folded, is_blank
+from zsc.files.header import Row, has_numbers
+from zsc.files.names import may_name_a_text, names_a_text, names_something_else
+
+_WORDS_IN_A_TEXT = 3
+_ROWS_FOR_A_PATTERN = 3
+_CODED = re.compile(r"[\d@]")
+_DIGITS = re.compile(r"\d+")
+_QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId["']\s*:""")
+_SURVEYMONKEY_KINDS = {"open-ended response", "response"}
+
+
+def header_evidence(names: Row, body: Sequence[Row], skipped: Collection[int] = ()) -> int:
+    """How many more columns speak for the names being a header than for their being one more record."""
+    return sum(_vote(cell_text(name).strip(), _column(body, at)) for at, name in enumerate(names) if at not in skipped)
+
+
+def may_be_a_record(names: Sequence[str], body: Sequence[Row], text_column: int) -> bool:
+    """Whether the row that was read as the header looks like the rows below it."""
+    name = names[text_column]
+    evidence = header_evidence(names, body, [text_column])
+    if evidence or not name.strip():
+        return evidence < 0
+    if count_words(name) < _WORDS_IN_A_TEXT and (names_a_text(name) or may_name_a_text(name)):
+        return False
+    usual = fmean(map(count_words, _column(body, text_column) or [""]))
+    return count_words(name) >= min(_WORDS_IN_A_TEXT, usual / 2)
+
+
+def count_subheaders(names: Sequence[str], body: Sequence[Row]) -> int:
+    """How many of the first rows belong to the header, as they do in what survey tools export."""
+    for position, row in enumerate(body[:2]):
+        texts = [cell_text(cell) for cell in row if not is_blank(cell)]
+        if texts and sum(bool(_QUALTRICS_IDS.match(text)) for text in texts) * 2 > len(texts):
+            return position + 1
+    if len(body) < 2 or len(names) < 2 or has_numbers(body[0]):
+        return 0
+    first, *later = body
+    return int(_restates_the_names(names, first, later) or _names_the_choices(names, first, later))
+
+
+def _vote(name: str, cells: list[str]) -> int:
+    if not name or not cells:
+        return 0
+    if _are_coded(cells):
+        alike = has_numbers([name]) or "@" in name or _shape(name) in map(_shape, cells)
+        return -1 if alike else 1
+    if name in cells:
+        return -1
+    return int(count_words(name) < _WORDS_IN_A_TEXT and (names_something_else(name) or names_a_text(name)))
+
+
+def _restates_the_names(names: Sequence[str], first: Row, later: Sequence[Row]) -> bool:
+    """Whether the row says 'Start Date' under 'StartDate', or describes every column of numbers in words."""
+    coded = [at for at in range(len(names)) if _are_coded(_column(later, at))]
+    repeated = [at for at, name in enumerate(names) if _squeezed(name) and _squeezed(name) == _squeezed(first[at])]
+    if len(repeated) > 1 or set(repeated) & set(coded):
+        return True
+    described = {folded(first[at]) for at in coded if count_words(first[at]) > 1}
+    return len(later) >= _ROWS_FOR_A_PATTERN and len(described) > 1 and not any(is_blank(first[at]) for at in coded)
+
+
+def _names_the_choices(names: Sequence[str], first: Row, later: Sequence[Row]) -> bool:
+    """Whether the row lacks the id that every record has, and names the kinds or the choices of the questions."""
+    if not is_blank(first[0]) or any(is_blank(row[0]) for row in later):
+        return False
+    # A question with several choices is named over the first of them alone.
+    choices = [at for at in range(1, len(names)) if not names[at].strip()]
+    named = bool(choices) and not any(is_blank(first[at]) for at in choices) and _are_coded(_column(later, 0))
+    return named or any(folded(cell) in _SURVEYMONKEY_KINDS for cell in first)
+
+
+def _column(rows: Sequence[Row], at: int) -> list[str]:
+    return [cell_text(row[at]).strip() for row in rows if at < len(row) and not is_blank(row[at])]
+
+
+def _are_coded(cells: list[str]) -> bool:
+    """Whether they are numbers, dates, ids or addresses."""
+    coded = sum(bool(_CODED.search(cell)) and count_words(cell) < _WORDS_IN_A_TEXT for cell in cells)
+    return bool(cells) and coded >= 0.9 * len(cells)
+
+
+def _shape(text: str) -> str:
+    return _DIGITS.sub("0", text)
+
+
+def _squeezed(cell: object) -> str:
+    return "".join(filter(str.isalnum, folded(cell)))

@@ -1,0 +1,165 @@
+"""Reading JSON Lines and JSON arrays, a record at a time."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any, TypeAlias
+
+from zsc.contract.errors import ZscError
+from zsc.files import limits
+from zsc.files.cells import quoted
+from zsc.files.source import Source
+from zsc.files.table import Table
+
+Record: TypeAlias = dict[str, Any]
+
+_PIECE_CHARACTERS = 2**16
+_SPACE = re.compile(r"\s*")
+_SHAPES = 'zsc reads a list of objects, as in [{"text": "..."}], or one object on each line.'
+
+
+def read_json(source: Source) -> Table:
+    """The columns are the keys of all records, in the order in which they first appear."""
+    records: Callable[[], Iterator[Record]] = partial(json_records, source)
+    first = list(islice(records(), 2))
+    one_a_line = source.options.format == "jsonl" or source.suffix in (".jsonl", ".ndjson")
+    if len(first) == 1 and not one_a_line and (key := _wrapper_key(first[0])):
+        source.remark(
+            f"The rows are taken from the list {quoted(key)} in {source.name}, and what stands beside it is left out."
+            f"{source.offering('If the whole object is one row, add --format jsonl.')}",
+            warning=len(first[0]) > 1,
+        )
+        records = first[0][key].__iter__
+    keys: dict[str, None] = {}
+    for record in records():
+        keys.update(dict.fromkeys(record))
+        if len(keys) > limits.COLUMNS:
+            break
+    if not keys:
+        raise source.empty()
+    return Table(source.name, list(keys), lambda: ([record.get(key) for key in keys] for record in records()))
+
+
+def json_records(source: Source) -> Iterator[Record]:
+    """The file's objects, whether they follow one another or stand in a list. A bare string is a text."""
+    scanner = _Scanner(source)
+    while scanner.next_character():
+        if not scanner.take("["):
+            yield scanner.record()
+            continue
+        closed = scanner.take("]")
+        while not closed:
+            yield scanner.record()
+            if not (closed := scanner.take("]")) and not scanner.take(","):
+                raise scanner.invalid("a comma or the list's closing ] is missing")
+
+
+class _Scanner:
+    """Holds only the stretch of the file that is being parsed, since a whole array is often one line."""
+
+    def __init__(self, source: Source) -> None:
+        self._name, self._pieces = source.name, source.pieces(_PIECE_CHARACTERS)
+        self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+        self._text, self._at, self._lines_before = "", 0, 0
+
+    def next_character(self) -> str:
+        """The next character that is not a space, or nothing at the end of the file."""
+        while True:
+            self._at = _SPACE.match(self._text, self._at).end()  # type: ignore[union-attr]
+            if self._at < len(self._text) or not self._read_more():
+                return self._text[self._at : self._at + 1]
+
+    def take(self, character: str) -> bool:
+        found = self.next_character() == character
+        self._at += found
+        return found
+
+    def record(self) -> Record:
+        if self.next_character() not in ("{", '"'):
+            rest = self._text[self._at :].partition("\n")[0]
+            raise self.invalid(f"it holds {quoted(rest.strip())}" if rest else "the file ends too soon")
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                self._read_past(error)
+                continue
+            except RecursionError as error:
+                raise self._too_deep() from error
+            except ValueError as error:
+                raise self.invalid(str(error)) from error
+            brackets = self._text.count("[", self._at, end) + self._text.count("{", self._at, end)
+            if brackets > limits.JSON_DEPTH and _is_too_deep(value):
+                raise self._too_deep()
+            self._at = end
+            return value if isinstance(value, dict) else {"text": value}
+
+    def invalid(self, cause: str) -> ZscError:
+        return ZscError(f"{self._place()} is not a valid JSON object ({cause}).\n{_SHAPES}")
+
+    def _read_past(self, error: json.JSONDecodeError) -> None:
+        """Read on if the record may only be cut off, and report the fault if it is not."""
+        line = self._lines_before + error.lineno
+        invalid = self.invalid(f"{error.msg.removesuffix(' at')}, found on line {line}")
+        if "\n" in self._text[error.pos :].rstrip():
+            raise invalid from error
+        if len(self._text) - self._at > limits.CELL_CHARACTERS:
+            if not error.msg.startswith("Unterminated") and error.pos < len(self._text) - _PIECE_CHARACTERS:
+                raise invalid from error
+            raise ZscError(
+                f"{self._place()} begins an object that is over the limit of {limits.CELL_CHARACTERS:,} characters. "
+                "If it holds the list of records, save that list alone. Otherwise shorten or split its text."
+            ) from error
+        if not self._read_more():
+            raise invalid from error
+
+    def _read_more(self) -> bool:
+        """At least double what is held, so that a long record is parsed only a few times."""
+        rest = self._text[self._at :]
+        wanted = max(_PIECE_CHARACTERS, min(len(rest), limits.CELL_CHARACTERS - len(rest)))
+        pieces = [rest]
+        while wanted > 0 and (piece := next(self._pieces, "")):
+            pieces.append(piece)
+            wanted -= len(piece)
+        self._lines_before += self._text.count("\n", 0, self._at)
+        self._text, self._at = "".join(pieces), 0
+        return len(pieces) > 1
+
+    def _place(self) -> str:
+        line = self._lines_before + self._text.count("\n", 0, self._at) + 1
+        return f"{self._name}, line {line},"
+
+    def _too_deep(self) -> ZscError:
+        return ZscError(
+            f"{self._place()} has lists or objects inside one another beyond the limit of {limits.JSON_DEPTH} levels. "
+            "Flatten that record, or leave it out."
+        )
+
+
+def _wrapper_key(record: Record) -> str | None:
+    """The key of the one list of objects, in an export such as {"tickets": [...], "count": 2}."""
+    keys = [
+        key
+        for key, value in record.items()
+        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
+    ]
+    return keys[0] if len(keys) == 1 and "text" not in record else None
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(limits.JSON_DEPTH):
+        inner = (item for held in level for item in (held.values() if isinstance(held, dict) else held))
+        level = [item for item in inner if isinstance(item, dict | list)]
+    return bool(level)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Record:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {quoted(key)} is repeated")
+    return record

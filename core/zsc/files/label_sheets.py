@@ -1,0 +1,102 @@
+"""Labels files that are tables, with a row for each class."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import folded, is_blank, label_text, listed, quoted
+from zsc.files.formats import BY_SUFFIX
+from zsc.files.reading import read_table
+from zsc.files.source import Source
+from zsc.files.table import Table
+from zsc.model.labels import MAX_LABELS
+
+FIELDS = ("names", "description", "words")
+# No class is likely to have one of these names, so a line that holds just one is a header.
+PLAIN_HEADERS = ("label", "labels", "classes", "category", "categories", "topic", "topics", "theme", "themes")
+# The classes are in the first of these columns that a table has.
+CLASS_COLUMNS = tuple(
+    dict.fromkeys(("label", "class", "category", "name", "id", *PLAIN_HEADERS, "intent", "tag", "code"))
+)
+_TITLE_ROWS = 5
+_CODE = re.compile(r"[^\W\d]{0,3}[-_ ]?\d[\d._-]*|[A-Za-z]")
+
+
+def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each class, with those of its fields that are filled in."""
+    if (bare := _bare_list(source)) is not None:
+        yield from ((label, {}) for label in bare)
+        return
+    table = read_table(source, [*CLASS_COLUMNS, *FIELDS])
+    rows = list(islice(table.rows(), MAX_LABELS + 1))
+    columns = {key: table.column(key, "--labels-file") for key in FIELDS if table.matching(key)}
+    class_column = _class_column(table, rows, columns)
+    used = {class_column, *columns.values()}
+    if unused := [name for index, name in enumerate(table.columns) if index not in used and name.strip()]:
+        source.remark(
+            f"The classes are the column {quoted(table.columns[class_column])} of {table.name}. zsc does not use "
+            f"{listed(unused)}, since beside the classes it reads only {listed(FIELDS)}."
+        )
+    for row in table.rows():
+        fields = {key: row[column] for key, column in columns.items() if not is_blank(row[column])}
+        if label := label_text(row[class_column]):
+            yield label, fields
+        elif fields:
+            raise ZscError(
+                f"{table.name} has a row with no label, beside {quoted(next(iter(fields.values())))}. "
+                "Fill in its label, or delete the row."
+            )
+
+
+def _bare_list(source: Source) -> list[str] | None:
+    """The classes of a sheet that has only one column or only one row, and so needs no header."""
+    if BY_SUFFIX.get(source.suffix) not in ("csv", "tsv", "xlsx"):
+        return None
+    table = read_table(source.read_as(replace(source.options, header_rows=0)), CLASS_COLUMNS)
+    rows = [[label_text(cell) for cell in row if not is_blank(cell)] for row in islice(table.rows(), MAX_LABELS + 2)]
+    rows = [row for row in rows if row]
+    if len(rows) == 1 and not any(folded(cell) in CLASS_COLUMNS for cell in rows[0]):
+        return rows[0]
+    if len(table.columns) > 1 or not rows:
+        return None
+    cells = [row[0] for row in rows]
+    if folded(cells[0]) in CLASS_COLUMNS or any(folded(cell) in PLAIN_HEADERS for cell in cells[:_TITLE_ROWS]):
+        return None
+    source.remark(
+        f"{table.name} has no header that zsc knows, so its first row, {quoted(cells[0])}, is a class too. "
+        "If it is a header, change it to 'label'."
+    )
+    return cells
+
+
+def _class_column(table: Table, rows: list[list[Any]], fields: dict[str, int]) -> int:
+    """A column of codes such as 1, 2 and 3 holds the classes only if the table says what the codes mean."""
+
+    def has_words(column: int) -> bool:
+        return any(not is_blank(row[column]) and not _CODE.fullmatch(label_text(row[column])) for row in rows)
+
+    named = [table.column(name, "--labels-file") for name in CLASS_COLUMNS if table.matching(name)]
+    if len(table.columns) == 1:
+        return 0
+    if not named:
+        raise ZscError(
+            f"{table.name} has no column 'label'; its header holds {listed(table.columns)}.\n"
+            "Add a header row that names the classes' column 'label'."
+        )
+    first = named[0]
+    if has_words(first) or "names" in fields:
+        return first
+    others = [at for at in range(len(table.columns)) if at != first and at not in fields.values() and has_words(at)]
+    likeliest = [at for at in named if at in others][:1] or others
+    if len(likeliest) == 1 and folded(table.columns[first]) in ("id", "code") and (likeliest[0] in named or not fields):
+        return likeliest[0]
+    if others and not fields:
+        raise ZscError(
+            f"The column {quoted(table.columns[first])} of {table.name} holds codes, which do not say what a class is "
+            f"about.\nOf {listed(table.columns[at] for at in others)}, rename the one with the classes' names to "
+            "'names'. The output will then have the codes."
+        )
+    return first

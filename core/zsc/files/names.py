@@ -1,0 +1,65 @@
+"""What a column's name says about its content."""
+
+import re
+from collections.abc import Sequence
+
+from zsc.files.cells import folded
+
+_TEXT = frozenset(
+    """text comment feedback review message msg body description desc content response answer complaint tweet verbatim
+    narrative remark utterance sentence transcript kommentar commentaire comentario comentário commento texte texto
+    testo tekst nachricht mensaje beschreibung""".split()  # noqa: SIM905
+)
+# These often hold a text, but as often stand beside the main one.
+_PERHAPS_TEXT = frozenset(
+    """subject title headline summary abstract question query note detail issue problem reason post request
+    suggestion""".split()  # noqa: SIM905
+)
+_NOT_TEXT = frozenset(
+    """id name company customer client user username author agent owner assignee organisation organization employer
+    vendor supplier address street city country region location source channel product department team status category
+    type email phone url link file date time timestamp""".split()  # noqa: SIM905
+)
+_WORDS_IN_A_NAME = 4
+_PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
+_REMARK = re.compile(r"\([^()]*\)")
+_USUAL_ANSWER = re.compile(r"((?:zsc\d*_)*)predicted")
+_RANK = re.compile(r"_\d+$")
+
+
+def names_a_text(name: str) -> bool:
+    """True of `feedback` and `Review text`, but not of `review_id`: the last word says what a column is."""
+    return _last_word(name) in _TEXT
+
+
+def may_name_a_text(name: str) -> bool:
+    return _last_word(name) in _PERHAPS_TEXT or name.rstrip().endswith("?")
+
+
+def names_something_else(name: str) -> bool:
+    return _last_word(name) in _NOT_TEXT
+
+
+def answer_columns(columns: Sequence[str]) -> list[int]:
+    """The columns of labels that zsc wrote, which are known by the column of confidences that goes with each."""
+    names = [folded(name) for name in columns]
+    present = set(names)
+    return [
+        index for index, name in enumerate(names) if _USUAL_ANSWER.fullmatch(name) or f"{name}_confidence" in present
+    ]
+
+
+def added_by_zsc(columns: Sequence[str]) -> set[int]:
+    """The columns of labels and of confidences, with those of the runners-up."""
+    own = {"label", "original_label", "confidence"}
+    for name in (folded(columns[index]) for index in answer_columns(columns)):
+        own |= {name, f"{name}_confidence", name.replace("predicted", "confidence")}
+    return {index for index, name in enumerate(columns) if _RANK.sub("", folded(name)) in own or folded(name) in own}
+
+
+def _last_word(name: str) -> str:
+    words = _PIECE.findall(_REMARK.sub("", name[:200].rpartition(".")[2] or name[:200]))
+    if not 0 < len(words) <= _WORDS_IN_A_NAME:
+        return ""
+    word = folded(words[-1])
+    return word if word in _NOT_TEXT else word.removesuffix("s")

@@ -1,0 +1,136 @@
+"""`zsc.read_texts`: the texts in a user's file, with the rest of each row kept for the output."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from numbers import Integral
+from pathlib import Path
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import Uncalculated, label_text, quoted
+from zsc.files.fields import Field, text_of
+from zsc.files.header_checks import may_be_a_record
+from zsc.files.reading import open_table
+from zsc.files.source import ReadOptions
+from zsc.files.table import Table
+from zsc.files.text_columns import no_texts, text_fields, text_fields_like
+from zsc.runtime.console import warn
+
+_ROWS_COMPARED = 30
+
+
+class Texts:
+    """The texts of a file, one for each row. They are read afresh in each loop, so a file of any size will do."""
+
+    def __init__(self, table: Table, fields: Sequence[Field]) -> None:
+        self._table, self._fields = table, fields
+        self._length: int | None = None
+
+    @property
+    def name(self) -> str:
+        """The file's name as messages give it."""
+        return self._table.name
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of all the file's columns."""
+        return list(self._table.columns)
+
+    @property
+    def text_columns(self) -> list[str]:
+        """The names of the columns that the texts come from."""
+        return [field.name for field in self._fields]
+
+    def __iter__(self) -> Iterator[str]:
+        return (text_of(row, self._fields) for row in self._table.rows())
+
+    def __len__(self) -> int:
+        if self._length is None:
+            self._length = sum(1 for _ in self._table.rows())
+        return self._length
+
+    def __repr__(self) -> str:
+        return f"<Texts in the column {' + '.join(map(repr, self.text_columns))} of {self.name}>"
+
+    def labels(self, column: str = "label") -> list[str]:
+        """Each row's cell in a column of known labels, which `fit` and `evaluate` take as `y`."""
+        index = self._table.column(column, "--label-column")
+        if any(field.column == index for field in self._fields):
+            raise ZscError(f"The column {column!r} is both the texts and the labels. Give --text-column.")
+        return [label_text(row[index]) for row in self._table.rows()]
+
+    def sample(self, rows: int, seed: int = 0) -> "Texts":
+        """This many rows, drawn at random and kept in the file's order."""
+        if not isinstance(rows, Integral) or rows < 1:
+            raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
+        positions = random.Random(seed).sample(range(len(self)), min(rows, len(self)))
+        return Texts(self._table.only(sorted(positions)), self._fields)
+
+
+def read_texts(
+    file: Path | str,
+    text_columns: str | Sequence[str] = (),
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    header_rows: int | None = None,
+    usual_columns: Sequence[str] = (),
+    other_columns: Sequence[str] = (),
+) -> Texts:
+    """Open a table, a text file or a folder of text files.
+
+    Args:
+        file: The path, or "-" for standard input.
+        text_columns: The column that holds the texts, or several to join. By default zsc finds it, or asks.
+        format: "csv", "tsv", "xlsx", "json", "jsonl", "parquet" or "lines", where the file's name does not say.
+        encoding: The encoding of a text file that is not UTF-8, such as "cp1252".
+        sheet: The title of the worksheet to read.
+        header_rows: How many rows the header has. Give 0 if the first row is already a record.
+        usual_columns: The text columns of an earlier file, such as a model's `text_columns_`. They stand in for
+            `text_columns` unless this file has only one column.
+        other_columns: Further names that the header is known to hold, which help to find it below a title.
+    """
+    if header_rows is not None and (not isinstance(header_rows, Integral) or header_rows < 0):
+        raise ZscError(f"The number of header rows is {header_rows!r}. Give a whole number, 0 or more.")
+    requested = names_in(text_columns)
+    options = ReadOptions(encoding, sheet, format, header_rows)
+    table = open_table(Path(file), options, [*(requested or usual_columns), *other_columns])
+    # A single column leaves no doubt, and nor does a folder.
+    has_choice = len(table.columns) > 1 and not Path(file).is_dir()
+    fields = text_fields(table, requested or (usual_columns if has_choice else ()))
+    texts = Texts(table, fields)
+    if not any(texts):
+        raise no_texts(table, fields)
+    _warn_of_doubts(table, fields)
+    return texts
+
+
+def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None) -> Texts:
+    """The texts of a further file, from the first file's text columns if it has them."""
+    table = open_table(file, ReadOptions(sheet=sheet, takes_flags=False), text_columns)
+    return Texts(table, text_fields_like(table, text_columns))
+
+
+def names_in(columns: str | Sequence[str]) -> list[str]:
+    return [columns] if isinstance(columns, str) else list(columns)
+
+
+def table_of(texts: Texts) -> Table:
+    if not isinstance(texts, Texts):
+        raise ZscError(f"The texts are a {type(texts).__name__}, with no file behind them. Give what read_texts gave.")
+    return texts._table
+
+
+def _warn_of_doubts(table: Table, fields: Sequence[Field]) -> None:
+    first, body = fields[0], list(islice(table.rows(), _ROWS_COMPARED))
+    if table.header_assumed and not table.subheaders and may_be_a_record(table.columns, body, first.column):
+        warn(
+            f"The row of {table.name} that holds {quoted(first.name)} is read as the header and gets no label. "
+            "If it is a text like the others, add --no-header. If it is the header, --header-rows 1 confirms it."
+        )
+    if any(isinstance(field.cell(row), Uncalculated) for row in body for field in fields):
+        warn(
+            f"The texts in {table.name} are formulas that were never calculated, so zsc reads the formulas themselves. "
+            "Open the workbook in a spreadsheet and save it, so that it holds their results."
+        )

@@ -1,0 +1,1 @@
+"""Excel workbooks, read and written a row at a time."""

@@ -1,0 +1,106 @@
+"""Finding the table in a workbook."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import Any
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
+from zsc.files.header import SAMPLE_ROWS, Header, find_header, first_row, numbered_names, report_title
+from zsc.files.source import Source
+from zsc.files.spool import Spool
+from zsc.files.table import Table
+from zsc.files.xlsx.book import Book
+from zsc.files.xlsx.sheet import Row, Sheet
+
+
+@dataclass(frozen=True)
+class SheetTable:
+    """Where a table lies in its worksheet. Rows and columns count from 1."""
+
+    sheet: Sheet
+    kept: Spool[Row]
+    top: int
+    has_header: bool
+    # The columns that have a name or a value.
+    columns: list[int]
+    # The first column to the right of all that the table's rows hold.
+    free_column: int
+
+    def rows(self) -> Iterator[Row]:
+        first = self.top + self.has_header
+        return (row for row in self.kept if row.number >= first and not all(map(is_blank, row.values.values())))
+
+
+def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
+    """The sheet is parsed once and its rows are kept on disk, since parsing is slow."""
+    book = Book(source)
+    sheet, top_rows, header = _choose_sheet(book, expect)
+    name = source.name if len(book.sheets) == 1 else f"{source.name} (sheet {quoted(sheet.title)})"
+    top, has_header = header.position + 1, source.options.header_rows != 0
+    if has_header:
+        report_title(source, name, top_rows, header)
+
+    kept = Spool(sheet.rows())
+    names: dict[int, Any] = {}
+    filled, last = set(), 0
+    for row in kept:
+        if row.number >= top:
+            names = row.values if row.number == top else names
+            filled |= {column for column, value in row.values.items() if not is_blank(value)}
+            last = max(last, *row.values)
+    last = max([last, *(area.right for area in sheet.merged if area.bottom >= top)])
+    origin = SheetTable(sheet, kept, top, has_header, sorted(filled), last + 1)
+
+    def rows() -> Iterator[list[Any]]:
+        return (list(map(row.values.get, origin.columns)) for row in origin.rows())
+
+    columns = [cell_text(names.get(at)) for at in origin.columns] if has_header else numbered_names(len(filled))
+    return Table(name, columns, rows, header_assumed=not header.named, origin=origin)
+
+
+def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[Any]], Header]:
+    """The sheet asked for; or the first that has the text column; or the one with the most text, so not a cover."""
+    source, wanted = book.source, book.source.options.sheet
+    if wanted is None:
+        candidates = [sheet for sheet in book.sheets if sheet.visible]
+    else:
+        candidates = [sheet for sheet in book.sheets if folded(sheet.title) == folded(wanted)]
+        if not candidates:
+            titles = listed(sheet.title for sheet in book.sheets)
+            raise ZscError(f"{source.name} has no sheet {quoted(wanted)}. Give --sheet one of its sheets: {titles}.")
+
+    filled = []
+    for title, part, _ in candidates:
+        sheet = Sheet(book, title, part)
+        rows = _top_rows(sheet.rows())
+        if found := find_header(rows, expect):
+            size = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+            header = (source.options.header_rows == 0 and first_row(rows)) or found
+            filled.append((math.inf if found.named else size, sheet, rows, header))
+    if not filled:
+        where = source.name if wanted is None else f"sheet {quoted(wanted)} of {source.name}"
+        raise ZscError(f"The first {SAMPLE_ROWS} rows of {where} are empty. Put the table at the top of a sheet.")
+    _, chosen, rows, header = max(filled, key=lambda candidate: candidate[0])
+    if others := [sheet.title for _, sheet, *_ in filled if sheet is not chosen]:
+        source.remark(
+            f"Reading the sheet {quoted(chosen.title)} of {source.name}, and not {listed(others)}. "
+            "To read another, name it with --sheet."
+        )
+    return chosen, rows, header
+
+
+def _top_rows(rows: Iterable[Row]) -> list[list[Any]]:
+    """The first rows as a grid that has the empty rows too, but not the empty columns."""
+    top = {
+        row.number: row.values for row in takewhile(lambda row: row.number <= SAMPLE_ROWS, islice(rows, SAMPLE_ROWS))
+    }
+    columns = sorted({column for values in top.values() for column in values})
+    grid = []
+    for number in range(1, max(top, default=0) + 1):
+        values = top.get(number, {})
+        last = max(values, default=0)
+        grid.append([values.get(column) for column in columns if column <= last])
+    return grid
