@@ -13,14 +13,17 @@ from zsc.contract.protocols import (
     Encoder,
     Expander,
     KnowledgeSource,
+    LabelWriter,
+    Learner,
     MaskedModel,
     ModelInfo,
     Refiner,
     Scorer,
+    Teacher,
     TrainableEncoder,
     part,
 )
-from zsc.contract.task import Array, Example, Label, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Verbalizer, Word
 from zsc.runtime.atomic import made_once
 from zsc.runtime.cached_files import from_cache
 from zsc.runtime.console import notice, progress, warn
@@ -57,6 +60,7 @@ _LATE = {
 }
 
 __all__ = [
+    "Answer",
     "Array",
     "Classifier",
     "Clusterer",
@@ -66,6 +70,8 @@ __all__ = [
     "Expander",
     "KnowledgeSource",
     "Label",
+    "LabelWriter",
+    "Learner",
     "MaskedModel",
     "ModelInfo",
     "PartError",
@@ -76,6 +82,7 @@ __all__ = [
     "State",
     "Summary",
     "Task",
+    "Teacher",
     "Texts",
     "TrainableEncoder",
     "Verbalizer",

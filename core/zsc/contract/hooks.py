@@ -38,5 +38,13 @@ class Hooks(Protocol):
         """Names, to `Clusterer` classes."""
 
     @hookspec
+    def zsc_learners(self) -> Mapping[str, type]:
+        """Names, to `Learner` classes."""
+
+    @hookspec
+    def zsc_teachers(self) -> Mapping[str, type]:
+        """Names, to `Teacher` classes."""
+
+    @hookspec
     def zsc_pipelines(self) -> Mapping[str, Path | str | Mapping[str, Any]]:
         """Names, to recipes: each a TOML file's path, TOML text, or the same content as a dictionary."""

@@ -22,10 +22,12 @@ EXPANDER = Kind("expander", "zsc_expanders", protocols.Expander, "expanders", se
 REFINER = Kind("refiner", "zsc_refiners", protocols.Refiner, "refiners", several=True)
 SCORER = Kind("scorer", "zsc_scorers", protocols.Scorer, "scorer")
 CLUSTERER = Kind("clusterer", "zsc_clusterers", protocols.Clusterer, "clusterer")
+LEARNER = Kind("learner", "zsc_learners", protocols.Learner, "learner")
+TEACHER = Kind("teacher", "zsc_teachers", protocols.Teacher, "teacher")
 
-KINDS = {kind.key: kind for kind in (ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER)}
+KINDS = {kind.key: kind for kind in (ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)}
 # The stages that learn a state, in the order in which a text passes through them.
-SCORING = (SCORER, CLUSTERER)
+SCORING = (SCORER, CLUSTERER, LEARNER)
 
 
 def kind_of(protocol: object) -> Kind | None:

@@ -1,10 +1,10 @@
 """What each kind of part must do. A part is a small dataclass whose fields are its options."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from zsc.contract.task import Array, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Answer, Array, Label, Scores, State, Task, Verbalizer, Word
 
 DEFAULT_PART = "zsc.default_part"
 
@@ -68,6 +68,14 @@ class KnowledgeSource(Protocol):
 
 
 @runtime_checkable
+class LabelWriter(KnowledgeSource, Protocol):
+    """A knowledge source that looks at all the labels together. What it writes counts as the user's own."""
+
+    def write_labels(self, labels: Sequence[Label], about: str) -> Sequence[Label]:
+        """The labels, in the same order, with more `words` and made-up `texts`. It sees none of the user's texts."""
+
+
+@runtime_checkable
 class Expander(Protocol):
     """Proposes words for the labels."""
 
@@ -103,3 +111,33 @@ class Clusterer(Protocol):
 
     def load(self, state: State) -> Callable[[Sequence[str], Scores], Scores]:
         """The correcting function. A text's scores depend on no other text in the call."""
+
+
+@runtime_checkable
+class Learner(Protocol):
+    """Lets the examples correct the scores. It runs only if there are examples, and no earlier stage sees their labels.
+
+    One whose scores have `fits` sets `gives_fits` to true.
+    """
+
+    def fit(self, words: Verbalizer, task: Task, scores: Scores) -> State:
+        """Learn from `task.examples`. Their texts come last in `task.texts`, whose scores are given.
+
+        The state may have the key `left_out`: for each of those last texts, a row of the probabilities that it gets
+        from a fit without it. zsc takes them out of the state, estimates the accuracy, and names doubtful examples.
+        """
+
+    def load(self, state: State) -> Callable[[Sequence[str], Scores], Scores]:
+        """The correcting function. A text's scores depend on no other text in the call."""
+
+
+@runtime_checkable
+class Teacher(Protocol):
+    """Labels the few texts that zsc asks about, one round at a time.
+
+    A teacher with something to do before the first round or after the last has a method `lesson(task)`. That gives a
+    context manager, whose value answers in the teacher's place.
+    """
+
+    def answer(self, texts: Sequence[str], task: Task) -> Iterable[Answer]:
+        """An answer for each text, in order. A generator's answers are kept as they come, and it may stop early."""

@@ -29,15 +29,23 @@ Verbalizer: TypeAlias = Mapping[str, Sequence[Word]]
 State: TypeAlias = Mapping[str, Any]
 """What a part learnt: names, to arrays, JSON values or further states."""
 
+Answer: TypeAlias = str | Sequence[str] | None
+"""What a teacher says of one text: a label's id, a list of ids, or None if it cannot tell."""
+
 
 @dataclass(frozen=True)
 class Label:
-    """A class. `id` is what comes back as the prediction; without `names`, they are read from it."""
+    """A class. `id` is what comes back as the prediction; without `names`, they are read from it.
+
+    `words` are typical of the class, and `texts` are made-up examples of it. Unlike real examples, they never count
+    towards the class shares, the confidence or an estimate of the accuracy.
+    """
 
     id: str
     names: tuple[str, ...] = ()
     description: str = ""
     words: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
 
 
 class Example(NamedTuple):
@@ -52,7 +60,8 @@ class Task:
     """All that a part may know about the job.
 
     The labels are sorted by id, and each has at least one name. The texts are unlabelled, distinct, never blank and
-    in a seeded random order, so any prefix is a fair sample. There is at least one.
+    in a seeded random order, so any prefix is a fair sample. There is at least one. Only a learner finds the
+    examples' texts among them, at the end, so that it has their scores.
     """
 
     labels: Sequence[Label]
@@ -60,6 +69,16 @@ class Task:
     examples: Sequence[Example] = ()
     seed: int = 0
     balanced: bool = False
+    about: str = ""
+    """What the user says that the texts are, and what the labels mean."""
+    multi_label: bool = False
+    """Whether a text may have several labels. Such a text is among the examples once for each."""
+    other: str | None = None
+    """The label for a text that fits none of `labels`, if the user named one."""
+    strays: Sequence[str] = ()
+    """The examples of `other`."""
+    learner_follows: bool = False
+    """Whether a learner will correct this stage. If so the examples are kept for it, and this result is not final."""
 
     @property
     def ids(self) -> list[str]:

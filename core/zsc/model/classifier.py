@@ -18,7 +18,7 @@ from zsc.contract.task import Array, Label, Task, Word
 from zsc.model import storage
 from zsc.model.decisions import Outcome, Prediction, Rules
 from zsc.model.fitting import check_before_fitting, fit
-from zsc.model.label_words import Wording, find_words
+from zsc.model.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.labels import LabelFinder, topic_labels
 from zsc.model.model import Model
 from zsc.model.old_pickles import upgraded_pickle
@@ -196,7 +196,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
         with Session(self.device, self.cache, self.progress).active():
             assembly, task, _ = self._prepare(background_texts() if texts is None else texts, y)
-            return find_words(assembly, task)
+            task, sources = with_written_labels(assembly, task)
+            return credited(find_words(assembly, task), sources)
 
     def save(self, folder: Path | str, *, text_columns: Sequence[str] = ()) -> None:
         """Write the model as JSON and safetensors. `zsc predict` will look for texts in `text_columns`."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from zsc.contract.task import Label, State, Task
 from zsc.model.decisions import Rules
-from zsc.model.label_words import find_words
+from zsc.model.label_words import credited, find_words, with_written_labels
 from zsc.model.model import Model
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
@@ -22,7 +22,10 @@ def check_before_fitting(assembly: Assembly, labels: Sequence[Label], rules: Rul
 def fit(assembly: Assembly, task: Task, known: Mapping[str, tuple[str, ...]], rules: Rules, fit_rows: int) -> Model:
     # First, so that a model that cannot be had stops the run before any encoding.
     models = {part.name: info for part in assembly.scoring_parts() if (info := part.info())}
-    words = find_words(assembly, task).words
+    labels = tuple(task.labels)
+    task, sources = with_written_labels(assembly, task)
+    wording = find_words(assembly, task)
+    words = wording.words
     scorer, *clusterers = assembly.scoring_stages()
     states: dict[str, State] = {scorer.name: scorer.fit(words, task)}
     for clusterer in clusterers:
@@ -34,8 +37,8 @@ def fit(assembly: Assembly, task: Task, known: Mapping[str, tuple[str, ...]], ru
     pins = {name: {"revision": info.revision} for name, info in models.items() if "revision" in recipe.tables[name]}
     return Model(
         recipe=recipe.with_options(pins),
-        labels=tuple(task.labels),
-        words={label: tuple(own) for label, own in words.items()},
+        labels=labels,
+        words={label: tuple(own) for label, own in credited(wording, sources).words.items()},
         rules=rules,
         states=states,
         models=models,

@@ -1,5 +1,6 @@
 """Running the expanders and the refiners."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +20,28 @@ class Wording(NamedTuple):
     """The words that each label keeps."""
     dropped: dict[str, list[tuple[Word, str]]]
     """The words that each label lost, each with the name of the refiner that dropped it."""
+
+
+def with_written_labels(assembly: Assembly, task: Task) -> tuple[Task, dict[tuple[str, str], str]]:
+    """The task with what the `LabelWriter`s add to its labels, and the source of each added word by label and text."""
+    sources: dict[tuple[str, str], str] = {}
+    for source in assembly.stage(KNOWLEDGE):
+        written = source.written(task.labels, task.about)
+        for old, new in zip(task.labels, written, strict=True):
+            sources |= {(new.id, word): source.name for word in new.words[len(set(old.words)) :]}
+        task = replace(task, labels=written)
+    return task, sources
+
+
+def credited(wording: Wording, sources: Mapping[tuple[str, str], str]) -> Wording:
+    """The stages take a written word for the user's own, but the user should see who wrote it."""
+
+    def credit(label: str, word: Word) -> Word:
+        return word._replace(source=sources.get((label, word.text), word.source)) if word.source == "label" else word
+
+    return wording._replace(
+        words={label: [credit(label, word) for word in own] for label, own in wording.words.items()}
+    )
 
 
 def find_words(assembly: Assembly, task: Task) -> Wording:

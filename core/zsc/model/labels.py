@@ -127,7 +127,8 @@ def _label(given: Any) -> Label:
     if len(label.id) > MAX_LABEL_CHARACTERS:
         raise ZscError(f"The label {label.id[:40]!r}... has over {MAX_LABEL_CHARACTERS:,} characters. Shorten it.")
     names = _strings(label.names) or _strings(label.id)
-    return replace(label, names=tuple(dict.fromkeys(map(as_words, names))), words=_strings(label.words))
+    names = tuple(dict.fromkeys(map(as_words, names)))
+    return replace(label, names=names, words=_strings(label.words), texts=_strings(label.texts))
 
 
 def _strings(given: Iterable[str]) -> tuple[str, ...]:

@@ -1,15 +1,15 @@
 """Each part runs inside a guard, which checks what it returns and names it in any error."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from zsc.contract import kinds
 from zsc.contract.errors import PartError, ZscError, without_credentials
 from zsc.contract.protocols import ModelInfo
-from zsc.contract.task import Array, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Array, Label, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
 from zsc.parts.scoring import scoring_once
@@ -81,6 +81,13 @@ class KnowledgeGuard(Guard):
         with blamed_on(self.title):
             return outputs.checked_related(self.part.related(terms, limit), terms, limit)
 
+    def written(self, labels: Sequence[Label], about: str) -> list[Label]:
+        """The labels, with whatever this source writes for them if it is a `LabelWriter`."""
+        if not hasattr(self.part, "write_labels"):
+            return list(labels)
+        with blamed_on(self.title):
+            return outputs.checked_labels(self.part.write_labels(list(labels), about), labels)
+
 
 class ExpanderGuard(Guard):
     def expand(self, task: Task) -> Verbalizer:
@@ -128,11 +135,32 @@ class FittedGuard(Guard):
         return own if version == self._version else self.part.upgrade(own, version)
 
 
+class TeacherGuard(Guard):
+    @contextmanager
+    def lesson(self, task: Task) -> Iterator["TeacherGuard"]:
+        with ExitStack() as stack:
+            with blamed_on(self.title):
+                part = stack.enter_context(self.part.lesson(task)) if hasattr(self.part, "lesson") else self.part
+            yield replace(self, part=part)
+
+    def answer(self, texts: Sequence[str], task: Task) -> Iterator[tuple[str, ...]]:
+        """Each text's labels as they come, none where the teacher cannot tell. They end early if the teacher stops."""
+        with blamed_on(self.title):
+            answers = self.part.answer(list(texts), task)
+            if isinstance(answers, str | Mapping) or not isinstance(answers, Iterable):
+                raise outputs.WrongOutputError(f"a {type(answers).__name__}, where a list of answers is expected")
+            if isinstance(answers, Sized) and len(answers) != len(texts):
+                raise outputs.WrongOutputError(f"{len(answers)} answers for {len(texts)} texts")
+            for _, answer in zip(texts, answers, strict=False):
+                yield outputs.checked_answer(answer, task)
+
+
 _GUARDS = {
     kinds.ENCODER: EncoderGuard,
     kinds.KNOWLEDGE: KnowledgeGuard,
     kinds.EXPANDER: ExpanderGuard,
     kinds.REFINER: RefinerGuard,
+    kinds.TEACHER: TeacherGuard,
 }
 
 

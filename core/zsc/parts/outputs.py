@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from zsc.contract.task import Array, Scores, Word
+from zsc.contract.task import Array, Label, Scores, Task, Word
 
 
 class WrongOutputError(Exception):
@@ -28,6 +29,34 @@ def checked_words(words: Any, labels: Sequence[str], *, for_every_label: bool) -
         if not lists.get(label):
             raise WrongOutputError(f"no words for the label {label!r}; every label must keep one")
     return lists
+
+
+def checked_labels(written: Any, labels: Sequence[Label]) -> list[Label]:
+    """The labels, with the words and texts that were written for them after their own."""
+    if not isinstance(written, Sequence) or [getattr(one, "id", None) for one in written] != [one.id for one in labels]:
+        raise WrongOutputError("other labels than it was given, or the same in another order")
+
+    def joined(own: Sequence[str], more: Any) -> tuple[str, ...]:
+        if isinstance(more, str) or not all(isinstance(text, str) for text in more):
+            raise WrongOutputError(f"{more!r} as a label's words or texts, where a tuple of strings is expected")
+        return tuple(dict.fromkeys([*own, *filter(None, map(str.strip, more))]))
+
+    return [
+        replace(label, words=joined(label.words, new.words), texts=joined(label.texts, new.texts))
+        for label, new in zip(labels, written, strict=True)
+    ]
+
+
+def checked_answer(answer: Any, task: Task) -> tuple[str, ...]:
+    if answer is None:
+        return ()
+    labels = [answer] if isinstance(answer, str) or not isinstance(answer, Iterable) else list(answer)
+    for label in labels:
+        if not isinstance(label, str) or label not in (*task.ids, task.other):
+            raise WrongOutputError(f"the answer {label!r}, which is no label's id; None means that it cannot tell")
+    if len(set(labels)) > 1 and not task.multi_label:
+        raise WrongOutputError(f"several labels for one text, {labels[0]!r} and {labels[1]!r}, without --multi-label")
+    return tuple(dict.fromkeys(map(str, labels or filter(None, [task.other]))))
 
 
 def checked_scores(scores: Any, count: int, labels: int | None, *, with_fits: bool) -> Scores:

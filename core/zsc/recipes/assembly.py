@@ -30,6 +30,8 @@ class Assembly:
         self._adopted_by_id: dict[int, Guard] = {}
         # The parts and options that took the recipe's encoder or knowledge.
         self._following: list[tuple[str, str]] = []
+        # The parts whose options another part takes for those that it was not given, such as a server's address.
+        self._lenders: set[str] = set()
 
     def stage(self, kind: Kind) -> list[Any]:
         """The parts under one of the recipe's keys."""
@@ -78,7 +80,7 @@ class Assembly:
     def check_tables_are_used(self) -> None:
         for name, table in self._draft.tables.items():
             unknown = "use" not in table and name not in self.registry.parts
-            if name not in self.built and table and (unknown or name in self._draft.own):
+            if name not in {*self.built, *self._lenders} and table and (unknown or name in self._draft.own):
                 kind = None if unknown or "use" in table else self.registry.parts[name][0].kind
                 raise ZscError(
                     f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
@@ -116,6 +118,9 @@ class Assembly:
             notice(f"Using the recipe's {name!r}, a copy of {used!r}, in place of the installed one.")
 
         options = options_of(offer.value)
+        if lender := getattr(offer.value, "shares_options_with", None):
+            self._lenders.add(lender)
+            table = {key: value for key, value in self._draft.tables.get(lender, {}).items() if key in options} | table
         for key, setting in table.items():
             if key not in options:
                 known = "; ".join(f"{option.name} ({option.describe()})" for option in options.values())

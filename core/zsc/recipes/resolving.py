@@ -6,7 +6,7 @@ from typing import Any
 
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.kinds import KINDS, KNOWLEDGE
-from zsc.contract.task import Word
+from zsc.contract.task import Label, Word
 from zsc.parts.guards import check_parts
 from zsc.parts.registry import Registry
 from zsc.recipes.assembly import Assembly
@@ -95,4 +95,6 @@ def lookup(
             raise ZscError("Give one knowledge source and a term, as in `zsc lookup wordnet dog`.")
         assembly.check_tables_are_used()
         check_parts(assembly.built.values())
-        return list(sources[0].related([term], limit).get(term, ()))
+        (label,) = sources[0].written([Label(term, (term,))], "")
+        written = [Word(word, 1.0, sources[0].name) for word in label.words]
+        return [*written, *sources[0].related([term], limit).get(term, ())][:limit]

@@ -33,9 +33,9 @@ def terminal(*, stderr: bool = True) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def notice(message: str) -> None:
-    """Tell the user what is going on, unless they turned progress off."""
-    if current().progress:
+def notice(message: str, *, always: bool = False) -> None:
+    """Tell the user what is going on, unless they turned progress off. Use `always` before anything is sent away."""
+    if always or current().progress:
         terminal().print(printable(without_credentials(message)), style="dim", soft_wrap=True)
 
 

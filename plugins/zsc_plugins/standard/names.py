@@ -40,7 +40,7 @@ class Names:
         as_typed = self.knowledge.related(list(typed.values()), self.limit) if typed else {}
         related |= {name: as_typed.get(term, ()) for name, term in typed.items()}
 
-        if unknown := [repr(label.id) for label in labels if not any(map(related.get, label.names))]:
+        if unknown := [repr(label.id) for label in labels if not any([*label.words, *map(related.get, label.names)])]:
             more = ", ..." if len(unknown) > _LABELS_SHOWN else "."
             zsc.notice(f"The knowledge source has no terms for the names of {', '.join(unknown[:_LABELS_SHOWN])}{more}")
         return related
