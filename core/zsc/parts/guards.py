@@ -1,7 +1,7 @@
 """Each part runs inside a guard, which checks what it returns and names it in any error."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -147,10 +147,7 @@ class TeacherGuard(Guard):
         """Each text's labels as they come, none where the teacher cannot tell. They end early if the teacher stops."""
         with blamed_on(self.title):
             answers = self.part.answer(list(texts), task)
-            if isinstance(answers, str | Mapping) or not isinstance(answers, Iterable):
-                raise outputs.WrongOutputError(f"a {type(answers).__name__}, where a list of answers is expected")
-            if isinstance(answers, Sized) and len(answers) != len(texts):
-                raise outputs.WrongOutputError(f"{len(answers)} answers for {len(texts)} texts")
+            outputs.check_answers(answers, len(texts))
             for _, answer in zip(texts, answers, strict=False):
                 yield outputs.checked_answer(answer, task)
 

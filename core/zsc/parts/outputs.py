@@ -1,7 +1,7 @@
 """Checking what a part returns. Each function gives the value in its plain form, or raises `WrongOutputError`."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -45,6 +45,13 @@ def checked_labels(written: Any, labels: Sequence[Label]) -> list[Label]:
         replace(label, words=joined(label.words, new.words), texts=joined(label.texts, new.texts))
         for label, new in zip(labels, written, strict=True)
     ]
+
+
+def check_answers(answers: Any, count: int) -> None:
+    if isinstance(answers, str | Mapping) or not isinstance(answers, Iterable):
+        raise WrongOutputError(f"a {type(answers).__name__}, where a list of answers is expected")
+    if isinstance(answers, Sized) and len(answers) != count:
+        raise WrongOutputError(f"{len(answers)} answers for {count} texts")
 
 
 def checked_answer(answer: Any, task: Task) -> tuple[str, ...]:

@@ -59,10 +59,12 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
 
 def next_commands(name: str, kind: str) -> list[str]:
     """How to install, test and try the plugin, from the folder that it was written in."""
+    # A learner runs only when there are examples.
+    examples = " FILE --labels A,B --examples EXAMPLES" if kind == "learner" else ""
     return [
         f"pip install --editable ./{name} pytest",
         f"pytest {name}",
-        f"zsc run --pipeline match --set {KINDS_BY_NAME[kind].key}={','.join(_stage(name, kind))}",
+        f"zsc run{examples} --pipeline match --set {KINDS_BY_NAME[kind].key}={','.join(_stage(name, kind))}",
     ]
 
 

@@ -5,8 +5,10 @@ from zsc.testing.checks import (
     check_encoder,
     check_expander,
     check_knowledge_source,
+    check_learner,
     check_refiner,
     check_scorer,
+    check_teacher,
 )
 from zsc.testing.toys import ToyEncoder, ToySource, toy_task
 
@@ -17,7 +19,9 @@ __all__ = [
     "check_encoder",
     "check_expander",
     "check_knowledge_source",
+    "check_learner",
     "check_refiner",
     "check_scorer",
+    "check_teacher",
     "toy_task",
 ]

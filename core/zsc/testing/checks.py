@@ -1,33 +1,26 @@
 """Contract checks for parts. Call one from a test; it raises AssertionError, saying which rule the part breaks."""
 
 import tempfile
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import asdict, is_dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from zsc.contract import kinds
-from zsc.contract.errors import PartError, ZscError, ZscWarning
-from zsc.contract.protocols import Clusterer, Encoder, Expander, KnowledgeSource, Refiner, Scorer
-from zsc.contract.task import Array, Scores, State, Task, Word
+from zsc.contract.protocols import Clusterer, Encoder, Expander, KnowledgeSource, Learner, Refiner, Scorer, Teacher
+from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Word
 from zsc.model import storage
 from zsc.model.decisions import Rules
 from zsc.model.labels import topic_labels
 from zsc.model.model import Model
 from zsc.parts import outputs
-from zsc.parts.guards import blamed_on, check_parts, guard
-from zsc.parts.options import options_of
 from zsc.recipes.recipe import Recipe
-from zsc.runtime.session import Session
+from zsc.testing.rules import checking, require, untouched
 from zsc.testing.toys import ToyEncoder, ToySource, toy_task
-
-T = TypeVar("T")
 
 # A model in half precision or int8 rounds differently in batches of different shapes.
 _ROUNDING = 0.02
@@ -36,92 +29,150 @@ _ODD_TEXTS = ["x", "?!", "Ça coûte 5 €\n\t{0} <b> 東京 🙂", "a very long
 
 def check_encoder(encoder: Encoder) -> None:
     """A finite vector for any text, the same on every call and in every batch."""
-    with _checking(encoder, kinds.ENCODER):
+    with checking(encoder, kinds.ENCODER):
         texts = [*toy_task().texts[:8], *_ODD_TEXTS]
 
         def encode(batch: list[str]) -> Array:
-            return outputs.checked_vectors(_untouched(encoder.encode, batch), len(batch))
+            return outputs.checked_vectors(untouched(encoder.encode, batch), len(batch))
 
         vectors = encode(texts)
-        _require(not (vectors == vectors[0]).all(), "gives every text the same vector")
-        _require(_close(encode(texts), vectors), "gives other vectors on a second call")
+        require(not (vectors == vectors[0]).all(), "gives every text the same vector")
+        require(_close(encode(texts), vectors), "gives other vectors on a second call")
         alone = all(_close(encode([text]), vectors[[row]]) for row, text in enumerate(texts))
-        _require(alone, "gives a text another vector alone than in a batch")
+        require(alone, "gives a text another vector alone than in a batch")
 
 
 def check_knowledge_source(source: KnowledgeSource, terms: Sequence[str]) -> None:
-    """At most `limit` words a term, best first, whatever else is asked. The source must know one of the `terms`."""
-    with _checking(source, kinds.KNOWLEDGE):
+    """At most `limit` words a term, best first, whatever else is asked. The source must know one of the `terms`.
+
+    A `LabelWriter` may know no terms. It is given them as labels, and must write something for one of them.
+    """
+    with checking(source, kinds.KNOWLEDGE) as guarded:
 
         def related(asked: list[str], limit: int = 10) -> dict[str, list[Word]]:
-            found = outputs.checked_related(_untouched(source.related, asked, limit), asked, limit + 1)
+            found = outputs.checked_related(untouched(source.related, asked, limit), asked, limit + 1)
             for term, words in found.items():
-                _require(len(words) <= limit, f"gives {term!r} more words than the limit of {limit}")
+                require(len(words) <= limit, f"gives {term!r} more words than the limit of {limit}")
                 scores = [word.score for word in words]
-                _require(scores == sorted(scores, reverse=True), f"does not put the best words for {term!r} first")
+                require(scores == sorted(scores, reverse=True), f"does not put the best words for {term!r} first")
             return found
 
         asked = [*terms, "qzxv unheard-of 東京"]
         found = related(asked)
-        _require(any(found.get(term) for term in terms), f"knows none of the terms {terms!r}. Pass some that it knows")
-        _require(related(asked) == found, "gives other words on a second call")
+        writes = _writes_for(guarded, [Label(term, (term,)) for term in terms])
+        knows = writes or any(found.get(term) for term in terms)
+        require(knows, f"knows none of the terms {terms!r}. Pass some that it knows")
+        require(related(asked) == found, "gives other words on a second call")
         related(asked, 1)
         related([])
         for term in terms:
             alone, together = ({word.text for word in given.get(term, ())} for given in (related([term]), found))
             # Rounding can swap a word at the end of a list.
-            _require(len(alone ^ together) <= len(together) // 5, f"gives {term!r} other words when asked alone")
+            require(len(alone ^ together) <= len(together) // 5, f"gives {term!r} other words when asked alone")
+
+
+def _writes_for(source: Any, labels: list[Label]) -> bool:
+    if not hasattr(source, "write_labels"):
+        return False
+    written = outputs.checked_labels(untouched(source.write_labels, labels, ""), labels)
+    require(source.written(labels, "") == written, "writes other words or texts on a second call")
+    # `zsc lookup` gives it a single label.
+    source.written(labels[:1], _ODD_TEXTS[2])
+    return written != labels
 
 
 def check_expander(expander: Expander, task: Task | None = None) -> None:
     """Words for the task's labels only, the same on every call. It must find one at least."""
-    with _checking(expander, kinds.EXPANDER) as guarded:
+    with checking(expander, kinds.EXPANDER) as guarded:
         for whole in _tasks(task):
-            words = _untouched(guarded.expand, whole)
-            _require(any(words.values()), "finds no words. Pass a task for which it has some")
+            words = untouched(guarded.expand, whole)
+            require(any(words.values()), "finds no words. Pass a task for which it has some")
             guarded.expand(_smallest(whole))
-            _require(guarded.expand(whole) == words, "gives other words on a second call")
+            require(guarded.expand(whole) == words, "gives other words on a second call")
 
 
 def check_refiner(refiner: Refiner, task: Task | None = None) -> None:
     """Only words that it was given, and one at least for every label, even if all have the same word."""
-    with _checking(refiner, kinds.REFINER):
+    with checking(refiner, kinds.REFINER):
 
         def refine(words: dict[str, list[Word]], task: Task) -> dict[str, list[Word]]:
-            kept = outputs.checked_words(_untouched(refiner.refine, words, task), task.ids, for_every_label=True)
+            kept = outputs.checked_words(untouched(refiner.refine, words, task), task.ids, for_every_label=True)
             for label, own in kept.items():
                 added = {word.text for word in own} - {word.text for word in words[label]}
-                _require(not added, f"adds {sorted(added)} to {label!r}, which is an expander's job")
+                require(not added, f"adds {sorted(added)} to {label!r}, which is an expander's job")
             return kept
 
         for whole in _tasks(task):
             kept = refine(_words(whole), whole)
             refine({label: [Word("club", 0.1, "toy")] for label in whole.ids}, whole)
             refine(_words(_smallest(whole)), _smallest(whole))
-            _require(refine(_words(whole), whole) == kept, "keeps other words on a second call")
+            require(refine(_words(whole), whole) == kept, "keeps other words on a second call")
 
 
 def check_scorer(scorer: Scorer, task: Task | None = None) -> None:
     """Scores that depend only on the text and on a state that survives saving, and the same state from every fit."""
-    with _checking(scorer, kinds.SCORER) as guarded:
+    with checking(scorer, kinds.SCORER) as guarded:
         for whole in _tasks(task):
-            _check_fitted(guarded, whole, lambda texts, task: [])
+            _check_fitted(guarded, whole, _smallest(whole))
 
 
 def check_clusterer(clusterer: Clusterer, task: Task | None = None) -> None:
     """As `check_scorer`, starting from the scores of a toy scorer."""
-    with _checking(clusterer, kinds.CLUSTERER) as guarded:
+    with checking(clusterer, kinds.CLUSTERER) as guarded:
         for whole in _tasks(task):
-            _check_fitted(guarded, whole, lambda texts, task: [_toy_scores(texts, task)])
+            _check_fitted(guarded, whole, _smallest(whole))
 
 
-def _check_fitted(part: Any, whole: Task, earlier: Callable[[Sequence[str], Task], list[Scores]]) -> None:
+def check_learner(learner: Learner, task: Task | None = None) -> None:
+    """As `check_clusterer`, with examples, and with only one. Any `left_out` has a row for each example's text."""
+    with checking(learner, kinds.LEARNER) as guarded:
+        taught = toy_task(examples=True)
+        twice = [*taught.examples, Example(taught.examples[0].text, "politics")]
+        for whole in _tasks(task) if task else [taught, replace(taught, examples=twice, multi_label=True)]:
+            require(whole.examples, "learns from examples, and the task has none. Pass a task with some")
+            smallest = replace(_smallest(whole), examples=[Example(whole.examples[0].text, whole.ids[-1])])
+            _check_fitted(guarded, _with_examples_last(whole), _with_examples_last(smallest))
+
+
+def check_teacher(teacher: Teacher, task: Task | None = None) -> None:
+    """A label or None for any text, in the order asked. It must answer one at least, and is asked about 22."""
+    with checking(teacher, kinds.TEACHER) as guarded:
+        [whole] = _tasks(task or toy_task())
+        with guarded.lesson(whole) as teaching:
+
+            def answer(texts: list[str]) -> list[tuple[str, ...]]:
+                given = untouched(partial(_all_answers, teaching.part), texts, whole)
+                require(len(given) <= len(texts), "gives more answers than there are texts")
+                return [outputs.checked_answer(one, whole) for one in given]
+
+            texts = list(whole.texts[:9])
+            answers = answer(texts)
+            require(any(answers), "answers none of the texts. Pass a task with some that it can answer")
+            # Neither a person nor a chat model always says the same, so a few answers may differ.
+            first = dict(zip(texts, answers, strict=False))
+            again = dict(zip(texts[::-1], answer(texts[::-1]), strict=False))
+            changed = sum(set(first[text]) != set(again[text]) for text in first.keys() & again.keys())
+            require(changed <= len(texts) // 4, "gives other answers when the texts come in another order")
+            answer(_ODD_TEXTS)
+
+
+def _all_answers(teacher: Teacher, texts: list[str], task: Task) -> list[Answer]:
+    """A generator is run here, so that it is watched while it works."""
+    answers = teacher.answer(texts, task)
+    outputs.check_answers(answers, len(texts))
+    return list(islice(answers, len(texts) + 1))
+
+
+def _check_fitted(part: Any, whole: Task, smallest: Task) -> None:
+    def earlier(texts: Sequence[str], task: Task) -> list[Scores]:
+        return [] if part.kind == kinds.SCORER else [_toy_scores(texts, task)]
+
     def fit(task: Task) -> State:
-        state: State = _untouched(part.fit, _words(task), task, *earlier(task.texts, task))
-        return state
+        state: State = untouched(part.fit, _words(task), task, *earlier(task.texts, task))
+        return _without_left_out(state, task) if part.kind == kinds.LEARNER else state
 
     def score(function: Callable[..., Scores], task: Task, texts: list[str]) -> Scores:
-        return _untouched(function, texts, *earlier(texts, task))
+        return untouched(function, texts, *earlier(texts, task))
 
     def scoring(state: State, task: Task = whole) -> Callable[[list[str]], Scores]:
         return partial(score, part.load(state, len(task.labels)), task)
@@ -130,59 +181,26 @@ def _check_fitted(part: Any, whole: Task, earlier: Callable[[Sequence[str], Task
     state = fit(whole)
     saved, score_texts = _saved_and_opened(state), scoring(state)
     scores = score_texts(texts)
-    _require(_agree([score_texts(texts)], scores), "gives other scores on a second call")
-    _require(_agree([score_texts([text]) for text in texts], scores), "scores a text otherwise alone than in a batch")
+    require(_agree([score_texts(texts)], scores), "gives other scores on a second call")
+    require(_agree([score_texts([text]) for text in texts], scores), "scores a text otherwise alone than in a batch")
 
     # Whatever the part kept outside its state now belongs to this other fit.
-    scoring(fit(_smallest(whole)), _smallest(whole))(texts)
-    _require(_agree([scoring(saved)(texts)], scores), "needs more than its saved state. Return all it learns from fit")
-    _require(_agree([scoring(fit(whole))(texts)], scores), "gives other scores after a second fit. Use task.seed")
+    scoring(fit(smallest), smallest)(texts)
+    require(_agree([scoring(saved)(texts)], scores), "needs more than its saved state. Return all it learns from fit")
+    require(_agree([scoring(fit(whole))(texts)], scores), "gives other scores after a second fit. Use task.seed")
 
 
-@contextmanager
-def _checking(part: Any, kind: kinds.Kind) -> Iterator[Any]:
-    """Yield the part in its guard, and turn whatever goes wrong into a failed assertion that names it."""
-    part_class: type = type(part)
-    title = f"The {kind.name} {part_class.__name__}"
-    if isinstance(part, type) or kinds.missing_methods(part, kind.protocol):
-        methods = " and ".join(kinds.missing_methods(None, kind.protocol))
-        raise AssertionError(f"{part!r} is no {kind.name}. Pass an object with {methods}.")
-    guarded = guard(part_class.__name__, kind, title, part, {}, [])
-    try:
-        with Session(cache=False, progress=False, reuse=False).active(), warnings.catch_warnings(), blamed_on(title):
-            # Warnings about how few texts there are say nothing about the part.
-            warnings.simplefilter("ignore", ZscWarning)
-            options_of(part_class)
-            check_parts([guarded])
-            guarded.info()
-            yield guarded
-    except _BrokenRuleError as rule:
-        raise AssertionError(f"{title} {rule}.") from None
-    except (ZscError, PartError) as error:
-        raise AssertionError(str(error)) from error
+def _with_examples_last(task: Task) -> Task:
+    labelled = dict.fromkeys(example.text for example in task.examples)
+    return replace(task, texts=[*(text for text in task.texts if text not in labelled), *labelled])
 
 
-class _BrokenRuleError(ZscError):
-    """The message completes "The part ..."."""
-
-
-def _require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise _BrokenRuleError(otherwise)
-
-
-def _untouched(method: Callable[..., T], *arguments: Any) -> T:
-    copies = deepcopy(arguments)
-    result = method(*copies)
-    try:
-        np.testing.assert_equal(_plain(copies), _plain(arguments))
-    except AssertionError:
-        raise _BrokenRuleError("changes what it is given. Work on a copy") from None
-    return result
-
-
-def _plain(arguments: Sequence[Any]) -> list[Any]:
-    return [asdict(given) if is_dataclass(given) and not isinstance(given, type) else given for given in arguments]
+def _without_left_out(state: State, task: Task) -> State:
+    if "left_out" in state:
+        rows, shape = np.asarray(state["left_out"]), (len({one.text for one in task.examples}), len(task.labels))
+        require(rows.shape == shape, f"gives a left_out of shape {rows.shape}, where {shape} is expected")
+        require(((rows >= 0) & (rows <= 1)).all(), "gives a left_out whose values are not all probabilities")
+    return {key: value for key, value in state.items() if key != "left_out"}
 
 
 def _tasks(given: Task | None) -> list[Task]:

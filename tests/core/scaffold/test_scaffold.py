@@ -30,7 +30,9 @@ def installed(tmp_path_factory):
 
 
 def test_the_generated_tests_of_every_kind_pass(installed):
-    assert "12 passed" in python("-m", "pytest", *(f"my-{kind}" for kind in KINDS_BY_NAME), folder=installed)
+    assert f"{2 * len(KINDS_BY_NAME)} passed" in python(
+        "-m", "pytest", *(f"my-{kind}" for kind in KINDS_BY_NAME), folder=installed
+    )
 
 
 def test_the_printed_command_runs_a_pipeline_with_the_installed_plugin(installed):
