@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from zsc.runtime.session import Session
+
 LETTERS = "abcdABCD"
 
 
@@ -22,3 +24,9 @@ class LetterModel:
 @pytest.fixture
 def letters():
     return LetterModel()
+
+
+@pytest.fixture
+def on_the_cpu():
+    with Session(device="cpu").active():
+        yield

@@ -21,6 +21,7 @@ class Finetune(TuningOptions):
                 "The scorer 'finetune' learns only from examples, and there are none. "
                 "Give some with --examples, or use a pipeline that reads the labels' names, such as 'prompt'."
             )
+        from zsc_plugins.neural.hardware import working_on
         from zsc_plugins.neural.tuned_network import Network
         from zsc_plugins.neural.tuning import seeded, tune
         from zsc_plugins.standard.heads import LinearHead
@@ -28,8 +29,9 @@ class Finetune(TuningOptions):
         network = Network(self.encoder)
         with seeded(task.seed, network.device):
             head = LinearHead(network.vectors([task.examples[0].text]).shape[1], len(task.labels))
-        history = tune(network, head, task, self)
-        return {"head": head.state(), "network": network.weights(), "tuning": history}
+        with working_on(network.device):
+            history = tune(network, head, task, self)
+            return {"head": head.state(), "network": network.weights(), "tuning": history}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
         return head_scorer(self.encoder, state)

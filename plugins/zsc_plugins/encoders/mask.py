@@ -19,11 +19,12 @@ _FILLER_BATCH = 256
 
 @dataclass(frozen=True)
 class Mask(Pretrained):
-    """A masked language model's state at the mask of a template."""
+    """Puts each text in a sentence with a blank, and takes a language model's vector for that blank."""
 
     model: Path | str = "FacebookAI/roberta-base"
     template: str = "{} In one word: <mask>."
-    """`{}` stands for the text and `<mask>` for the blank. The states at several blanks are averaged."""
+    """The sentence, in which `{}` stands for the text and `<mask>` for the blank. If it has several blanks, their
+    vectors are averaged."""
 
     def check(self) -> None:
         if self.template.count(SLOT) != 1 or MASK not in self.template:
@@ -71,7 +72,7 @@ class Mask(Pretrained):
         def at_masks(row: list[int], states: Any) -> Any:
             return states[[position for position, token in enumerate(row) if token == mask]].mean(dim=0)
 
-        return Trainable(TokenStates(self._checkpoint, masked=True), self._rows, at_masks).to(chosen_device())
+        return Trainable(TokenStates(self._checkpoint, masked=True).tried_on(chosen_device()), self._rows, at_masks)
 
     @property
     def _plan(self) -> Plan:
@@ -100,5 +101,7 @@ def _output_layer(checkpoint: Checkpoint) -> tuple[zsc.Array, zsc.Array]:
         np.save(folder / "weight.npy", layer["weight"].numpy())
         np.save(folder / "bias.npy", layer["bias"].numpy() if "bias" in layer else np.zeros(len(layer["weight"]), "f"))
 
-    folder = checkpoint.derived("output-layer", save)
-    return np.load(folder / "weight.npy", mmap_mode="r"), np.load(folder / "bias.npy")
+    def read(folder: Path) -> tuple[zsc.Array, zsc.Array]:
+        return np.load(folder / "weight.npy", mmap_mode="r"), np.load(folder / "bias.npy")
+
+    return checkpoint.derived("output-layer", save, read)

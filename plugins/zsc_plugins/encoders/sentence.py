@@ -16,13 +16,15 @@ from zsc_plugins.neural.tokens import Frame
 
 @dataclass(frozen=True)
 class Sentence(Pretrained):
-    """A sentence-embedding model, with its own pooling and prompt."""
+    """Turns each text into a vector with a sentence model, so that texts of similar meaning get similar vectors."""
 
     model: Path | str = "sentence-transformers/all-mpnet-base-v2"
     pooling: PoolingMode = "auto"
-    """auto is the model's own, or else the mean; auto-pooler its own, or else pooler, which is SimCSE's dense layer."""
+    """How the vectors of a text's tokens become one vector. `auto` uses the model's own method, or the mean if it names
+    none. `auto-pooler` falls back on `pooler` instead, which is the extra layer that SimCSE models use."""
     prompt: str | None = None
-    """Put before every text: the name of one of the model's prompts, or any text. By default, the model's choice."""
+    """Words to put before every text, which some models expect. Give the words themselves, or the name of one of the
+    model's own prompts. By default, the model's default prompt is used if it has one."""
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
         pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
@@ -40,8 +42,8 @@ class Sentence(Pretrained):
         from zsc_plugins.neural.torch_models import TokenStates, Trainable
 
         pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
-        states = TokenStates(self._checkpoint, masked=False)
-        return Trainable(states, self._rows, lambda _, own: pool(own, prompt_length, torch)).to(chosen_device())
+        states = TokenStates(self._checkpoint, masked=False).tried_on(chosen_device())
+        return Trainable(states, self._rows, lambda _, own: pool(own, prompt_length, torch))
 
     @property
     def _checkpoint(self) -> Checkpoint:
@@ -55,7 +57,7 @@ class Sentence(Pretrained):
     def _prompt(self) -> str:
         settings = self._checkpoint.settings("config_sentence_transformers.json")
         asked = settings.get("default_prompt_name") if self.prompt is None else self.prompt
-        return str(settings.get("prompts", {}).get(asked, asked) or "")
+        return str((settings.get("prompts") or {}).get(asked, asked) or "")
 
     @property
     def _prompt_length(self) -> int:
@@ -73,6 +75,6 @@ class Sentence(Pretrained):
 
 @dataclass(frozen=True)
 class SmallSentence(Sentence):
-    """`sentence` on a small model, about six times as fast."""
+    """The `sentence` encoder with a small model, which is about six times as fast."""
 
     model: Path | str = "sentence-transformers/all-MiniLM-L6-v2"

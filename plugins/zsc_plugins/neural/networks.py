@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
-from zsc_plugins.neural.hardware import Precision, int8_weight_bits, torch_precision
+from zsc_plugins.neural.hardware import Precision, int8_weight_bits, torch_precision, working_on
 from zsc_plugins.neural.onnx_network import REFUSAL, OnnxNetwork
+
+T = TypeVar("T")
 
 _CONVERTIBLE = {"bert", "mpnet", "roberta", "xlm-roberta"}
 # Part of the name of every converted model and int8 vector. Raise it when a conversion would come out differently.
@@ -30,11 +33,18 @@ class Plan:
     masked: bool
     precision: str
     device: str
-    converted: Path | None = None
+    converted: bool = False
+    # How many bits the converted weights have, if they are not float32.
+    bits: int | None = None
 
     @property
     def info(self) -> zsc.ModelInfo:
         return zsc.ModelInfo(self.checkpoint.name, self.checkpoint.revision, self.precision)
+
+    def read_conversion(self, read: Callable[[Path], T]) -> T:
+        precision = self.precision if self.bits else f"float32-v{_CONVERSION}"
+        name = f"{'masked' if self.masked else 'encoder'}-{precision}"
+        return self.checkpoint.derived(name, partial(_convert, self), read)
 
 
 @zsc.loaded_once
@@ -44,12 +54,10 @@ def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str
         precision = f"int8-w{bits}-v{_CONVERSION}" if bits else "float32"
         kind = checkpoint.settings("config.json").get("model_type")
         reason = f"zsc has no conversion for models of the type {kind!r}"
-        if kind in _CONVERTIBLE:
-            name = f"{'masked' if masked else 'encoder'}-{precision if bits else f'float32-v{_CONVERSION}'}"
-            folder = checkpoint.derived(name, lambda draft: _convert(checkpoint, masked, bits, draft))
-            if not (folder / REFUSAL).exists():
-                return Plan(checkpoint, masked, precision, device, folder)
-            reason = (folder / REFUSAL).read_text()
+        if str(kind) in _CONVERTIBLE:
+            plan = Plan(checkpoint, masked, precision, device, converted=True, bits=bits)
+            if not (reason := plan.read_conversion(_refusal)):
+                return plan
         zsc.notice(f"{checkpoint.name} runs in torch, which is slower on a CPU: {reason}.")
     return Plan(checkpoint, masked, torch_precision(asked, device), device)
 
@@ -57,14 +65,20 @@ def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str
 @zsc.loaded_once
 def network_for(plan: Plan) -> Network:
     if plan.converted:
-        return OnnxNetwork(plan.converted)
+        with working_on("cpu"):
+            return plan.read_conversion(OnnxNetwork)
     from zsc_plugins.neural.torch_network import TorchNetwork
 
     return TorchNetwork(plan.checkpoint, plan.masked, plan.precision, plan.device)
 
 
-def _convert(checkpoint: Checkpoint, masked: bool, bits: int | None, folder: Path) -> None:
-    zsc.notice(f"Converting {checkpoint.name} for this CPU. This happens once.")
+def _refusal(folder: Path) -> str:
+    return "" if (folder / "graph.onnx").exists() else (folder / REFUSAL).read_text()
+
+
+def _convert(plan: Plan, folder: Path) -> None:
+    zsc.notice(f"Converting {plan.checkpoint.name} for this CPU. This happens once.")
     from zsc_plugins.neural.conversion import convert
 
-    convert(checkpoint, masked, bits, folder)
+    with working_on("cpu"):
+        convert(plan.checkpoint, plan.masked, plan.bits, folder)

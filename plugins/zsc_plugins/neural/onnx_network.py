@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 import zsc
-from zsc_plugins.neural.hardware import cpu_has, thread_count
+from zsc_plugins.neural.failures import is_out_of_memory
+from zsc_plugins.neural.hardware import cpu_has, thread_count, working_on
 
 REFUSAL = "refused.txt"
-# Tokens a batch: enough to pay for reading the weights, few enough to stay in a core's cache.
+# The tokens in one batch: enough to pay for reading the weights, yet few enough to stay in a core's cache.
 # The faster the products, the more of the time goes to moving states, and the more the cache counts.
 _BUDGET = 128 if cpu_has("AVX512VNNI") else 384
 
@@ -29,17 +30,25 @@ class OnnxNetwork:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            folder / "graph.onnx",
-            options,
-            providers=["CPUExecutionProvider"],
-            # The fused kernel is several times slower than the two that it replaces.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
+        try:
+            self._session = onnxruntime.InferenceSession(
+                folder / "graph.onnx",
+                options,
+                providers=["CPUExecutionProvider"],
+                # The fused kernel is several times slower than the two that it replaces.
+                disabled_optimizers=["SkipLayerNormFusion"],
+                # Its fallback is the same provider again, announced on standard output.
+                enable_fallback=False,
+            )
+        except Exception as error:
+            # Any other error makes the cache take the graph for damaged.
+            if is_out_of_memory(error):
+                raise MemoryError from error
+            raise
         self._words = np.load(folder / "words.npy")
         self._positions = np.load(folder / "positions.npy")
-        bias = folder / "position_bias.npy"
-        self._position_bias = np.load(bias) if bias.exists() else None
+        has_bias = any(value.name == "position_bias" for value in self._session.get_inputs())
+        self._position_bias = np.load(folder / "position_bias.npy") if has_bias else None
 
     def vectors(
         self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
@@ -48,7 +57,7 @@ class OnnxNetwork:
             return [pool(states) for states in self._states(np.array([rows[index] for index in batch]), only_at)]
 
         batches = _batches_of_one_length(rows)
-        with ThreadPoolExecutor(thread_count()) as threads:
+        with working_on("cpu"), ThreadPoolExecutor(thread_count()) as threads:
             vectors = np.stack([vector for batch in threads.map(run, batches) for vector in batch])
         return vectors[np.argsort(np.concatenate(batches))]
 

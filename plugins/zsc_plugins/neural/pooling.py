@@ -1,6 +1,6 @@
 """From a text's token states to one vector, the way a sentence-transformers model describes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +8,8 @@ import numpy as np
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
+from zsc_plugins.neural.failures import first_line
+from zsc_plugins.neural.model_files import damaged, modules_in
 
 PoolingMode = Literal["auto", "mean", "cls", "max", "lasttoken", "pooler", "auto-pooler"]
 
@@ -30,7 +32,7 @@ class Dense(NamedTuple):
 
 @dataclass(frozen=True)
 class Pooling:
-    """Pooling modes, then steps: each a dense layer, or None for scaling to unit length."""
+    """The modes make one vector of the states. Each step after that is a dense layer, or None to scale to length 1."""
 
     modes: tuple[str, ...]
     steps: tuple[Dense | None, ...] = ()
@@ -44,6 +46,11 @@ class Pooling:
             if step is None:
                 vector = vector / (library.linalg.vector_norm(vector) + 1e-12)
             else:
+                if step.weight.shape[1:] != (len(vector),):
+                    raise zsc.ZscError(
+                        f"The model's dense layer takes {step.weight.shape[-1]} numbers, but its pooling gives "
+                        f"{len(vector)}. Its files may come from different models, so fetch it again."
+                    )
                 weight, bias = (library.asarray(array, device=vector.device) for array in (step.weight, step.bias))
                 vector = library.tanh(weight @ vector + bias) if step.tanh else weight @ vector + bias
         return vector
@@ -64,51 +71,80 @@ def _pool(mode: str, states: Any, skipped: int, library: Any) -> Any:
         case "weightedmean":
             weights = library.arange(len(states), dtype=states.dtype, device=states.device) + skipped + 1
             return weights @ states / weights.sum()
-    raise zsc.ZscError(f"The model asks for the pooling {mode!r}, which zsc lacks. Set the option pooling to mean.")
+    raise zsc.ZscError(
+        f"The model asks for the pooling {mode!r}, which zsc does not have. Set the option pooling to mean."
+    )
 
 
 @zsc.loaded_once
 def pooling_of(checkpoint: Checkpoint, mode: PoolingMode) -> Pooling:
+    if mode.startswith("auto") and not modules_in(checkpoint.folder):
+        _refuse_unlisted_modules(checkpoint)
     if mode == "auto-pooler":
-        mode = "auto" if checkpoint.settings("modules.json") else "pooler"
+        mode = "auto" if modules_in(checkpoint.folder) else "pooler"
     if mode == "pooler":
-        with np.load(checkpoint.derived("pooler.npz", lambda draft: _save_pooler(checkpoint, draft))) as pooler:
-            return Pooling(("cls",), (Dense(pooler["weight"], pooler["bias"], tanh=True),))
+        pooler = checkpoint.derived("pooler.npz", lambda draft: _save_pooler(checkpoint, draft), _read_pooler)
+        return Pooling(("cls",), (pooler,))
     if mode != "auto":
         return Pooling((mode,))
 
-    modes, includes_prompt = ["mean"], True
+    pooling = Pooling(("mean",))
     steps: list[Dense | None] = []
-    for module in checkpoint.settings("modules.json"):
-        kind = module["type"].rpartition(".")[2]
-        if kind == "Pooling":
-            settings = checkpoint.settings(f"{module['path']}/config.json")
-            named = settings.get("pooling_mode") or [mode for flag, mode in _MODE_FLAGS.items() if settings.get(flag)]
-            modes, includes_prompt = [named] if isinstance(named, str) else named, settings.get("include_prompt", True)
-        elif kind == "Dense":
-            steps.append(_dense(checkpoint, module["path"]))
-        elif kind == "Normalize":
+    for module in modules_in(checkpoint.folder):
+        if module.kind == "Pooling":
+            pooling = _described(checkpoint, str(module.path))
+        elif module.kind == "Dense":
+            steps.append(_dense(checkpoint, str(module.path)))
+        elif module.kind == "Normalize":
             steps.append(None)
-        elif kind != "Transformer":
-            raise zsc.ZscError(f"{checkpoint.name} has a module {kind}, which zsc lacks. Choose another model.")
-    return Pooling(tuple(modes or ["mean"]), tuple(steps), includes_prompt)
+        elif module.kind != "Transformer":
+            raise zsc.ZscError(
+                f"The model {checkpoint.name} has a module of the kind {module.kind}, which zsc cannot run. "
+                "Choose another model."
+            )
+    return replace(pooling, steps=tuple(steps))
+
+
+def _described(checkpoint: Checkpoint, path: str) -> Pooling:
+    settings = checkpoint.settings(f"{path}/config.json")
+    named = settings.get("pooling_mode") or [mode for flag, mode in _MODE_FLAGS.items() if settings.get(flag)]
+    modes = tuple(named or ["mean"]) if isinstance(named, list) else (named,)
+    return Pooling(modes, includes_prompt=settings.get("include_prompt", True))
+
+
+def _refuse_unlisted_modules(checkpoint: Checkpoint) -> None:
+    """A copy that has lost its modules.json must not pass for a model whose pooling is the mean."""
+    for folder in checkpoint.folder.glob("[0-9]*_*/"):
+        is_other = folder.name.endswith("_Pooling") and _described(checkpoint, folder.name) != Pooling(("mean",))
+        if is_other or folder.name.endswith("_Dense"):
+            raise zsc.ZscError(
+                f"The model {checkpoint.name} has a folder {folder.name}, but lacks modules.json, which says how to "
+                "use it. Copy the whole model again, or set the option pooling yourself."
+            )
 
 
 def _dense(checkpoint: Checkpoint, path: str) -> Dense:
     import torch
     from safetensors.torch import load_file
 
-    activation = checkpoint.settings(f"{path}/config.json").get("activation_function", "Tanh").rpartition(".")[2]
+    activation = str(checkpoint.settings(f"{path}/config.json").get("activation_function", "Tanh")).rpartition(".")[2]
     if activation not in ("Tanh", "Identity"):
         raise zsc.ZscError(
-            f"{checkpoint.name} uses the activation {activation}, which zsc lacks. Choose another model."
+            f"The model {checkpoint.name} uses the activation {activation}, which zsc cannot run. Choose another model."
         )
     file = checkpoint.folder / path / "model.safetensors"
-    tensors = (
-        load_file(file) if file.exists() else torch.load(file.with_name("pytorch_model.bin"), "cpu", weights_only=True)
-    )
-    weight = tensors["linear.weight"].float().numpy()
+    file = file if file.exists() else file.with_name("pytorch_model.bin")
+    try:
+        tensors = torch.load(file, "cpu", weights_only=True) if file.suffix == ".bin" else load_file(file)
+        weight = tensors["linear.weight"].float().numpy()
+    except Exception as error:  # Each file format fails in its own way.
+        raise damaged(file, first_line(error)) from error
     return Dense(weight, tensors.get("linear.bias", torch.zeros(len(weight))).float().numpy(), activation == "Tanh")
+
+
+def _read_pooler(file: Path) -> Dense:
+    with file.open("rb") as stream, np.load(stream) as pooler:
+        return Dense(pooler["weight"], pooler["bias"], tanh=True)
 
 
 def _save_pooler(checkpoint: Checkpoint, file: Path) -> None:
@@ -116,5 +152,5 @@ def _save_pooler(checkpoint: Checkpoint, file: Path) -> None:
 
     pooler: Any = getattr(load_model(checkpoint, "AutoModel", pooler=True), "pooler", None)
     if not hasattr(pooler, "dense"):
-        raise zsc.ZscError(f"{checkpoint.name} has no pooler layer. Set the option pooling to auto.")
+        raise zsc.ZscError(f"The model {checkpoint.name} has no pooler layer. Set the option pooling to auto.")
     np.savez(file, **{name: weight.numpy() for name, weight in pooler.dense.state_dict().items()})

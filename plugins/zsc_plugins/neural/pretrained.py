@@ -15,13 +15,16 @@ from zsc_plugins.neural.tokens import Frame, Tokens, tokens_of
 @dataclass(frozen=True)
 class Pretrained:
     model: Path | str
-    """A name on the Hugging Face hub, or a local folder."""
+    """The model to use: its name on the Hugging Face hub, or a folder that holds it."""
     revision: str | None = None
-    """The hub's branch, tag or commit. By default, the copy on disk or else the newest."""
+    """The version of the model on the hub: a branch, a tag or a commit. By default, zsc uses the copy that it already
+    has, and otherwise downloads the newest."""
     precision: Precision = "auto"
-    """The number format: auto is the fastest that the hardware has, float32 is exact."""
+    """How exactly the model calculates. `auto` takes the fastest number format that your hardware has, and `float32` is
+    exact."""
     max_tokens: Annotated[int, Ge(2)] = 192
-    """A text with more tokens than this, or than the model takes, keeps its head and its tail."""
+    """How much of a text the model reads, in tokens, which are words or pieces of words. If a text is longer than this,
+    or than the model can take, its middle is left out."""
 
     def too_long(self, texts: Sequence[str]) -> list[bool]:
         return self._tokens.too_long(texts, self._frame)

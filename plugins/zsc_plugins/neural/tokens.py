@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
@@ -28,23 +29,27 @@ class Tokens:
     """A model's tokenizer, which loads without transformers once its settings have been read."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        from tokenizers import Tokenizer
-
-        folder = checkpoint.derived("tokenizer", lambda draft: _export(checkpoint, draft))
-        settings = json.loads((folder / "settings.json").read_bytes())
+        settings, self._tokenizer = checkpoint.derived("tokenizer", lambda draft: _export(checkpoint, draft), _read)
         self.name = checkpoint.name
         self.first: list[int] = settings["first"]
         self.last: list[int] = settings["last"]
         self.mask: int | None = settings["mask"]
         self.limit: int = settings["limit"]
         self._reserved = frozenset(settings["reserved"])
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        known = checkpoint.settings("config.json").get("vocab_size")
+        # Tokens that were added after training do no harm until a text has one.
+        self._first_unknown = known if isinstance(known, int) and known < self._tokenizer.get_vocab_size() else None
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
 
     def ids(self, texts: Sequence[str]) -> list[list[int]]:
         encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        if self._first_unknown and any(max(one.ids, default=0) >= self._first_unknown for one in encodings):
+            raise zsc.ZscError(
+                f"The tokenizer of {self.name} has more tokens than the model's weights have, so the two do not "
+                "belong together. Fetch the whole model again, or choose another model."
+            )
         # SentencePiece models list their special tokens as ordinary pieces too.
         return [[token for token in encoding.ids if token not in self._reserved] for encoding in encodings]
 
@@ -56,7 +61,10 @@ class Tokens:
         first, last = self.first + self._with_masks(before), self._with_masks(after) + self.last
         room = min(max_tokens, min(limit or self.limit, self.limit) - len(first) - len(last))
         if room < 1:
-            raise zsc.ZscError(f"No room is left for a text in {self.name}. Shorten the template or raise max_tokens.")
+            raise zsc.ZscError(
+                f"No room is left for a text in the model {self.name}. Shorten the template or the prompt, "
+                "or raise max_tokens."
+            )
         return Frame(first, last, room, " " if before.endswith(" ") else "")
 
     def framed(self, texts: Sequence[str], frame: Frame) -> list[list[int]]:
@@ -77,6 +85,7 @@ class Tokens:
         """The tokens that are a word by themselves in the middle of a sentence."""
         pieces = self._tokenizer.decode_batch([[token] for token in range(self._tokenizer.get_vocab_size())])
         words = {token: piece.strip() for token, piece in enumerate(pieces) if piece.strip().isalpha()}
+        words = {token: word for token, word in words.items() if token < (self._first_unknown or len(pieces))}
         again = self.ids([f" {word}" for word in words.values()])
         return {token: word for (token, word), ids in zip(words.items(), again, strict=True) if ids == [token]}
 
@@ -92,7 +101,8 @@ class Tokens:
         for piece in rest:
             if self.mask is None:
                 raise zsc.ZscError(
-                    f"{self.name} has no mask token. Use a masked model, such as FacebookAI/roberta-base."
+                    f"The model {self.name} has no mask token, so it cannot fill in a blank. "
+                    "Use a masked language model, such as FacebookAI/roberta-base."
                 )
             ids += [self.mask, *piece]
         return ids
@@ -101,15 +111,26 @@ class Tokens:
 tokens_of = zsc.loaded_once(Tokens)
 
 
+def _read(folder: Path) -> tuple[dict[str, Any], Any]:
+    from tokenizers import Tokenizer
+
+    return json.loads((folder / "settings.json").read_bytes()), Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+
 def _export(checkpoint: Checkpoint, folder: Path) -> None:
     from zsc_plugins.neural.torch_models import load_tokenizer
 
     tokenizer = load_tokenizer(checkpoint)
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise zsc.ZscError(
+            f"The model {checkpoint.name} has a kind of tokenizer, {type(tokenizer).__name__}, that zsc cannot use. "
+            "Choose a model that has a tokenizer.json."
+        )
     probe = tokenizer("a", return_special_tokens_mask=True)
     added = probe["special_tokens_mask"]
     start, end = added.index(0), len(added) - added[::-1].index(0)
     # RoBERTa and its kin spend two of their positions on padding.
-    positions = checkpoint.settings("config.json").get("max_position_embeddings", 512)
+    positions = checkpoint.settings("config.json").get("max_position_embeddings") or 512
     settings = {
         "first": probe["input_ids"][:start],
         "last": probe["input_ids"][end:],

@@ -2,13 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path, PurePosixPath
+from typing import Any, Self
 
 import torch
 import transformers
+from safetensors import safe_open
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
+from zsc_plugins.neural.failures import first_line, is_out_of_memory
+from zsc_plugins.neural.hardware import working_on
+from zsc_plugins.neural.model_files import how_to_replace, read_settings, weight_files
+
+# For these, AutoModel would also build a decoder, which a sentence model neither uses nor has weights for.
+_WITH_ENCODER_CLASS = ("t5", "mt5", "umt5", "t5gemma")
+_TRIAL_TOKENS = 8
 
 
 @contextmanager
@@ -19,21 +28,59 @@ def _reading(checkpoint: Checkpoint) -> Iterator[None]:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        yield
+        with working_on("cpu"):
+            yield
+    except zsc.ZscError:
+        raise
     except Exception as error:  # Each file format fails in its own way.
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise zsc.ZscError(
-            f"Cannot load the model {checkpoint.name}: {reason}\nFetch it again, or choose another model."
-        ) from error
+        raise zsc.ZscError(f"Cannot load the model {checkpoint.name}: {_explained(checkpoint, error)}") from error
     finally:
         logging.set_verbosity(verbosity)
         if had_bars:
             logging.enable_progress_bar()
 
 
+def _explained(checkpoint: Checkpoint, error: Exception) -> str:
+    if "trust_remote_code" in str(error):
+        return "it needs code of its own, which zsc never runs. Choose another model."
+    if isinstance(error, ImportError):
+        return f"{first_line(error)}\nInstall that package, or choose another model."
+    replace = how_to_replace(checkpoint.folder)
+    # transformers tries tiktoken on any file that sentencepiece cannot read, and reports only that second failure.
+    pieces = [file for file in checkpoint.folder.glob("*.model") if file.name != "tiktoken.model"]
+    if pieces and "tiktoken" in str(error).lower():
+        return f"sentencepiece cannot read its tokenizer, {pieces[0]}. {replace}"
+    if file := _unreadable_file(checkpoint.folder):
+        return f"its file {file} is damaged ({first_line(error)}). {replace}"
+    return f"{first_line(error)}\n{replace} If that does not help, choose another model."
+
+
+def _unreadable_file(folder: Path) -> Path | None:
+    """The parsers behind transformers do not say which file they failed on."""
+    weights = weight_files(folder, PurePosixPath(), lambda file: (folder / file).exists())
+    for file in [*sorted(folder.glob("*token*.json")), *folder.glob("vocab.json"), *map(folder.joinpath, weights)]:
+        try:
+            if file.suffix == ".json":
+                read_settings(file)
+            elif file.suffix == ".bin":
+                torch.load(file, "meta", weights_only=True)
+            else:
+                safe_open(file, "pt")
+        except Exception:  # Each file format fails in its own way.
+            return file
+    return None
+
+
 def load_tokenizer(checkpoint: Checkpoint) -> Any:
     with _reading(checkpoint):
-        return transformers.AutoTokenizer.from_pretrained(checkpoint.folder, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, trust_remote_code=False)
+    # Where it finds no vocabulary, transformers builds a tokenizer that reads every word as unknown.
+    if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
+        raise zsc.ZscError(
+            f"Cannot load the model {checkpoint.name}: its tokenizer knows no words, so tokenizer.json or the "
+            f"vocabulary file is missing or empty. {how_to_replace(checkpoint.folder)}"
+        )
+    return tokenizer
 
 
 def load_model(checkpoint: Checkpoint, auto_class: str, precision: str = "float32", *, pooler: bool = False) -> Any:
@@ -53,7 +100,7 @@ def load_model(checkpoint: Checkpoint, auto_class: str, precision: str = "float3
 
 def padded(rows: Sequence[Sequence[int]], model: Any) -> dict[str, torch.Tensor]:
     """Rows of token ids as a model's input."""
-    width, pad = max(map(len, rows)), model.config.pad_token_id or 0
+    width, pad = max(map(len, rows)), getattr(model.config, "pad_token_id", None) or 0
     ids = [[*row, *[pad] * (width - len(row))] for row in rows]
     attended = [[1] * len(row) + [0] * (width - len(row)) for row in rows]
     return {
@@ -67,14 +114,38 @@ class TokenStates(torch.nn.Module):
 
     def __init__(self, checkpoint: Checkpoint, masked: bool, precision: str = "float32") -> None:
         super().__init__()
-        model = load_model(checkpoint, "AutoModelForMaskedLM" if masked else "AutoModel", precision)
+        has_encoder_class = checkpoint.settings("config.json").get("model_type") in _WITH_ENCODER_CLASS
+        plain_class = "AutoModelForTextEncoding" if has_encoder_class else "AutoModel"
+        model = load_model(checkpoint, "AutoModelForMaskedLM" if masked else plain_class, precision)
         if masked:
             self.output_layer = model.get_output_embeddings()
             path = next((name for name, module in model.named_modules() if module is self.output_layer), None)
             if path is None or not isinstance(self.output_layer, torch.nn.Linear):
-                raise zsc.ZscError(f"{checkpoint.name} has no linear output layer. Use a model such as RoBERTa.")
+                raise zsc.ZscError(
+                    f"The model {checkpoint.name} has no linear output layer, which zsc needs to score words. "
+                    "Use a model such as FacebookAI/roberta-base."
+                )
             model.set_submodule(path, torch.nn.Identity())
-        self.model: Any = model.get_encoder() if model.config.is_encoder_decoder and not masked else model
+        # A model that was saved without its decoder says that it has none, but AutoModel builds one all the same.
+        has_decoder = model.config.is_encoder_decoder or (hasattr(model, "encoder") and hasattr(model, "decoder"))
+        self.model: Any = model.get_encoder() if has_decoder and not masked else model
+        self._name = checkpoint.name
+
+    def tried_on(self, device: str) -> Self:
+        """Move to the device, and refuse a model that cannot read text there, such as one for images."""
+        with working_on(device):
+            self.to(device)
+            try:
+                with torch.no_grad():
+                    self([[1] * _TRIAL_TOKENS])
+            except Exception as error:  # Each kind of model fails in its own way.
+                if is_out_of_memory(error):
+                    raise
+                raise zsc.ZscError(
+                    f"The model {self._name} cannot read text on the device {device}: {first_line(error)}\n"
+                    "Choose a model for text, or try the device cpu with the precision float32."
+                ) from error
+        return self
 
     def forward(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
         states: torch.Tensor = self.model(**padded(rows, self.model))[0]

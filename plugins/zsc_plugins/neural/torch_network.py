@@ -7,9 +7,11 @@ import torch
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
+from zsc_plugins.neural.failures import is_out_of_memory
+from zsc_plugins.neural.hardware import working_on
 from zsc_plugins.neural.torch_models import TokenStates
 
-# Tokens a batch: what stays in a CPU's cache, and what keeps a GPU busy.
+# The tokens in one batch: what stays in a CPU's cache, and what keeps a GPU busy.
 CPU_BUDGET = 1024
 GPU_BUDGET = 32768
 
@@ -18,6 +20,7 @@ class Batcher:
     """Runs rows in batches of like length under a token budget, which halves whenever the device runs out of memory."""
 
     def __init__(self, device: str) -> None:
+        self.device = device
         self.budget = CPU_BUDGET if device == "cpu" else GPU_BUDGET
 
     def run(
@@ -29,18 +32,17 @@ class Batcher:
         while done < len(order):
             longest = lengths[order[done]]
             batch = order[done : done + max(1, self.budget // longest)]
-            try:
-                with torch.inference_mode():
+            with working_on(self.device), torch.inference_mode():
+                try:
                     outputs = forward(batch).cpu().float().numpy()
-            except RuntimeError as error:
-                # MPS has no error class of its own for this.
-                if "out of memory" not in str(error):
-                    raise
-                if len(batch) == 1:
-                    raise zsc.ZscError("The device has too little memory for one text. Use the device cpu.") from error
-                self.budget = len(batch) * longest // 2
-                zsc.notice(f"The device ran out of memory. Going on with batches of {self.budget} tokens.")
-                continue
+                except RuntimeError as error:
+                    if len(batch) == 1 or not is_out_of_memory(error):
+                        raise
+                    self.budget = len(batch) * longest // 2
+                    zsc.notice(
+                        f"The device ran out of memory, so zsc is going on with batches of {self.budget} tokens."
+                    )
+                    continue
             yield from zip(batch, outputs, strict=True)
             done += len(batch)
 
@@ -49,7 +51,7 @@ class TorchNetwork:
     """A model in torch."""
 
     def __init__(self, checkpoint: Checkpoint, masked: bool, precision: str, device: str) -> None:
-        self._states = TokenStates(checkpoint, masked, precision).to(device)
+        self._states = TokenStates(checkpoint, masked, precision).tried_on(device)
         self._batcher = Batcher(device)
 
     def vectors(

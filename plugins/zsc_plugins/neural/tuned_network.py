@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 import zsc
-from zsc_plugins.neural.hardware import has_bfloat16
+from zsc_plugins.neural.hardware import as_current, has_bfloat16, working_on
 
 _CHARACTERS_A_BATCH = 4000
 # About as much of a text as an encoder reads.
@@ -25,21 +25,27 @@ class Network:
         self.bfloat16 = not exact and has_bfloat16(str(self.device))
 
     def __call__(self, texts: Sequence[str]) -> torch.Tensor:
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16, cache_enabled=False):
+        with (
+            working_on(self.device),
+            as_current(str(self.device)),
+            torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16, cache_enabled=False),
+        ):
             vectors: torch.Tensor = self.module(texts)
-        return vectors.float()
+            return vectors.float()
 
     @torch.no_grad()
     def vectors(self, texts: Sequence[str]) -> zsc.Array:
         found: dict[str, zsc.Array] = {}
         with zsc.progress("Encoding with the tuned model", sum(map(_cost, set(texts)))) as advance:
             for batch in _batches(texts):
-                found.update(zip(batch, self(batch).cpu().numpy(), strict=True))
+                with working_on(self.device):
+                    found.update(zip(batch, self(batch).cpu().numpy(), strict=True))
                 advance(sum(map(_cost, batch)))
         return np.stack([found[text] for text in texts])
 
     def weights(self) -> dict[str, zsc.Array]:
-        return {name: weight.detach().cpu().numpy() for name, weight in self.module.named_parameters()}
+        with working_on(self.device):
+            return {name: weight.detach().cpu().numpy() for name, weight in self.module.named_parameters()}
 
 
 def tuned_encoder(encoder: zsc.TrainableEncoder, tuned: zsc.State) -> Callable[[Sequence[str]], zsc.Array]:
@@ -49,10 +55,11 @@ def tuned_encoder(encoder: zsc.TrainableEncoder, tuned: zsc.State) -> Callable[[
     if {name: tuple(own.shape) for name, own in weights.items()} != {
         name: saved.shape for name, saved in tuned.items()
     }:
-        raise zsc.ZscError("The tuned weights are not of this encoder's shape. Restore the encoder, or fit again.")
+        raise zsc.ZscError("The saved weights were tuned on an encoder of another shape. Restore it, or fit again.")
     for name, weight in weights.items():
         dtype = torch.bfloat16 if network.bfloat16 and weight.ndim > 1 else torch.float32
-        weight.data = torch.tensor(tuned[name], dtype=dtype, device=network.device)
+        with working_on(network.device):
+            weight.data = torch.tensor(tuned[name], dtype=dtype, device=network.device)
 
     def encode(texts: Sequence[str]) -> zsc.Array:
         # One call uses every core, and a plugin's module may not be fit for several threads.

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 import zsc
+from zsc_plugins.neural.hardware import turn_on
 from zsc_plugins.neural.tuned_network import Network
 from zsc_plugins.neural.tuning_options import TuningOptions
 
@@ -27,13 +28,16 @@ class Head(torch.nn.Module):
 @contextmanager
 def seeded(seed: int, device: torch.device) -> Iterator[None]:
     """Make torch's random choices repeatable, and leave the caller's generators as they were."""
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+    with turn_on(device), torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         yield
 
 
 def tune(network: Network, head: Head, task: zsc.Task, options: TuningOptions) -> zsc.State:
-    """Lower the examples' cross-entropy, in place. Gives each epoch's mean loss, and the epoch that was kept."""
+    """Lower the examples' cross-entropy, in place. Gives each epoch's mean loss, and the epoch that was kept.
+
+    The caller must be `working_on` the network's device.
+    """
     shuffler = random.Random(task.seed)
     training, validation = _split(task, options.validation_share, shuffler)
     model = torch.nn.ModuleList([network.module, head.to(network.device)])
@@ -47,7 +51,10 @@ def tune(network: Network, head: Head, task: zsc.Task, options: TuningOptions) -
     def step(batch: Sequence[zsc.Example]) -> float:
         loss = torch.nn.functional.cross_entropy(head(network([example.text for example in batch])), columns(batch))
         if not loss.isfinite():
-            raise zsc.ZscError(f"Tuning diverged at the learning_rate {options.learning_rate}. Lower it.")
+            raise zsc.ZscError(
+                "Tuning diverged: the model's errors grew without limit at a learning_rate of "
+                f"{options.learning_rate}. Set a lower one."
+            )
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(model.parameters(), LONGEST_GRADIENT, foreach=network.device.type != "mps")
         optimiser.step()
@@ -88,7 +95,7 @@ def _split(task: zsc.Task, share: float, shuffler: random.Random) -> tuple[list[
     if missing := [label for label in task.ids if label not in by_label]:
         zsc.warn(
             f"{len(missing)} of the labels, such as {missing[0]!r}, have no example, so tuning teaches the model to "
-            "avoid them. Give every label some."
+            "avoid them. Give some examples of every label."
         )
     training, validation = [], []
     for own in by_label.values():
@@ -99,7 +106,7 @@ def _split(task: zsc.Task, share: float, shuffler: random.Random) -> tuple[list[
     if share and not validation:
         raise zsc.ZscError(
             f"A validation_share of {share} sets none of the {len(training)} examples aside. "
-            "Give more examples a label, raise it, or set it to 0."
+            "Give more examples of each label, raise the share, or set it to 0."
         )
     return training, validation
 
@@ -112,5 +119,5 @@ def _optimiser(network: Network, head: Head, rate: float) -> torch.optim.Optimiz
         {"params": [weight for weight in weights if weight.ndim <= 1]},
         {"params": list(head.parameters()), "lr": head.learning_rate or rate},
     ]
-    # With few examples a step, most of the time goes on moving weights through memory. Fused, that happens once.
+    # With few examples in a step, most of the time goes on moving weights through memory. Fused, that happens once.
     return torch.optim.AdamW(groups, lr=rate, weight_decay=0, fused=True)

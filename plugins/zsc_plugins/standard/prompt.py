@@ -51,16 +51,18 @@ class Prompt(TuningOptions):
         return head_scorer(self.encoder, state)
 
     def _tuned(self, label_words: LabelWords, task: zsc.Task) -> zsc.State:
+        from zsc_plugins.neural.hardware import working_on
         from zsc_plugins.neural.tuned_network import Network
         from zsc_plugins.neural.tuning import tune
         from zsc_plugins.standard.heads import WordHead
 
         network = Network(self.encoder)
-        head = WordHead(label_words, self.scoring, network.module.output_layer)
-        if self.prior == "texts":
-            head.centre_on(network.vectors(_prior_texts(task, _PRIOR_TEXTS_BEFORE_TUNING)).mean(axis=0))
-        history = tune(network, head, task, self)
-        return {"head": head.state(), "network": network.weights(), "tuning": history}
+        with working_on(network.device):
+            head = WordHead(label_words, self.scoring, network.module.output_layer)
+            if self.prior == "texts":
+                head.centre_on(network.vectors(_prior_texts(task, _PRIOR_TEXTS_BEFORE_TUNING)).mean(axis=0))
+            history = tune(network, head, task, self)
+            return {"head": head.state(), "network": network.weights(), "tuning": history}
 
 
 def _prior_texts(task: zsc.Task, most: int) -> list[str]:
