@@ -13,6 +13,8 @@ from zsc_plugins.neural.model_files import how_to_replace, missing_files, module
 
 T = TypeVar("T")
 
+_snapshot_once = zsc.loaded_once(snapshot_of)
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -35,7 +37,10 @@ def find_checkpoint(model: Path | str, revision: str | None, *, with_pooling: bo
     """`with_pooling` also demands the files that say how a sentence-transformers model makes one vector of a text."""
     folder = Path(expanduser(model))  # noqa: PTH111  (pathlib's raises for an unknown user)
     if isinstance(model, str) and not folder.is_dir():
-        checkpoint = _from_hub(model, revision, with_pooling)
+        folder = _snapshot_once(model, revision, with_pooling)
+        # The user may have deleted it since, as zsc advises for a damaged one.
+        folder = folder if folder.is_dir() else snapshot_of(model, revision, with_pooling)
+        checkpoint = Checkpoint(model, folder, folder.name)
     elif not (folder / "config.json").exists():
         raise zsc.ZscError(
             f"{folder} holds no model, since it has no config.json. Give a model's folder, or its name on the hub."
@@ -48,12 +53,6 @@ def find_checkpoint(model: Path | str, revision: str | None, *, with_pooling: bo
         checkpoint = Checkpoint(str(model), folder, local_revision(folder, revision))
     _warn_of_own_code(checkpoint)
     return checkpoint
-
-
-@zsc.loaded_once
-def _from_hub(name: str, revision: str | None, with_pooling: bool) -> Checkpoint:
-    folder = snapshot_of(name, revision, with_pooling)
-    return Checkpoint(name, folder, folder.name)
 
 
 @zsc.loaded_once

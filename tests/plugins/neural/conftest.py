@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import json
 import shutil
@@ -73,6 +74,9 @@ class HubHandler(BaseHTTPRequestHandler):
 def hub(layered, tmp_path, monkeypatch):
     """A hub on the loopback and an empty cache for it, for this process and those that it starts."""
     from huggingface_hub import constants, hf_api
+
+    # An earlier test's traceback can hold on to what that test loaded under the same name.
+    gc.collect()
 
     with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
         server.model, server.refusal, server.asked = layered, None, []

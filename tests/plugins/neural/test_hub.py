@@ -159,11 +159,16 @@ def test_the_advice_about_a_damaged_download_works(hub, file):
     huggingface_hub.snapshot_download(NAME)
     (hub.snapshot / file).write_text("{")
 
-    with pytest.raises(zsc.ZscError, match=f"{file} is damaged") as caught:
-        encoded()
-    shutil.rmtree(re.search("Delete the folder (.*), and", str(caught.value))[1])
+    # One session for both tries, as in a notebook.
+    session, encoder = Session(device="cpu"), Sentence(NAME, precision="float32")
 
-    np.testing.assert_allclose(encoded(), encoded(hub.model), atol=1e-6)
+    with session.active():
+        with pytest.raises(zsc.ZscError, match=f"{file} is damaged") as caught:
+            encoder.encode(TEXTS)
+        shutil.rmtree(re.search("Delete the folder (.*), and", str(caught.value))[1])
+
+        np.testing.assert_allclose(encoder.encode(TEXTS), encoded(hub.model), atol=1e-6)
+    session.close()
 
 
 def test_a_quiet_first_run_prints_nothing_of_the_download(hub):
