@@ -100,3 +100,12 @@ def test_the_links_of_a_page_lead_somewhere(page):
             broken.append((file, anchor))
 
     assert broken == []
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_source_files_that_a_page_names_exist(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:core|plugins|knowledge|tests|benchmarks)/[\w./-]+\.\w+)`", text)
+
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
