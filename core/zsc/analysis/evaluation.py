@@ -43,14 +43,14 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """What `evaluate` found."""
+    """The result of `evaluate`. Read its figures with `to_dict`, or pass it to `write_comparison`."""
 
     _pipeline: str
     _first: Trial
     _runs: list[dict[str, Any]]
 
     def to_dict(self) -> dict[str, Any]:
-        """The means over the seeds and their standard deviations, then each seed's own figures under "runs"."""
+        """Return the mean figures. "spread" has their standard deviations, and "runs" has each seed's figures."""
         runs = self._runs
         means = {name: fmean(run[name] for run in runs) for name in (*_MEASURES, "seconds")}
         spread = {name: stdev(run[name] for run in runs) if len(runs) > 1 else 0.0 for name in _MEASURES}
@@ -88,7 +88,9 @@ def evaluate(
         holdout: Fit on one half of the texts, and score the other half.
     """
     if not isinstance(seeds, Integral) or seeds < 1 or not isinstance(shots or 0, Integral) or (shots or 0) < 0:
-        raise ZscError(f"seeds is {seeds!r} and shots is {shots!r}. Give whole numbers: 1 or more, and 0 or more.")
+        raise ZscError(
+            f"seeds is {seeds!r} and shots is {shots!r}. Give whole numbers: 1 or more seeds, and 0 or more shots."
+        )
     with Session(progress=classifier.progress).active():
         fitted, name = model_of(classifier), pipeline_name(classifier)
         labels = fitted.labels if fitted else topic_labels(classifier.labels, classifier.other)
@@ -112,13 +114,13 @@ def evaluate(
 
 
 def draw_shots(pool: Iterable[Example], shots: int, seed: int) -> list[Example]:
-    """`shots` distinct texts of each label."""
+    """Draw `shots` different texts for each label at random."""
     by_label = defaultdict(list)
     for text, label in pool if shots else ():
         by_label[label].append(text)
     drawn = {label: draw_sample(texts, shots, seed) for label, texts in by_label.items()}
     if short := sorted(label for label, texts in drawn.items() if len(texts) < shots):
-        warn(f"There are fewer than {shots} texts to draw from for: {', '.join(short)}. All of theirs are used.")
+        warn(f"These labels have fewer than {shots} texts to draw from, so all of them are used: {', '.join(short)}.")
     return [Example(text, label) for label, texts in drawn.items() for text in texts]
 
 
@@ -141,7 +143,7 @@ def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], 
 def _fit_and_score(
     classifier: Classifier, rows: list[Row], examples: Sequence[Example], unlabelled: list[str], holdout: bool
 ) -> Trial:
-    # By text, not by row: a repeat of an example is as good as seen.
+    # Texts are compared instead of rows, because a repeat of an example has been seen too.
     seen = {example.text for example in examples}
     scored = _some([row for row in rows if row.text not in seen])
     texts = [*(row.text for row in scored), *unlabelled]

@@ -15,7 +15,7 @@ _CONFUSIONS = 10
 
 
 class Bin(NamedTuple):
-    """The rows of about one confidence: how many, their mean confidence, and the share that is right."""
+    """A group of rows with about the same confidence: their number, their mean confidence and their accuracy."""
 
     rows: int
     confidence: float
@@ -23,7 +23,7 @@ class Bin(NamedTuple):
 
 
 class Reliability:
-    """Confidence against accuracy, in ten bins of equal width."""
+    """Compares confidence with accuracy, in ten bins of equal width."""
 
     def __init__(self) -> None:
         self._totals = [[0.0, 0.0, 0.0] for _ in range(_BINS)]
@@ -68,7 +68,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Figures:
-    """Shares run from 0 to 1. A row is right if its whole answer is; the calibration error is of its best label."""
+    """Shares run from 0 to 1. Accuracy needs all of a row's labels right. Calibration looks only at its best label."""
 
     rows: int
     accuracy: float
@@ -81,7 +81,7 @@ class Figures:
 
 
 def measure(truth: Sequence[Collection[str]], predictions: Sequence[Prediction]) -> Figures:
-    """`truth` has each row's true labels; none, for a row that fits no label. No text is blank."""
+    """Compare predictions with each row's true labels, which are empty if no label fits. No text may be blank."""
     true_rows, given_rows, hits = Counter[str](), Counter[str](), Counter[str]()
     mistakes = Counter[tuple[str, str]]()
     for true, prediction in zip(truth, predictions, strict=True):

@@ -13,14 +13,14 @@ _LABELS_SHOWN = 10
 
 
 class Summary(NamedTuple):
-    """A class's share is its count over `rows`. With several labels a row, the shares add up to more than 1."""
+    """A class's share is its count divided by `rows`. If rows have several labels, the shares add up to over 1."""
 
     rows: int
     """How many rows have a text."""
     counts: dict[str, int]
-    """How many of those got each label, the commonest label first."""
+    """How many of those rows got each label. The most frequent label comes first."""
     withheld: int
-    """How many of those got no label."""
+    """How many of those rows got no label."""
     blank: int
     """How many rows have no text."""
 
@@ -40,7 +40,7 @@ def summarise(classifier: Classifier, predictions: Iterable[Prediction]) -> Summ
 
 
 def shortfalls(classifier: Classifier, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:
-    """The warnings that the counts call for."""
+    """Return a warning if every answer was withheld, or if some label got no rows."""
     topics, least = classifier.words_, classifier.min_confidence
     if rows and highest_confidence < least:
         return [

@@ -4,8 +4,8 @@ from importlib.resources import files
 
 
 def background_texts() -> list[str]:
-    """A few hundred short English texts, written for zsc, on many subjects and in many styles, well mixed.
+    """Return about 200 short English texts on many subjects and in many styles, in a mixed order.
 
-    They show a part what a model makes of text in general.
+    A part can use them to measure how a model scores ordinary text. A language model wrote them for zsc.
     """
     return files(__package__).joinpath("background.txt").read_text(encoding="utf-8").splitlines()

@@ -1,4 +1,4 @@
-"""What zsc raises and warns with."""
+"""The errors that zsc raises and the warning that it issues."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ class ZscWarning(UserWarning):
 
 
 def without_credentials(text: str) -> str:
-    """The text, less the user name, the password and the keys of any address in it."""
+    """Remove the user name, the password and any secret keys from each web address in the text."""
     # Only where the text is one address is it safe to take a space as part of the password.
     login = _LOGIN_IN_ADDRESS if _ADDRESS.fullmatch(text) else _LOGIN_IN_TEXT
     return _QUERY.sub(_without_keys, login.sub("", text))
@@ -49,6 +49,6 @@ def _is_key(parameter: str) -> bool:
 
 
 def did_you_mean(given: str, choices: Iterable[str]) -> str:
-    """A sentence, with a leading space, that proposes the choice nearest to a slip; empty if none is near."""
+    """Suggest the choice nearest to a misspelt name, in a sentence that starts with a space, or return ""."""
     nearest = get_close_matches(given, list(choices), n=1)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -1,4 +1,4 @@
-"""Several knowledge sources as one."""
+"""Using several knowledge sources as if they were one."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from zsc.contract.task import Word
 
 @dataclass(frozen=True)
 class Combined:
-    """The sources take turns, since one's scores say nothing about another's."""
+    """Takes a word from each source in turn, because the scores of different sources cannot be compared."""
 
     sources: tuple[KnowledgeSource, ...]
 
@@ -21,7 +21,7 @@ class Combined:
 
 
 def without_repeats(words: Iterable[Word]) -> list[Word]:
-    """The first of each word, ignoring case."""
+    """Keep only the first occurrence of each word, whether in upper or lower case."""
     first: dict[str, Word] = {}
     for word in words:
         first.setdefault(word.text.casefold(), word)

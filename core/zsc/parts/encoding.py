@@ -9,7 +9,7 @@ from zsc.runtime.console import progress
 from zsc.runtime.session import current
 from zsc.runtime.vector_cache import VectorCache
 
-# A chunk is some seconds of work: what a kill can lose, and one step of the progress bar.
+# A chunk is a few seconds of work. It is the most that a killed run loses, and one step of the progress bar.
 _CHUNK_CHARACTERS = 60_000
 _CHARACTERS_READ = 1_000
 
@@ -17,7 +17,7 @@ _CHARACTERS_READ = 1_000
 def encode_once(
     encoder: Hashable, name: str, signature: str | None, texts: Sequence[str], compute: Callable[[list[str]], Array]
 ) -> Array:
-    """`signature` is the key to the encoder's vectors on disk. Without one, they are not written there."""
+    """Return the texts' vectors, computing only the new ones. They are cached on disk under `signature`, if given."""
     disk = VectorCache(signature) if signature else None
     known = current().results_of(encoder, keep=disk is None)
     missing = [text for text in dict.fromkeys(texts) if text not in known]

@@ -21,7 +21,7 @@ class Typed(str):
 
 @dataclass(frozen=True)
 class Option:
-    """One field. `default` is `dataclasses.MISSING` for a required one."""
+    """One field of a part. If the option is required, `default` is `dataclasses.MISSING`."""
 
     name: str
     hint: Any
@@ -58,7 +58,7 @@ class Option:
         return f"{described}, " + ("required" if self.default is MISSING else f"default {_shown(self.default)}")
 
     def parse(self, given: Any, folder: Path) -> Any:
-        """The checked value; a path is taken as relative to `folder`. Raises ValueError with the reason."""
+        """Convert a value to the option's type, or raise ValueError with the reason. Paths start from `folder`."""
         from pydantic import ConfigDict, TypeAdapter, ValidationError
 
         if self.optional and (given is None or given == NONE):
@@ -106,7 +106,7 @@ def options_of(part_class: type) -> dict[str, Option]:
 
 
 def as_list(given: Any, *, split: bool = True) -> list[Any]:
-    """One value or several, as a list. After `--set`, several are a TOML array or, with `split`, joined by commas."""
+    """Make a list of one value or several. Text from `--set` can be a TOML array or, if `split`, a comma list."""
     if isinstance(given, Typed):
         import tomllib
 
@@ -120,14 +120,14 @@ def as_list(given: Any, *, split: bool = True) -> list[Any]:
 
 
 def plain(value: Any) -> Any:
-    """An option's value as TOML and JSON can hold it."""
+    """Convert an option's value to a form that TOML and JSON can hold."""
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return NONE if value is None else str(value) if isinstance(value, Path) else value
 
 
 def without_secrets(value: Any) -> Any:
-    """A recipe's content as it may be saved or shown."""
+    """Remove passwords and keys from a recipe's content, so that it can be saved or shown."""
     if isinstance(value, dict):
         return {key: without_secrets(item) for key, item in value.items()}
     if isinstance(value, list):

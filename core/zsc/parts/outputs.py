@@ -12,7 +12,7 @@ from zsc.contract.task import Array, Label, Scores, Task, Word
 
 
 class WrongOutputError(Exception):
-    """The message completes "The part returned ..."."""
+    """A part returned something wrong. The message is written to follow the words "The part returned"."""
 
 
 def checked_vectors(vectors: Any, count: int) -> Array:
@@ -83,7 +83,7 @@ def checked_scores(scores: Any, count: int, labels: int | None, *, with_fits: bo
 
 
 def checked_state(state: Any) -> dict[str, Any]:
-    """The state just as it will come back from a saved model."""
+    """Convert a state to the form that it will have when a saved model is opened."""
     if not isinstance(state, Mapping):
         raise WrongOutputError(f"a {type(state).__name__} from fit, where a dictionary is expected")
     stored: dict[str, Any] = _stored(state, "state")
@@ -122,7 +122,7 @@ def _word_lists(given: Any, keys: Sequence[str], what: str) -> dict[str, list[Wo
     if not isinstance(given, Mapping):
         raise WrongOutputError(f"a {type(given).__name__}, where a dictionary from {what} to words is expected")
     for stranger in given.keys() - set(keys):
-        raise WrongOutputError(f"words for {stranger!r}, which is no {what} that it was given")
+        raise WrongOutputError(f"words for {stranger!r}, which is not a {what} that it was given")
     lists = {}
     for key, words in given.items():
         if isinstance(words, str | Word) or not isinstance(words, Iterable | None):

@@ -22,7 +22,7 @@ DISTRIBUTION = "zsc-toolkit"
 
 @dataclass(frozen=True)
 class Plugin:
-    """An entry point or a file. `version` is its distribution's, or a digest of the file."""
+    """An installed plugin or a plugin file. `version` is the package's version, or a hash of the file."""
 
     name: str
     version: str
@@ -31,7 +31,7 @@ class Plugin:
 
 @dataclass(frozen=True)
 class Offer:
-    """A part's class, or (with no kind) a pipeline's recipe, under the name that a plugin gave it."""
+    """A part's class, under the name that a plugin gave it. If `kind` is None, it is a pipeline's recipe."""
 
     name: str
     kind: Kind | None
@@ -40,7 +40,7 @@ class Offer:
 
 
 class Registry:
-    """All that the installed plugins and the given plugin files offer. One that fails is set aside in `failures`."""
+    """The parts and pipelines that all the plugins offer. A plugin that fails to load is listed in `failures`."""
 
     def __init__(self, files: Iterable[Path | str] = ()) -> None:
         self.parts: dict[str, list[Offer]] = {}
@@ -68,7 +68,8 @@ class Registry:
         if offer.kind != kind:
             assert offer.kind is not None
             raise ZscError(
-                f"{name!r} is no {kind.name}: it is among the {offer.kind.name}s. Choose from: {', '.join(choices)}."
+                f"{name!r} cannot be the {kind.name}, because it is one of the {offer.kind.name}s. "
+                f"Choose from: {', '.join(choices)}."
             )
         return offer
 
@@ -92,7 +93,7 @@ class Registry:
             failed = "".join(f"\nThe plugin {plugin} failed to load: {why}" for plugin, why in self.failures.items())
             raise ZscError(
                 f"No {what} is named {name!r}.{did_you_mean(name, choices)} "
-                f"Installed {what}s: {', '.join(choices)}. One from a Python file needs --plugin.{failed}"
+                f"Installed {what}s: {', '.join(choices)}. If yours is in a Python file, load it with --plugin.{failed}"
             )
         outsiders = [offer for offer in offered[name] if not offer.plugin.built_in]
         if len(outsiders) > 1:

@@ -1,4 +1,4 @@
-"""Scoring each fitted text once, however many stages ask. For a scorer such as `nli`, that is all of the run's time."""
+"""Scoring each fitted text once, however many stages ask. A scorer such as `nli` takes most of a run's time."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ import numpy as np
 from zsc.contract.task import Array, Scores, State
 from zsc.runtime.session import current
 
-# Scores in larger tables than this come from a quick scorer, and would only fill the memory.
+# Only a quick scorer can produce more scores than this, so keeping them would use memory and save little time.
 _MOST_KEPT_SCORES = 2_000_000
 
 

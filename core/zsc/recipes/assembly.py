@@ -1,4 +1,4 @@
-"""From a recipe to checked parts. No model is loaded here."""
+"""Building and checking the parts that a recipe names. No model is loaded here."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -34,12 +34,12 @@ class Assembly:
         self._lenders: set[str] = set()
 
     def stage(self, kind: Kind) -> list[Any]:
-        """The parts under one of the recipe's keys."""
+        """Return the parts that the recipe names for one stage."""
         setting = self._draft.stages.get(kind.key)
         parts = self._parts(setting, kind) if setting else []
         if setting and len(parts) > 1 and not kind.several:
-            hint = " The scorer blend adds up several." if kind == SCORER else ""
-            raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s. A recipe has one.{hint}")
+            hint = " To add up several, use the scorer blend." if kind == SCORER else ""
+            raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s, but a recipe has only one.{hint}")
         return parts
 
     def scoring_stages(self) -> list[Any]:
@@ -69,7 +69,7 @@ class Assembly:
         return Recipe(stages, tables, objects, self.registry.files)
 
     def editable(self) -> dict[str, Any]:
-        """The recipe's content, in which a change of the encoder or the knowledge still reaches the parts."""
+        """Return the recipe's content for editing. Parts that follow its encoder or knowledge still do so."""
         recipe = self.recipe()
         tables = {
             name: {option: value for option, value in table.items() if (name, option) not in self._following}
@@ -96,7 +96,7 @@ class Assembly:
                 others = sorted(name for name, part in self.built.items() if part.kind == ENCODER and part in held)
                 warn(
                     f"The options for {encoder.name!r} have no effect: no part of this pipeline asks it for vectors."
-                    + (f" Set those of {' or '.join(others)}." if others else "")
+                    + (f" Set the options of {' or '.join(others)} instead." if others else "")
                 )
 
     def _parts(self, setting: Setting, kind: Kind) -> list[Guard]:
@@ -136,12 +136,12 @@ class Assembly:
         return self._finish(name, used, kind, title, part, values)
 
     def _adopted(self, part: Any, kind: Kind) -> Guard:
-        """A part that came as an object. Those of its fields that hold parts can still hold names, or None."""
+        """Take in a part that was passed as an object. Its fields for other parts may still hold names or None."""
         if id(part) not in self._adopted_by_id:
             offered = self.registry.name_of(type(part))
             used = offered or type(part).__name__
             name = f"{used}-{len(self._adopted_by_id) + 1}"
-            # An object that holds another of its class is numbered before that one is.
+            # An object inside another of the same class would otherwise get the same number.
             while name in self._building:
                 name += "+"
             if not offered:
@@ -202,14 +202,14 @@ class Assembly:
             ) from error
 
     def _held(self, name: str, kind: Kind, option: Option, wanted: Kind, setting: Setting | None) -> Any:
-        """The value of a field that holds parts."""
+        """Build the part or parts that belong in one field of another part."""
         protocol = option.item_types[0]
         parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)
         for part in parts:
             if missing := missing_methods(part.part, protocol):
                 raise ZscError(
-                    f"The {kind.name} {name!r} needs a {protocol.__name__}, and {part.name!r} is none: it has no "
-                    f"{missing[0]}. Give {name}.{option.name} another {wanted.name}."
+                    f"The {kind.name} {name!r} needs a {protocol.__name__}, but {part.name!r} has no method "
+                    f"{missing[0]}. Set {name}.{option.name} to another {wanted.name}."
                 )
         if not parts and (option.optional or option.default == ()):
             return None if option.optional else ()

@@ -19,7 +19,7 @@ PipelineSpec: TypeAlias = str | Path | Mapping[str, Any]
 
 
 class Setting(NamedTuple):
-    """A value, with who gave it and the folder that its paths start from."""
+    """A value, with the recipe or flag that gave it and the folder that its paths start from."""
 
     value: Any
     source: str
@@ -36,13 +36,13 @@ class Draft:
     files: list[Path] = field(default_factory=list)
 
     def paths(self) -> list[Path]:
-        """The files that the recipe was read from, and all that its options may name."""
+        """List the files that the recipe was read from, and every option's value that could be a path."""
         settings = (setting for table in self.tables.values() for setting in table.values())
         named = ((folder, item) for value, _, folder in settings for item in as_list(value))
         return self.files + [folder / item for folder, item in named if isinstance(item, str | Path)]
 
     def lay_over(self, content: Mapping[str, Any], source: str, folder: Path) -> None:
-        """Lists replace, and tables merge."""
+        """Apply another recipe on top of this one. Its stages replace these, and its options are merged in."""
         for key, value in content.items():
             if key in KINDS:
                 self.stages[key] = Setting(value, source, folder)
@@ -53,10 +53,10 @@ class Draft:
                 )
         tables = content.get("parts", {})
         if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
-            raise ZscError(f"{source} has a value under `parts` that is no table. Put options under [parts.PART].")
+            raise ZscError(f"{source} has a stray value under `parts`. Put a part's options under [parts.PART].")
         for name, table in tables.items():
             merged = self.tables.setdefault(name, {})
-            # Options that were meant for another class go.
+            # The inherited options were meant for another class, so they are dropped.
             if "use" in table and table["use"] != (merged["use"].value if "use" in merged else name):
                 merged.clear()
             merged.update({option: Setting(value, source, folder) for option, value in table.items()})
@@ -79,13 +79,13 @@ def read_draft(pipeline: PipelineSpec, settings: Mapping[str, Any], registry: Re
 
 
 def part_and_option(key: str) -> tuple[str, str]:
-    """The two halves of a setting's key. For the key of a stage, the second is empty."""
+    """Split a setting's key into the part's name and the option's. For a stage's key, the option is empty."""
     name, _, option = key.removeprefix("parts.").partition(".")
     return name, option
 
 
 def summary_of(offered: Any) -> str:
-    """What a plugin's recipe is for: the comment on its first line."""
+    """Return a recipe's description, which is the comment on its first line."""
     if isinstance(offered, Mapping):
         return ""
     first = (offered if isinstance(offered, str) else _file_text(offered)).lstrip().partition("\n")[0]

@@ -13,10 +13,10 @@ DEFAULT_PIPELINE = "auto"
 
 @dataclass(frozen=True)
 class Recipe:
-    """A recipe that has been checked, with nothing inherited and no default left open. It never changes.
+    """A recipe that has been checked, with every inherited value and every default filled in. It never changes.
 
-    `stages` has the parts' names under each key, and `tables` each part's options. `objects` has those parts that
-    prediction needs and that no plugin offers, and `plugins` the files that may offer the others.
+    `stages` names the parts of each stage, and `tables` holds each part's options. `objects` holds the parts that
+    prediction needs and that no plugin offers. `plugins` lists the plugin files in which other parts may be found.
     """
 
     stages: Mapping[str, tuple[str, ...]]
@@ -26,12 +26,12 @@ class Recipe:
 
     @classmethod
     def from_content(cls, content: Mapping[str, Any]) -> Self:
-        """The recipe whose `content` this is. A stage that an earlier release did not have stays empty."""
+        """Rebuild a recipe from what `content` returned. A stage that an earlier release did not have stays empty."""
         stages = {key: tuple(name for name in as_list(content.get(key, ())) if name != NONE) for key in KINDS}
         return cls(stages, {name: dict(table) for name, table in content.get("parts", {}).items()})
 
     def content(self) -> dict[str, Any]:
-        """The recipe as a recipe file holds it."""
+        """Return the recipe as a dictionary with the keys of a recipe file."""
         stages = {key: list(names) if KINDS[key].several else (*names, NONE)[0] for key, names in self.stages.items()}
         tables = {name: {key: plain(value) for key, value in own.items()} for name, own in self.tables.items() if own}
         return stages | {"parts": tables}

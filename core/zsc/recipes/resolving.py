@@ -1,4 +1,4 @@
-"""The ways into this room: each takes a recipe as somebody has it, and gives its checked parts."""
+"""Turning a pipeline's name, a recipe file or a saved recipe into checked parts."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -33,8 +33,8 @@ def assemble(
 
 
 def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembly]:
-    """A saved model's recipe with the settings in it, and its parts. They may change nothing that the fit rests on."""
-    advice = "Fit again to change that. A saved model takes only the model, path or precision of a part that scores."
+    """Apply settings to a saved model's recipe and build its parts. Refuse any setting that would need a new fit."""
+    advice = "Fit again to change that. In a saved model, you can set only a model's location or its precision."
     for key in settings:
         if "." not in key:
             raise ZscError(f"--set {key} would change the saved model's pipeline. {advice}")
@@ -63,7 +63,7 @@ def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembl
 def share_settings(
     pipelines: Sequence[str], settings: Mapping[str, Any], plugins: Sequence[Path], knowledge: Any = None
 ) -> dict[str, dict[str, Any]]:
-    """Each pipeline's share of the settings. This also finds a mistake in any recipe before the first one runs."""
+    """Give each pipeline the settings that concern it, and check every recipe before the first one runs."""
     shares = {}
     for pipeline in pipelines:
         assembly = assemble(pipeline, settings, plugins, knowledge)
@@ -71,7 +71,7 @@ def share_settings(
             assembly.stage(kind)
         used = {*assembly.built, *KINDS}
         shares[pipeline] = {key: value for key, value in settings.items() if part_and_option(key)[0] in used}
-    # A setting that none can use stays, to be refused.
+    # A setting that no pipeline uses is passed on all the same, so that it is reported as a mistake.
     stray = {key: value for key, value in settings.items() if not any(key in share for share in shares.values())}
     return {pipeline: share | stray for pipeline, share in shares.items()}
 
@@ -87,7 +87,7 @@ def lookup(
     cache: bool = True,
     progress: bool = True,
 ) -> list[Word]:
-    """Ask a knowledge source for the words related to a term, best first. The keywords are `Classifier`'s."""
+    """Ask a knowledge source for the words related to a term, best first. Keywords mean the same as in `Classifier`."""
     with Session(device, cache, progress).active():
         assembly = assemble({"knowledge": [source]}, settings, plugins)
         sources = assembly.stage(KNOWLEDGE)

@@ -15,7 +15,7 @@ from zsc.runtime.console import printable
 
 
 def write_page(path: Path, reports: Sequence[tuple[Report, Encode]], warnings: Sequence[str] = ()) -> None:
-    """A section for each report. Its function gives vectors for the map, or None if the rankings must do."""
+    """Write a section for each report. Its function returns the vectors for the map, or None if there are none."""
     sections = [Section(report, encode) for report, encode in reports]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("zsc.report"),
@@ -42,6 +42,6 @@ def _clip(text: str, characters: int) -> str:
 
 
 def _percent(share: float, digits: int = 0) -> str:
-    """Rounding never turns a few rows into none."""
+    """Format a share as a percentage. One that would round to zero is shown as less than the smallest step."""
     least = 10 ** -(digits + 2)
     return f"<{least:.{digits}%}" if 0 < share <= least / 2 else f"{share:.{digits}%}"

@@ -1,4 +1,4 @@
-"""Choosing what of a report fits on the page."""
+"""Choosing how much of a report to show on the page."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _GOLDEN_ANGLE = 137.5
 
 
 class Matrix(NamedTuple):
-    """A row for each true label. If labels are left out, a last column holds the rows that went to them."""
+    """The confusion matrix has a row for each true label. A last column counts the rows given any label left out."""
 
     labels: list[str]
     cells: list[list[int]]
@@ -29,7 +29,7 @@ class Section:
         self.report = report
         self.scored = report.rows - report.blank
         self.topics = sorted(report.words, key=lambda label: (-report.counts[label], label))
-        # What was withheld: rows with no label, or with the catch-all.
+        # These stand for withheld answers: rows with no label, and rows with the catch-all label.
         self.leftovers = [label for label in report.counts if label not in report.words]
         self.unused = sum(not report.counts[label] for label in self.topics)
         self.map = map_texts(report, encode)

@@ -13,12 +13,12 @@ CONFIDENCE_BINS = 20
 MAPPED_TEXTS = 800
 TYPICAL_TEXTS = 3
 LEAST_SURE_ROWS = 12
-# More than an encoder reads, so a text's vector is nearly always the cached one.
+# Few texts are longer, so the text that is kept nearly always has its vector in the cache.
 _CHARACTERS_KEPT = 4_000
 
 
 class Row(NamedTuple):
-    """`number` counts from 1."""
+    """A row that the report may quote. `number` counts from 1."""
 
     number: int
     text: str
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 
 class Leaders:
-    """The few rows with the lowest keys. No two have the same text."""
+    """Keeps the `size` rows with the lowest keys, of which no two have the same text."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -49,7 +49,7 @@ class Leaders:
 
 
 class Report:
-    """What one pipeline made of one table. The keys of `words` are the labels that are topics."""
+    """The counts and sample rows of one pipeline on one table. `words` has every label except the catch-all."""
 
     def __init__(self, title: str, pipeline: str, words: Verbalizer, seed: int) -> None:
         self.title, self.pipeline, self.words, self.seed = title, pipeline, words, seed
@@ -59,7 +59,7 @@ class Report:
         self.confidence_total = self.highest_confidence = 0.0
         self.histogram = [0] * CONFIDENCE_BINS
         self.close_calls = Counter[tuple[str, str]]()
-        # By true label, then given label.
+        # This counts the rows for each pair of a true label and a given label.
         self.outcomes = Counter[tuple[str, str]]()
         self.reliability = Reliability()
         self.typical = {label: Leaders(TYPICAL_TEXTS) for label in words}
@@ -67,7 +67,7 @@ class Report:
         self._candidates: dict[str, Row] = {}
 
     def add(self, text: str, prediction: Prediction, truth: str | None = None) -> None:
-        """Count the next row. Its prediction ranks two labels at least, unless the text is blank."""
+        """Count the next row. Its prediction must rank at least two labels, unless the text is blank."""
         self.rows += 1
         confidence = prediction.confidence
         if confidence is None:
@@ -97,5 +97,5 @@ class Report:
             self._candidates = {row.text: row for row in self.sample()}
 
     def sample(self) -> list[Row]:
-        """A fair sample of the distinct texts."""
+        """Return a random sample of the rows, in which no text is repeated."""
         return [self._candidates[text] for text in draw_sample(self._candidates, MAPPED_TEXTS, self.seed)]

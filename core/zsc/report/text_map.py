@@ -1,4 +1,4 @@
-"""Placing a sample of the texts on a plane, so that like texts lie together."""
+"""Placing a sample of the texts on a plane, so that similar texts lie together."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -40,7 +40,7 @@ class TextMap(NamedTuple):
 
 
 def map_texts(report: Report, encode: Encode) -> TextMap | None:
-    """None if there are too few texts to compare."""
+    """Place a sample of the report's texts on a map, or return None if there are too few to compare."""
     rows = report.sample()
     if len(rows) < 3:
         return None
@@ -74,7 +74,7 @@ def _on_a_plane(vectors: Array, seed: int) -> Array:
 
 
 def _names(points: list[Point]) -> list[Name]:
-    """The commonest labels, each where its texts are densest, as far as they do not cover one another."""
+    """Place the most frequent labels where their texts are densest, leaving out any that would cover another."""
     places = defaultdict(list)
     for point in points:
         places[point.row.label].append((point.x, point.y))

@@ -21,7 +21,7 @@ _bars_lock = threading.Lock()
 
 
 def printable(text: str) -> str:
-    """The text, with whatever would act on a terminal spelt out."""
+    """Replace the characters that would control a terminal with visible escapes."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -40,7 +40,7 @@ def notice(message: str, *, always: bool = False) -> None:
 
 
 def warn(message: str) -> None:
-    """Issue a `ZscWarning`: what is wrong, then what the user can do."""
+    """Issue a `ZscWarning`. The message should say what is wrong, and then what the user can do."""
     message = without_credentials(message)
     current().record(message)
     warnings.warn(message, ZscWarning, stacklevel=2)

@@ -8,7 +8,7 @@ from zsc.contract.errors import ZscError
 
 FORMAT = "zsc model"
 DESCRIPTION, ARRAYS = "model.json", "arrays.safetensors"
-# What file managers leave in a folder that they have shown.
+# File managers leave these files in any folder that they have shown.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -17,7 +17,7 @@ def check_model_folder(folder: Path) -> None:
     folder = folder.resolve()
     if not folder.parent.is_dir() or not os.access(folder.parent, os.W_OK):
         raise ZscError(
-            f"Cannot save the model in {folder.parent}: it is no folder that you can write to. Choose another."
+            f"Cannot save the model in {folder.parent}, which is not a folder that you can write to. Choose another."
         )
     if not folder.exists():
         return

@@ -1,4 +1,4 @@
-"""`Session`: all that a call needs from the machine, none of which changes an answer."""
+"""`Session`: the device, caches and loaded models that a call uses, as opposed to what a fit has learnt."""
 
 import os
 import threading
@@ -18,11 +18,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 Results: TypeAlias = dict[Hashable, dict[str, Any]]
-"""What parts have worked out, by part and then by text."""
+"""The vectors and scores that parts have computed, filed by part and then by text."""
 
 
 class _Loaded:
-    """The place of one loaded thing. It lives as long as some session holds it."""
+    """Holds one loaded model, which stays in memory for as long as any session refers to this holder."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
@@ -31,7 +31,7 @@ class _Loaded:
 
 @dataclass(frozen=True)
 class Session:
-    """Where calls run, whether they may use the disk and the terminal, and what they have loaded and warned of."""
+    """Says where calls run and whether they may use the disk and the terminal. It keeps their models and warnings."""
 
     device: str = "auto"
     cache: bool = True
@@ -41,14 +41,14 @@ class Session:
     warnings: list[str] = field(default_factory=list)
     _loaded: dict[Hashable, _Loaded] = field(default_factory=dict)
     _kept: Results = field(default_factory=dict)
-    # These three belong to one call, so a server's memory stays flat.
+    # These three last for only one call, so that a server's memory does not grow.
     _results: Results = field(default_factory=dict)
     _fitting: bool = False
     _outer: "Session | None" = None
 
     @contextmanager
     def active(self, *, fitting: bool = False) -> Iterator[None]:
-        """Run a call in this session. What is costly to work out again is kept from a call that is `fitting`."""
+        """Run a call in this session. If it is `fitting`, results that are slow to compute are kept for later calls."""
         token = _current.set(replace(self, _results={}, _fitting=fitting, _outer=_current.get()))
         try:
             yield
@@ -56,7 +56,7 @@ class Session:
             _current.reset(token)
 
     def results_of(self, part: Hashable, *, keep: bool) -> MutableMapping[str, Any]:
-        """What the part has made of each text so far. With `keep`, a fit's results outlast the fit."""
+        """Return the part's result for each text so far. With `keep`, results added during a fit outlast the fit."""
         if not self.reuse:
             return {}
         own = self._kept if keep and self._fitting else self._results
@@ -111,7 +111,7 @@ def device() -> str:
 
 
 def cache_dir() -> Path:
-    """The folder for all that can be made again. `ZSC_CACHE_DIR` moves it. It may not exist yet."""
+    """Return the folder for files that can be made again. It may not exist yet. `ZSC_CACHE_DIR` moves it."""
     chosen = os.environ.get("ZSC_CACHE_DIR")
     # A folder of zsc's own inside the chosen one, so that clearing the cache can delete nothing else.
     return Path(chosen).expanduser() / "zsc-cache" if chosen else platformdirs.user_cache_path("zsc")

@@ -1,4 +1,4 @@
-"""Vectors on disk, in one SQLite file. Its transactions make it safe against a kill and against two runs at once."""
+"""Keeping vectors in one SQLite file. Transactions protect it from a killed run and from two runs at once."""
 
 import hashlib
 import os
@@ -34,7 +34,7 @@ COMMIT;
 
 
 class VectorCache:
-    """The vectors of one encoder, under a digest of its signature and the text. No text is stored."""
+    """Files one encoder's vectors under a hash of the encoder's signature and the text. No text is stored."""
 
     def __init__(self, signature: str) -> None:
         self._prefix = hashlib.sha256(signature.encode()).digest()

@@ -14,12 +14,12 @@ _LABELS_SHOWN = 5
 
 @dataclass(frozen=True)
 class Names:
-    """Each label's names, description and own words, then the terms related to its names."""
+    """Gives each label the names, description and words that you wrote, and adds terms related to its names."""
 
     knowledge: zsc.KnowledgeSource | None = None
-    """Where related terms come from. With none, a label has only what the user wrote."""
+    """The knowledge source that finds related terms. If it is none, a label has only what you wrote."""
     limit: Annotated[int, Ge(0)] = 50
-    """At most this many related terms a label, split evenly over its names."""
+    """The most related terms to add to one label. They are shared evenly among its names."""
 
     def expand(self, task: zsc.Task) -> zsc.Verbalizer:
         related = self._related(task.labels)
@@ -47,7 +47,7 @@ class Names:
 
     def _best_of_each_name(self, label: zsc.Label, related: Mapping[str, Sequence[zsc.Word]]) -> list[zsc.Word]:
         each = max(1, self.limit // len(label.names))
-        # In turns, so that cutting the list short later is fair to every name.
+        # The names take turns, so that cutting the list short later is fair to each of them.
         turns = zip_longest(*(related.get(name, ())[:each] for name in label.names))
         return [word for turn in turns for word in turn if word is not None][: self.limit]
 

@@ -92,7 +92,7 @@ def test_formulas_are_counted(run):
         (["--sheet", "Data"], "Leave out --sheet"),
         (["--save", "."], "would destroy it"),
         (["--set", "nearest.keep=3"], "add --set refiners=nearest"),
-        (["--set", "scorer=overlap,faulty"], "blend adds up several"),
+        (["--set", "scorer=overlap,faulty"], "To add up several, use the scorer blend"),
     ],
 )
 def test_a_mistake_exits_with_2_before_any_encoding(run, flags, message):

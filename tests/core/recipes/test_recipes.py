@@ -71,7 +71,7 @@ def test_a_list_of_parts_can_be_typed_in_several_ways(resolve, typed):
     ("settings", "message"),
     [
         ({"scorer": "overlop"}, "No scorer is named 'overlop'. Did you mean 'overlap'? Installed scorers: anchors,"),
-        ({"scorer": "bag"}, "'bag' is no scorer: it is among the encoders."),
+        ({"scorer": "bag"}, "'bag' cannot be the scorer, because it is one of the encoders."),
         ({"scorer": "none"}, "The recipe has no scorer."),
         ({"scorer": ["overlap", "faulty"]}, "names 2 scorers"),
         ({"scorers": "overlap"}, "unknown key 'scorers'. Did you mean 'scorer'?"),
@@ -82,7 +82,7 @@ def test_a_list_of_parts_can_be_typed_in_several_ways(resolve, typed):
         ({"bga.width": 3}, "sets options for 'bga', which this pipeline does not use. Did you mean 'bag'?"),
         ({"faulty.fault": "nan"}, "sets options for 'faulty', which this pipeline does not use."),
         ({"encoder": "none"}, "The scorer 'overlap' needs its encoder, and has none. Add --set encoder=NAME."),
-        ({"scorer": "prompt", "prompt.encoder": "bag"}, "needs a MaskedModel, and 'bag' is none"),
+        ({"scorer": "prompt", "prompt.encoder": "bag"}, "needs a MaskedModel, but 'bag' has no method"),
         ({"scorer": "blend", "blend.scorers": ["blend"]}, "contains itself"),
     ],
 )
@@ -98,7 +98,7 @@ def test_a_mistake_names_its_cause(resolve, settings, message):
         ('extends = "gone.toml"', "Cannot read the recipe"),
         ("extends = 3", "Give one pipeline's name"),
         ("scorer = ", "not valid TOML"),
-        ("parts = 1", "no table"),
+        ("parts = 1", "stray value under `parts`"),
         pytest.param("#" * 1_000_001, "too large", id="huge"),
     ],
 )
@@ -143,7 +143,7 @@ def test_several_sources_take_turns(toy):
 def test_options_for_an_encoder_that_nothing_asks_bring_a_warning(on_tiny_models):
     classifier = zsc.Classifier(["a", "b"], pipeline=on_tiny_models("prompt"), settings={"sentence.max_tokens": 32})
 
-    with pytest.warns(zsc.ZscWarning, match=r"'sentence' have no effect.* Set those of mask"):
+    with pytest.warns(zsc.ZscWarning, match=r"'sentence' have no effect.* Set the options of mask"):
         classifier.fit(["a text"])
 
 

@@ -9,7 +9,8 @@ import zsc
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
 
-# The median lead of the best label over the next, on the scale that the confidence's weights were fitted to.
+# Scores are scaled until the best label's median lead over the next is this large. Of 1, 2, 4 and 8, it gave the lowest
+# calibration error on the six benchmark sets of benchmarks/calibrated.py.
 _USUAL_LEAD = 4.0
 
 
@@ -18,7 +19,7 @@ class Calibrated(Calibrating):
     """Keeps any recipe's answers, and adds an estimate of how often they are right and of which labels fit at all."""
 
     clusterer: zsc.Clusterer | None = None
-    """The clusterer whose answers to keep. With none, they are the scorer's."""
+    """The clusterer whose answers are kept. If it is none, the scorer's answers are kept."""
 
     def _fit_correction(
         self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores, sample: Sample

@@ -1,4 +1,4 @@
-"""The warnings that follow from the evidence of a fit."""
+"""Warning the user when a fit shows that its answers may be poor."""
 
 from collections.abc import Sequence
 
@@ -10,12 +10,12 @@ from zsc_plugins.standard.calibration.readability import UNREADABLE
 _TWIN_COSINE = 0.85
 _PAIRS_SHOWN = 3
 _UNREADABLE_SHARE = 0.02
-# Of the way from guessing to certainty.
+# A result is reliable if its mean confidence is at least this share of the way from guessing to certainty.
 _RELIABLE = 0.45
 
 
 def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
-    """Labels whose own words the model finds nearly the same, unless examples tell them apart."""
+    """Warn of labels whose words mean nearly the same to the model, unless both labels have examples."""
     wordings = [[*label.names, *label.words, *filter(None, [label.description])] for label in task.labels]
     vectors = encoder.encode([text for wording in wordings for text in wording])
     vectors = vectors - encoder.encode(zsc.background_texts()).mean(axis=0)

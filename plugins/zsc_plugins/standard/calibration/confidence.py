@@ -1,4 +1,4 @@
-"""The chance that an answer is right, from features that mean the same in every task."""
+"""Estimating the chance that an answer is right, from features that mean the same in every task."""
 
 import json
 from functools import cache
@@ -11,7 +11,7 @@ from zsc_plugins.standard.calibration.evidence import Evidence
 
 ROW_FEATURES = ("result_margin", "smoothed_margin", "own_margin", "vote", "level", "familiarity")
 FILE_FEATURES = ("agreement", "mean_vote", "mean_margin", "labels", "trust", "examples")
-# A clusterer is too sure of its runners-up as well.
+# A clusterer is also too sure of the order of the other labels, so their logits are divided by this.
 _REST_TEMPERATURE = 2.0
 
 
@@ -28,7 +28,7 @@ def fit_confidence(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, kno
     answers = np.where(is_text, best, known.argmax(axis=1)).astype(np.int32)
     features = _row_features(evidence, logits, levels, answers)[is_text]
     count, labels = len(features), known.shape[1]
-    # A few texts say little about a file, since they can hardly disagree.
+    # Agreement among only a few texts says little, so the file's features count for less in a small file.
     trust = count / (count + 2 * labels + 10)
     file_features = [
         trust * np.mean((evidence.own.argmax(axis=1) == best)[is_text]),
@@ -50,7 +50,7 @@ def fit_confidence(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, kno
 
 
 def features_of(state: zsc.State, evidence: Evidence, logits: zsc.Array, levels: zsc.Array) -> zsc.Array:
-    """A row a text: ROW_FEATURES, then FILE_FEATURES."""
+    """Return a row for each text, which holds the ROW_FEATURES and then the FILE_FEATURES."""
     return np.hstack(
         [_row_features(evidence, logits, levels, state["answers"]), np.tile(state["file_signs"], (len(levels), 1))]
     )
@@ -61,14 +61,17 @@ def chance_right(state: zsc.State, features: zsc.Array) -> zsc.Array:
 
 
 def with_confidence(logits: zsc.Array, chances: zsc.Array, rest_temperature: float) -> zsc.Array:
-    """Logits in the same order, whose softmax gives the best label its chance, or just over an even share if more."""
+    """Return logits that keep the labels' order, and whose softmax gives the best label its chance of being right.
+
+    A chance that is below an even share is raised to just above it, or that label would no longer be the best.
+    """
     rows, best = np.arange(len(logits)), logits.argmax(axis=1)
     even = 1 / (logits.shape[1] - 1)
     chances = np.maximum(chances, 1.02 / logits.shape[1])[:, None]
     others = logits / rest_temperature
     others[rows, best] = -np.inf
     rest = zsc.Scores(others).probabilities
-    # The rest is flattened just as far as keeps the runner-up behind.
+    # The other labels' probabilities are evened out just enough to keep the runner-up behind the best label.
     room = 0.995 * chances / (1 - chances) - even
     kept = np.minimum(1, room / np.maximum(rest.max(axis=1, keepdims=True) - even, 1e-9))
     probabilities = (1 - chances) * (even + kept * (rest - even))

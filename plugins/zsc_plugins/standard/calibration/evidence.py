@@ -1,4 +1,4 @@
-"""The evidence for a text's answer: its own scores, less each label's bias, and those of its neighbours."""
+"""The evidence for a text's answer: its own scores, corrected for each label's bias, and its neighbours' scores."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import zsc
 from zsc_plugins.standard.calibration.neighbours import Neighbours, find_neighbours, mixed, neighbour_count, spread
 from zsc_plugins.standard.calibration.space import Points
 
-# The skew at which half of a label's mean score is taken to be bias.
+# When the classes are this uneven, as `_skew` measures it, half of a label's mean score is taken to be bias.
 _HALF_SKEW = 0.4
 _EXAMPLE_SCORE = 3.0
 _FAMILIARITY_POWER = 3
@@ -20,16 +20,16 @@ class Evidence(NamedTuple):
     points: Points
     scores: zsc.Array
     own: zsc.Array
-    """The scores, less each label's bias."""
+    """The text's own scores, after each label's bias is subtracted."""
     smoothed: zsc.Array
-    """Those, mixed with the neighbours'."""
+    """Its own scores, mixed with those of its neighbours."""
     neighbours: Neighbours
     familiarity: zsc.Array
     neighbours_weight: zsc.Array
 
 
 class Sample:
-    """The fitted texts, then the examples. `known` marks the label of each example, whose scores are not read."""
+    """The fitted texts, followed by the examples. `known` marks each example's label, which replaces its scores."""
 
     def __init__(self, points: Points, scores: zsc.Array, known: zsc.Array, smoothing: float) -> None:
         count, labels = scores.shape
@@ -44,12 +44,12 @@ class Sample:
             "neighbours": neighbours,
             "usual_closeness": usual_closeness,
             "familiarity_power": _FAMILIARITY_POWER,
-            # With few texts a label, most neighbours are of other classes.
+            # If there are few texts for each label, most neighbours are of other classes and should count for less.
             "smoothing": smoothing * (count / (count + 2 * labels)),
         }
 
     def bias(self, answers: zsc.Array | None) -> zsc.Array:
-        """Each label's mean score. The less even the classes are among the `answers`, the less of it is bias."""
+        """Estimate each label's bias as a share of its mean score. The more uneven the `answers`, the smaller it is."""
         texts = ~self.is_example
         bias: zsc.Array = _relative(self.scores[texts]).sum(axis=0) / (int(texts.sum()) + 3)
         if answers is not None:
@@ -57,7 +57,7 @@ class Sample:
         return bias
 
     def smooth(self, bias: zsc.Array) -> tuple[zsc.State, zsc.Array, Evidence]:
-        """The state that `evidence_for` needs, the fitted rows' scores after smoothing, and their evidence."""
+        """Mix each row's scores with its neighbours'. Return the state for `evidence_for`, the mix and the evidence."""
         of_examples = _EXAMPLE_SCORE * (self.known - 1 / len(bias))
         own = np.where(self.is_example[:, None], of_examples, _relative(self.scores) - bias)
         smoothed = spread(own, self._neighbours, self._state["smoothing"] * self.familiarity * ~self.is_example)
@@ -66,7 +66,7 @@ class Sample:
 
 
 def in_single_precision(state: zsc.State) -> zsc.State:
-    """The state, with its large arrays, which are stored in half precision, fit to compute with."""
+    """Convert the state's large arrays, which are stored in half precision, to single precision for computing."""
     return {**state, **{name: state[name].astype(np.float32) for name in ("directions", "smoothed")}}
 
 

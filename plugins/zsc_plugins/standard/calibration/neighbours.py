@@ -1,4 +1,4 @@
-"""Each text's nearest neighbours among the fitted texts, and their share in its scores."""
+"""Finding each text's nearest neighbours among the fitted texts, and mixing their scores into its own."""
 
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ class Neighbours(NamedTuple):
     closeness: zsc.Array
 
     def familiarity(self, usual_closeness: float, power: float) -> zsc.Array:
-        """From 1 for a text as close to its neighbours as is usual, to 0 for one unlike any fitted text."""
+        """Rate each text from 1, if it is as close to its neighbours as is usual, to 0, if it is unlike them all."""
         if usual_closeness <= 0:
             return np.zeros_like(self.closeness)
         return np.asarray(np.clip(self.closeness / usual_closeness, 0, 1) ** power)
@@ -30,16 +30,16 @@ def neighbour_count(fitted_texts: int) -> int:
 
 
 def find_neighbours(directions: zsc.Array, fitted: zsc.Array, count: int) -> Neighbours:
-    """A fitted text is its own first neighbour, so that old and new texts are treated alike."""
+    """Find the `count` nearest fitted texts. A fitted text finds itself too, so it is treated like a new one."""
     from scipy.sparse import csr_array
 
     nearest, closeness = [], []
-    # In blocks, so that no n-by-n matrix is held.
+    # Working in blocks avoids holding an n-by-n matrix in memory.
     for start in range(0, len(directions), _BLOCK):
         cosines = directions[start : start + _BLOCK] @ fitted.T
         nearest.append(np.argpartition(cosines, -count, axis=1)[:, -count:].copy())
         own = np.take_along_axis(cosines, nearest[-1], axis=1)
-        # Without the first, which may be the text itself.
+        # The nearest neighbour is left out of the mean, because it may be the text itself.
         closeness.append((own.sum(axis=1) - own.max(axis=1)) / max(count - 1, 1))
     columns = np.concatenate(nearest).ravel()
     weights, starts = np.full(len(columns), 1 / count, np.float32), np.arange(0, len(columns) + 1, count)
@@ -47,12 +47,12 @@ def find_neighbours(directions: zsc.Array, fitted: zsc.Array, count: int) -> Nei
 
 
 def mixed(own: zsc.Array, neighbours: Neighbours, weight: zsc.Array, fitted: zsc.Array) -> zsc.Array:
-    """Each text's values, with the share `weight` taken from its neighbours' values in `fitted`."""
+    """Replace the share `weight` of each text's values with the mean of its neighbours' values in `fitted`."""
     return np.asarray(own + weight[:, None] * (neighbours.mean @ fitted - own))
 
 
 def spread(own: zsc.Array, neighbours: Neighbours, weight: zsc.Array) -> zsc.Array:
-    """The fitted texts' values, mixed again and again."""
+    """Mix the fitted texts' values with their neighbours' several times, so that they spread further."""
     values = own
     for _ in range(_SPREADING_ROUNDS):
         values = mixed(own, neighbours, weight, values)

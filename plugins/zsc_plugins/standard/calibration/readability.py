@@ -10,7 +10,7 @@ import numpy as np
 import zsc
 
 _RIDGE = 1.0
-# Slang, names and bare keywords reach into this range.
+# Outputs in this range count as only partly unreadable, because slang, names and bare keywords reach it.
 _DOUBTFUL = (0.5, 0.7)
 UNREADABLE = 0.5
 _GIBBERISH_TEXTS = 48
@@ -25,7 +25,7 @@ _ALPHABETS = (
 
 
 def fit_probe(encode: Callable[[Sequence[str]], Sequence[zsc.Array]], english_only: bool) -> zsc.State:
-    """A ridge regression, on zsc's own texts, that gives about 0 for a readable text and 1 for an unreadable one."""
+    """Fit a ridge regression on zsc's own texts, to give about 0 for a readable text and 1 for an unreadable one."""
     foreign = files(__package__).joinpath("foreign.txt").read_text(encoding="utf-8").splitlines()
     readable = zsc.background_texts() + ([] if english_only else foreign)
     unreadable = _gibberish() + (foreign if english_only else [])
@@ -38,7 +38,7 @@ def fit_probe(encode: Callable[[Sequence[str]], Sequence[zsc.Array]], english_on
 
 
 def unreadability(probe: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:
-    """From 0 for a text that is plainly readable to 1 for one that is plainly not."""
+    """Rate each text from 0, if it is plainly readable, to 1, if it is plainly not."""
     return np.asarray(np.interp(_joined(views) @ probe["weights"] + probe["bias"], probe["doubtful"], [0, 1]))
 
 

@@ -1,6 +1,6 @@
 """Which labels fit a text at all, judged by how far its scores stand above those of ordinary texts.
 
-`best` has the column of the label that each text gets.
+That distance is called a text's level. In every function, `best` has the column of the label that each text gets.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ _SHARE_FOR_MORE, _NEARNESS = 0.85, 1.0
 
 def fit_scope(evidence: Evidence, best: zsc.Array, bias: zsc.Array, is_example: zsc.Array) -> zsc.State:
     own = _at(evidence.scores, best)
-    # An example fits, so it vouches for its neighbours.
+    # An example is known to fit its label, so it gets a high level, which also raises its neighbours'.
     own[is_example] = np.quantile(own[~is_example], 0.75)
     levels = spread(own[:, None], evidence.neighbours, evidence.neighbours_weight * ~is_example)
     return {
@@ -29,7 +29,7 @@ def fit_scope(evidence: Evidence, best: zsc.Array, bias: zsc.Array, is_example: 
 
 
 def levels_of(scope: zsc.State, evidence: Evidence, best: zsc.Array) -> zsc.Array:
-    """Each text's score for its label, mixed with its neighbours' for theirs, since strays come in groups."""
+    """Mix each text's score for its label with its neighbours' levels, because texts that fit no label cluster."""
     own = _at(evidence.scores, best)[:, None]
     return mixed(own, evidence.neighbours, evidence.neighbours_weight, scope["levels"])[:, 0]
 

@@ -1,4 +1,7 @@
-"""The space in which texts are compared: each view centred, reduced and scaled, then all joined."""
+"""The space in which texts are compared.
+
+A view is the texts' vectors from one encoder. Each view is centred, reduced and scaled, and the views are then joined.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +15,7 @@ _TEXTS_A_DIMENSION = 4
 
 
 class Points(NamedTuple):
-    """Texts in the space. `lengths` are from before the reduction, so a text unlike all others resembles none."""
+    """Texts in the space. `lengths` are measured before the reduction, so that an unusual text is close to no other."""
 
     places: zsc.Array
     lengths: zsc.Array
@@ -37,7 +40,7 @@ def fit_space(views: Sequence[zsc.Array], labels: int) -> list[zsc.State]:
 
 
 def _principal_axes(centred: zsc.Array, kept: int) -> tuple[zsc.Array, zsc.Array]:
-    """By way of the smaller of the two square matrices."""
+    """Return the largest variances and their axes, from whichever of the covariance and Gram matrices is smaller."""
     count, width = centred.shape
     if count >= width:
         squares, axes = np.linalg.eigh(centred.T @ centred)
