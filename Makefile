@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint chat-server
 
 demo: .venv/installed
 	$(BIN)/zsc run
@@ -15,6 +15,12 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+chat-server: .venv/llama
+	$(BIN)/python tests/chat_server.py --port 8080
+
+.venv/llama: | .venv/dev-installed
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --override-channels --channel conda-forge "llama.cpp=*=cpu*"
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,5 +1,7 @@
 import os
+import runpy
 import string
+import threading
 from pathlib import Path
 
 import pytest
@@ -125,3 +127,25 @@ def zsc_command(tmp_path, monkeypatch):
     return lambda *arguments, **options: CliRunner().invoke(
         cli, [*map(str, arguments)], catch_exceptions=False, **options
     )
+
+
+@pytest.fixture
+def start_chat_server(monkeypatch):
+    monkeypatch.delenv("ZSC_CHAT_KEY", raising=False)
+    stand_in = runpy.run_path(Path(__file__).parent / "fixtures" / "chat_stand_in.py")["ChatStandIn"]
+    started = []
+
+    def start():
+        started.append(stand_in())
+        threading.Thread(target=started[-1].serve_forever, args=[0.01], daemon=True).start()
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def chat_server(start_chat_server):
+    return start_chat_server()

@@ -26,7 +26,7 @@ from zsc.contract.protocols import (
 from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Verbalizer, Word
 from zsc.runtime.atomic import made_once
 from zsc.runtime.cached_files import from_cache
-from zsc.runtime.console import notice, progress, warn
+from zsc.runtime.console import notice, printable, progress, warn
 from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
@@ -101,6 +101,7 @@ __all__ = [
     "made_once",
     "notice",
     "part",
+    "printable",
     "progress",
     "read_examples",
     "read_labels",

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from zsc import testing
@@ -10,10 +12,12 @@ NEED_EXAMPLES = {"finetune"}
 
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.name)
-def test_a_built_in_part_keeps_the_contract(offer, on_tiny_models, small_tables):
+def test_a_built_in_part_keeps_the_contract(offer, on_tiny_models, small_tables, chat_server, monkeypatch):
     if offer.name == "wordnet":
         pytest.importorskip("wn", reason="the wordnet extra is not installed")
-    recipe = {"extends": on_tiny_models("match"), "knowledge": testing.ToySource(), "parts": small_tables}
+    monkeypatch.setattr("sys.stdin", io.StringIO("sports\n" * 22))
+    tables = small_tables | {"chat": {"url": chat_server.url, "model": "stand-in"}}
+    recipe = {"extends": on_tiny_models("match"), "knowledge": testing.ToySource(), "parts": tables}
     [built] = assemble(recipe, {offer.kind.key: offer.name}, []).stage(offer.kind)
     check = getattr(testing, f"check_{offer.kind.name.replace(' ', '_')}")
 

@@ -1,0 +1,1 @@
+"""The client of a chat server. It knows nothing of labels."""
