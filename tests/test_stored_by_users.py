@@ -38,6 +38,8 @@ def test_a_version_1_recipe_means_what_it_meant(zsc_command):
     parts = recipe.pop("parts")
 
     assert recipe == {
+        "learner": "none",
+        "teacher": "none",
         "encoder": "small",
         "knowledge": ["wordlist", "hearst"],
         "expanders": ["names"],

@@ -31,7 +31,9 @@ from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
     from zsc.analysis.evaluation import Evaluation, evaluate
+    from zsc.analysis.next_step import NextStep, next_step
     from zsc.analysis.summary import Summary, summarise
+    from zsc.files.answers_file import AnswersFile
     from zsc.files.examples import read_examples
     from zsc.files.labelled import write_labelled
     from zsc.files.labels import read_labels, write_labels
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from zsc.files.texts import Texts, read_texts
     from zsc.model.classifier import Classifier
     from zsc.model.decisions import Prediction
+    from zsc.model.estimate import Estimate
     from zsc.model.label_words import Wording
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_comparison, write_report
@@ -46,7 +49,9 @@ if TYPE_CHECKING:
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
     "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
+    "zsc.analysis.next_step": ("NextStep", "next_step"),
     "zsc.analysis.summary": ("Summary", "summarise"),
+    "zsc.files.answers_file": ("AnswersFile",),
     "zsc.files.examples": ("read_examples",),
     "zsc.files.labelled": ("write_labelled",),
     "zsc.files.labels": ("read_labels", "write_labels"),
@@ -54,6 +59,7 @@ _LATE = {
     "zsc.files.texts": ("Texts", "read_texts"),
     "zsc.model.classifier": ("Classifier",),
     "zsc.model.decisions": ("Prediction",),
+    "zsc.model.estimate": ("Estimate",),
     "zsc.model.label_words": ("Wording",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_comparison", "write_report"),
@@ -61,10 +67,12 @@ _LATE = {
 
 __all__ = [
     "Answer",
+    "AnswersFile",
     "Array",
     "Classifier",
     "Clusterer",
     "Encoder",
+    "Estimate",
     "Evaluation",
     "Example",
     "Expander",
@@ -74,6 +82,7 @@ __all__ = [
     "Learner",
     "MaskedModel",
     "ModelInfo",
+    "NextStep",
     "PartError",
     "Prediction",
     "Refiner",
@@ -99,6 +108,7 @@ __all__ = [
     "loaded_once",
     "lookup",
     "made_once",
+    "next_step",
     "notice",
     "part",
     "printable",

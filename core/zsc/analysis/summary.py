@@ -23,20 +23,24 @@ class Summary(NamedTuple):
     """How many of those rows got no label."""
     blank: int
     """How many rows have no text."""
+    confidence: float
+    """The mean confidence of the rows that have a text."""
 
 
 def summarise(classifier: Classifier, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
+    sureness = 0.0
     for prediction in predictions:
         if prediction.confidence is None:
             blank += 1
         else:
             rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
+            sureness += prediction.confidence
             counts.update(prediction.labels)
     for message in shortfalls(classifier, counts, rows, highest):
         warn(message)
-    return Summary(rows, dict(counts.most_common()), withheld, blank)
+    return Summary(rows, dict(counts.most_common()), withheld, blank, sureness / max(rows, 1))
 
 
 def shortfalls(classifier: Classifier, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:

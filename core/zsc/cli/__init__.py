@@ -15,6 +15,7 @@ from zsc.cli.evaluate import evaluate
 from zsc.cli.listing import pipelines, plugins
 from zsc.cli.messages import say, show_warning
 from zsc.cli.new_plugin import new_plugin
+from zsc.cli.next_command import ARGUMENTS
 from zsc.cli.repeats import check_repeats
 from zsc.cli.run import predict, run
 from zsc.cli.words import lookup, words
@@ -35,6 +36,7 @@ class _Commands(click.Group):
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
             check_repeats(command, rest)
+        ctx.meta[ARGUMENTS] = list(rest)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:

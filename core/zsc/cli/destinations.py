@@ -21,14 +21,16 @@ def output_path(options: Options) -> Path | None:
 
 def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | None" = None) -> None:
     """Refuse, before any encoding, an output that cannot be written or that would destroy something."""
-    paths = {name: options[name] for name in ("output", "review", "report", "save") if options.get(name)}
+    paths = {name: options[name] for name in ("output", "review", "report", "answers", "save") if options.get(name)}
     if paths.get("output") == Path("-"):
         del paths["output"]
     for name, path in paths.items():
         if name == "save":
             check_model_folder(path)
         else:
-            check_destination(path, inputs)
+            # Answers are only added to, so the same file can serve as --examples.
+            added_to = options["examples"] if name == "answers" and path != options["file"] else ()
+            check_destination(path, [other for other in inputs if other not in added_to])
     for (first, one), (second, other) in combinations(paths.items(), 2):
         if one.resolve().is_relative_to(other.resolve()):
             raise ZscError(f"--{first} {one} would be replaced by --{second} {other}. Give each a place of its own.")

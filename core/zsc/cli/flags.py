@@ -63,6 +63,7 @@ settings = click.option(
 pipeline = click.option("--pipeline", metavar="NAME|FILE.toml", help="The method; see `zsc pipelines`. [default: auto]")
 fitting = _together(
     click.option("--knowledge", metavar="SOURCE", multiple=True, help="Where more label words come from. Repeatable."),
+    click.option("--about", metavar="TEXT", help="Tell a chat model what the texts are and what the labels mean."),
     click.option("--examples", type=PATH, multiple=True, help="A table with the columns text and label. Repeatable."),
     click.option(
         "--examples-column", metavar="NAME", help="The column of --examples that has the labels, if it is not `label`."

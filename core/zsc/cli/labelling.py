@@ -12,7 +12,7 @@ from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 
 
-def label_table(classifier: "zsc.Classifier", texts: "zsc.Texts", options: Options) -> None:
+def label_table(classifier: "zsc.Classifier", texts: "zsc.Texts", options: Options) -> "zsc.Summary":
     def predictions() -> Iterator["zsc.Prediction"]:
         with zsc.progress("Labelling", len(texts)) as advance:
             for prediction in classifier.stream(texts, top_k=max(options["top_k"], 2)):
@@ -33,6 +33,7 @@ def label_table(classifier: "zsc.Classifier", texts: "zsc.Texts", options: Optio
         show_summary(summary)
     if options["report"]:
         zsc.write_report(classifier, texts, options["report"], predictions=answers, title=Path(texts.name).name)
+    return summary
 
 
 def _show(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options: Options) -> None:

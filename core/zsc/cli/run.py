@@ -9,11 +9,12 @@ from typing import Any
 import click
 
 import zsc
-from zsc.cli import flags, inputs
+from zsc.cli import flags, inputs, teaching
 from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options
 from zsc.cli.labelling import label_table
+from zsc.cli.next_command import show_next_step
 from zsc.runtime.console import notice
 
 _TEXTS_TIMED = 200
@@ -26,6 +27,7 @@ _TEXTS_TIMED = 200
 @flags.settings
 @flags.plugin
 @flags.fitting
+@teaching.flags
 @flags.decisions
 @flags.reading
 @flags.writing
@@ -51,11 +53,17 @@ def run(**options: Any) -> None:
         check_outputs(options, inputs.input_paths(file, options), texts)
         inputs.show_labels(labels)
         texts, row_count = _chosen_rows(texts, options)
-        classifier = inputs.make_classifier(labels, options).fit(*inputs.texts_and_y(texts, options))
-        if options["save"]:
-            classifier.save(options["save"], text_columns=texts.text_columns)
-            notice(f"Saved the model in {options['save']}.")
-        _label(classifier, texts, row_count, options, start)
+        with teaching.kept_answers(options) as answers:
+            classifier = inputs.make_classifier(labels, options)
+            classifier.fit(*inputs.texts_and_y(texts, options), answers=answers)
+            if options["save"]:
+                classifier.save(options["save"], text_columns=texts.text_columns)
+                notice(f"Saved the model in {options['save']}.")
+            summary = _label(classifier, texts, row_count, options, start)
+        if classifier.estimate_:
+            notice(str(classifier.estimate_))
+        if not options["sample"]:
+            show_next_step(zsc.next_step(classifier, summary), len(answers), options)
 
 
 @click.command()
@@ -94,8 +102,10 @@ def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int
     return texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts, row_count
 
 
-def _label(classifier: "zsc.Classifier", texts: "zsc.Texts", row_count: int, options: Options, start: float) -> None:
-    label_table(classifier, texts, options)
+def _label(
+    classifier: "zsc.Classifier", texts: "zsc.Texts", row_count: int, options: Options, start: float
+) -> "zsc.Summary":
+    summary = label_table(classifier, texts, options)
     written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
     columns = " + ".join(map(repr, texts.text_columns))
     notice(
@@ -104,6 +114,7 @@ def _label(classifier: "zsc.Classifier", texts: "zsc.Texts", row_count: int, opt
     if options["sample"]:
         estimate = _seconds_a_row(classifier, texts) * row_count
         notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
+    return summary
 
 
 def _seconds_a_row(classifier: "zsc.Classifier", texts: "zsc.Texts") -> float:

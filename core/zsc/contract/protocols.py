@@ -124,7 +124,8 @@ class Learner(Protocol):
         """Learn from `task.examples`. Their texts come last in `task.texts`, whose scores are given.
 
         The state may have the key `left_out`: for each of those last texts, a row of the probabilities that it gets
-        from a fit without it. zsc takes them out of the state, estimates the accuracy, and names doubtful examples.
+        from a fit without it, with a last column for `task.other` if the learner learns that too. zsc takes them out
+        of the state, estimates the accuracy from them, and names the examples that look wrong.
         """
 
     def load(self, state: State) -> Callable[[Sequence[str], Scores], Scores]:

@@ -44,7 +44,7 @@ def sheet_titles(path: Path) -> list[str]:
     return [sheet.title for sheet in Book(Source(path, _DEFAULTS)).sheets]
 
 
-def read_table(source: Source, expect: Sequence[str]) -> Table:
+def read_table(source: Source, expect: Sequence[str], *, may_be_empty: bool = False) -> Table:
     """Like `open_table`, but the source keeps its remarks until it is told to speak."""
     if not source.start:
         raise source.empty()
@@ -59,7 +59,7 @@ def read_table(source: Source, expect: Sequence[str]) -> Table:
     table = replace(table, path=source.path, header_assumed=assumed)
     if kind in _WITH_HEADER_ROWS:
         table = _with_subheaders(source, table)
-    if next(table.rows(), None) is None:
+    if not may_be_empty and next(table.rows(), None) is None:
         if kind not in (*_WITH_HEADER_ROWS, "parquet"):
             raise source.empty()
         raise ZscError(

@@ -14,33 +14,41 @@ from sklearn.exceptions import NotFittedError
 
 from zsc.contract.background import background_texts
 from zsc.contract.errors import PartError, ZscError
+from zsc.contract.kinds import LEARNER
 from zsc.contract.task import Array, Label, Task, Word
 from zsc.model import storage
+from zsc.model.choosing import rows_to_review
 from zsc.model.decisions import Outcome, Prediction, Rules
-from zsc.model.fitting import check_before_fitting, fit
+from zsc.model.estimate import Estimate
+from zsc.model.fitting import Fitter, check_before_fitting
+from zsc.model.groundwork import Groundwork
 from zsc.model.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.labels import LabelFinder, topic_labels
 from zsc.model.model import Model
 from zsc.model.old_pickles import upgraded_pickle
+from zsc.model.pipeline_teacher import teacher_of
 from zsc.model.predictor import Predictor
-from zsc.model.review import rows_to_review
+from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
 from zsc.model.texts import clean_texts, in_chunks
-from zsc.model.training_data import Known, make_task, rows_with_labels
+from zsc.model.training_data import Examples, Known, make_task, rows_with_labels, with_examples
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.recipes.resolving import assemble, reopen
-from zsc.runtime.console import notice
+from zsc.recipes.resolving import assemble_with_teacher, reopen
+from zsc.runtime.console import notice, warn
 from zsc.runtime.session import Session
 
 _CHUNK_ROWS = 2048
+_TEACHER_ROWS = 200
 
 
 class _Fit:
-    """A model, with the session in which it runs. A pickle holds only the model and the warnings."""
+    """A model, with the session in which it runs. A pickle holds only the model, the warnings and the estimate."""
 
     def __init__(self, model: Model, session: Session, predictor: Predictor | None = None) -> None:
         self.model, self.session, self._predictor = model, session, predictor
+        self.groundwork: Groundwork | None = None
+        self.estimate: Estimate | None = None
         self._loading = threading.Lock()
 
     def predictor(self) -> Predictor:
@@ -59,6 +67,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         settings: Changes to the recipe, as `{"clusterer": "kmeans", "nearest.keep": 30}`. A part object can stand
             wherever a part's name can.
         plugins: Python files to load as plugins.
+        teacher: Who labels a few of the texts during the fit: "chat", "ask", a pipeline's name or a teacher object.
+        teacher_rows: The most texts that the teacher is asked about.
+        about: A sentence that says what the texts are and what the labels mean, for a chat model.
         balanced: Say that the classes are about equally common.
         multi_label: Give a text every label that fits it.
         abstain: Give no label to a text that fits none.
@@ -83,6 +94,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         knowledge: Any = None,
         settings: Mapping[str, Any] | None = None,
         plugins: Sequence[Path | str] = (),
+        teacher: Any = None,
+        teacher_rows: int = _TEACHER_ROWS,
+        about: str | None = None,
         balanced: bool = False,
         multi_label: bool = False,
         abstain: bool = False,
@@ -100,6 +114,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.knowledge = knowledge
         self.settings = settings
         self.plugins = plugins
+        self.teacher = teacher
+        self.teacher_rows = teacher_rows
+        self.about = about
         self.balanced = balanced
         self.multi_label = multi_label
         self.abstain = abstain
@@ -132,13 +149,32 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The message of each `ZscWarning` raised since the fit began, whether or not Python showed it."""
         return list(self._fitted().session.warnings)
 
-    def fit(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Self:
-        """Learn from the texts, which are read once. `y` may label some of them, and has None for the others."""
-        session = Session(self.device, self.cache, self.progress)
+    @property
+    def estimate_(self) -> Estimate | None:
+        """What the examples say of the accuracy, and which look wrong. None without examples, or after `load`."""
+        return self._fitted().estimate
+
+    def fit(self, texts: Iterable[Any], y: Iterable[Any] | None = None, *, answers: Answers | None = None) -> Self:
+        """Learn from the texts, which are read once. `y` may label some of them, and has None for the others.
+
+        `answers` is a dictionary from text to label, or a `zsc.AnswersFile`. Each of the teacher's answers is put
+        there as it comes, and a text that is there already is an example and is not asked about again.
+        """
+        session, earlier = Session(self.device, self.cache, self.progress), getattr(self, "_fit", None)
         with session.active(fitting=True):
-            assembly, task, known = self._prepare(texts, y)
-            model = fit(assembly, task, known, self._rules(), self.fit_rows)
-            self._fit = _Fit(model, session, Predictor(model, assembly))
+            check_teacher_rows(self.teacher_rows)
+            labels = topic_labels(self.labels, self.other)
+            assembly, teaching = self._assemble(labels)
+            task, given, known = self._task(labels, texts, y)
+            teacher = teacher_of(assembly, teaching, task.labels, given)
+            if not teacher and self.teacher_rows != _TEACHER_ROWS:
+                warn("--teacher-rows has no effect without a teacher. Add --teacher ask, or --teacher chat.")
+            fitter = Fitter(assembly, task, self.fit_rows, earlier and earlier.groundwork, taught=bool(teacher))
+            examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
+            fitted = fitter.fit(examples, known, self._rules(), chosen=len(examples) > len(given))
+            fit = _Fit(fitted.model, session, Predictor(fitted.model, assembly))
+            fit.groundwork, fit.estimate = fitted.groundwork, fitted.estimate
+            self._fit = fit
         return self
 
     def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:
@@ -190,13 +226,22 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self, texts: Iterable[Any], rows: int = 20, *, predictions: Iterable[Prediction] | None = None
     ) -> list[int]:
         """The positions of the texts that are most worth a label. Give their `predictions` if you have them."""
-        return rows_to_review(with_predictions(self, texts, predictions), rows, self.seed)
+        fitted = self._fitted()
+
+        def views(chosen: Sequence[str]) -> list[Array]:
+            with self._session().active():
+                return fitted.predictor().views(chosen)
+
+        answered = with_predictions(self, texts, predictions)
+        return rows_to_review(answered, rows, self.seed, views, taught=bool(fitted.model.known))
 
     def find_words(self, texts: Iterable[Any] | None = None, y: Iterable[Any] | None = None) -> Wording:
         """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
         with Session(self.device, self.cache, self.progress).active():
-            assembly, task, _ = self._prepare(background_texts() if texts is None else texts, y)
-            task, sources = with_written_labels(assembly, task)
+            labels = topic_labels(self.labels, self.other)
+            assembly, _ = self._assemble(labels)
+            task, examples, _ = self._task(labels, background_texts() if texts is None else texts, y)
+            task, sources = with_written_labels(assembly, with_examples(task, examples))
             return credited(find_words(assembly, task), sources)
 
     def save(self, folder: Path | str, *, text_columns: Sequence[str] = ()) -> None:
@@ -227,6 +272,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 # The part did load this state when it was fitted.
                 raise storage.damaged(Path(folder), f"or a plugin has changed: {error}") from error
         options = {"balanced": model.balanced, "fit_rows": model.fit_rows, "seed": model.seed, **asdict(model.rules)}
+        options["about"] = model.about or None
         machine = {"device": device, "cluster": cluster, "cache": cache, "progress": progress}
         loaded = cls(list(model.labels), pipeline=model.recipe.content(), settings=settings, plugins=plugins)
         loaded._fit, loaded._earlier = _Fit(predictor.model, session, predictor), model.known
@@ -235,7 +281,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         if fitted := state.pop("_fit", None):
-            state |= {"_model": fitted.model, "_warnings": list(fitted.session.warnings)}
+            state |= {"_model": fitted.model, "_warnings": list(fitted.session.warnings), "_estimate": fitted.estimate}
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -243,6 +289,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         state = Classifier(()).get_params() | upgraded_pickle(state)
         if model := state.pop("_model", None):
             state["_fit"] = _Fit(model, Session(warnings=state.pop("_warnings", [])))
+            state["_fit"].estimate = state.pop("_estimate", None)
         super().__setstate__(state)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -253,18 +300,20 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
         return tags
 
-    def _prepare(self, texts: Iterable[Any], y: Iterable[Any] | None) -> tuple[Assembly, Task, Known]:
-        labels, rules = topic_labels(self.labels, self.other), self._rules()
-        assembly = assemble(self.pipeline, self.settings, _plugin_files(self.plugins), self.knowledge)
-        check_before_fitting(assembly, labels, rules)
+    def _task(self, labels: list[Label], texts: Iterable[Any], y: Iterable[Any] | None) -> tuple[Task, Examples, Known]:
+        options: dict[str, Any] = {name: getattr(self, name) for name in ("fit_rows", "seed", "balanced", "about")}
+        return make_task(labels, texts, y, rules=self._rules(), earlier=self._earlier, **options)
+
+    def _assemble(self, labels: list[Label]) -> tuple[Assembly, Assembly | None]:
+        """The checked pipeline, and any other that teaches it."""
+        plugins = _plugin_files(self.plugins)
+        assembly, teaching = assemble_with_teacher(self.pipeline, self.settings, plugins, self.knowledge, self.teacher)
+        check_before_fitting(assembly, labels, self._rules())
         if self.cluster:
             from zsc.distributed.driver import check_cluster
 
             check_cluster(self.cluster, assembly.recipe())
-        options = {"fit_rows": self.fit_rows, "seed": self.seed}
-        return assembly, *make_task(
-            labels, texts, y, rules=rules, balanced=self.balanced, earlier=self._earlier, **options
-        )
+        return assembly, teaching
 
     def _fitted(self) -> _Fit:
         if not self.__sklearn_is_fitted__():
@@ -283,7 +332,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted, rules = self._fitted(), self._rules()
         if rules != fitted.model.rules:
             with self._session().active():
-                rules.check(fitted.model.ids, fitted.predictor().stages)
+                rules.check(fitted.model.ids, [one for one in fitted.predictor().stages if one.kind != LEARNER])
         return rules
 
     def _outcomes(self, fitted: _Fit, texts: Iterable[Any]) -> Iterator[Outcome]:
@@ -300,7 +349,7 @@ def pipeline_name(classifier: Classifier) -> str:
 
 def vectors_of(classifier: Classifier, texts: Iterable[Any]) -> Array | None:
     with classifier._session().active():
-        return classifier._fitted().predictor().vectors(list(clean_texts(texts)))
+        return next(iter(classifier._fitted().predictor().views(list(clean_texts(texts)), 1)), None)
 
 
 def with_predictions(

@@ -1,13 +1,28 @@
-"""Fitting a recipe's stages to a task."""
+"""Fitting a recipe's stages to texts and examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from zsc.contract.task import Label, State, Task
+from zsc.contract.kinds import ENCODER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, TEACHER
+from zsc.contract.task import Array, Label, Scores, State, Task
+from zsc.model.choosing import POOL_ROWS
 from zsc.model.decisions import Rules
-from zsc.model.label_words import credited, find_words, with_written_labels
+from zsc.model.estimate import Estimate, estimate
+from zsc.model.groundwork import Groundwork, lay_groundwork
 from zsc.model.model import Model
+from zsc.model.texts import draw_sample, text_digest
+from zsc.model.training_data import Examples, Known, with_examples
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
+from zsc.runtime.console import notice
+
+
+class Fitted(NamedTuple):
+    model: Model
+    groundwork: Groundwork
+    estimate: Estimate | None
 
 
 def check_before_fitting(assembly: Assembly, labels: Sequence[Label], rules: Rules) -> None:
@@ -16,34 +31,93 @@ def check_before_fitting(assembly: Assembly, labels: Sequence[Label], rules: Rul
     assembly.registry.warn_of_failures()
     assembly.warn_of_an_idle_encoder()
     check_parts(assembly.built.values())
-    rules.check([label.id for label in labels], assembly.scoring_stages())
+    rules.check([label.id for label in labels], assembly.first_stages())
 
 
-def fit(assembly: Assembly, task: Task, known: Mapping[str, tuple[str, ...]], rules: Rules, fit_rows: int) -> Model:
-    # First, so that a model that cannot be had stops the run before any encoding.
-    models = {part.name: info for part in assembly.scoring_parts() if (info := part.info())}
-    labels = tuple(task.labels)
-    task, sources = with_written_labels(assembly, task)
-    wording = find_words(assembly, task)
-    words = wording.words
-    scorer, *clusterers = assembly.scoring_stages()
-    states: dict[str, State] = {scorer.name: scorer.fit(words, task)}
-    for clusterer in clusterers:
-        scores = scorer.load(states[scorer.name], len(task.labels))(task.texts)
-        states[clusterer.name] = clusterer.fit(words, task, scores)
+class Fitter:
+    """Fits one recipe to one task's texts, as often as there are new examples."""
 
-    recipe = assembly.recipe()
-    # Pinned, so that a saved model still opens when the hub has a newer revision.
-    pins = {name: {"revision": info.revision} for name, info in models.items() if "revision" in recipe.tables[name]}
-    return Model(
-        recipe=recipe.with_options(pins),
-        labels=labels,
-        words={label: tuple(own) for label, own in credited(wording, sources).words.items()},
-        rules=rules,
-        states=states,
-        models=models,
-        known=known,
-        balanced=task.balanced,
-        seed=task.seed,
-        fit_rows=fit_rows,
-    )
+    def __init__(
+        self, assembly: Assembly, task: Task, fit_rows: int, earlier: Groundwork | None = None, *, taught: bool = False
+    ) -> None:
+        """`task` has no examples. `taught` says that a teacher will give some."""
+        self.task, self._assembly, self._fit_rows, self._taught = task, assembly, fit_rows, taught
+        self._earlier = earlier
+        self._groundwork: Groundwork | None = None
+        self._rival = _rival_of_the_learner(assembly, taught)
+        self.learner: Any = None if self._rival else next(iter(assembly.stage(LEARNER)), None)
+
+    def fit(self, examples: Examples, known: Known, rules: Rules, *, chosen: bool = False) -> Fitted:
+        """`known` has earlier examples that keep their labels, and `chosen` says that zsc chose some examples."""
+        if examples and self._rival:
+            notice(f"The learner is left out, because {self._rival!r} may learn from the examples itself.")
+        groundwork, found = self._laid(examples), None
+        states, stages = dict(groundwork.states), self._assembly.first_stages()
+        if self.learner and examples:
+            task, scores, states[self.learner.name], left_out = self._learn(groundwork, examples)
+            stages.append(self.learner)
+            found = None if left_out is None else estimate(task, scores, left_out, chosen=chosen)
+
+        models = {part.name: info for part in self._assembly.parts_of(stages) if (info := part.info())}
+        recipe = self._assembly.recipe().without(TEACHER.key)
+        # Pinned, so that a saved model still opens when the hub has a newer revision.
+        pins = {name: {"revision": info.revision} for name, info in models.items() if "revision" in recipe.tables[name]}
+        model = Model(
+            recipe=recipe.with_options(pins),
+            labels=tuple(self.task.labels),
+            words={label: tuple(own) for label, own in groundwork.credited_words.items()},
+            rules=rules,
+            states=states,
+            models=models,
+            known={**known, **{text_digest(text).hex(): own for text, own in examples.items()}},
+            balanced=self.task.balanced,
+            seed=self.task.seed,
+            fit_rows=self._fit_rows,
+            about=self.task.about,
+        )
+        return Fitted(model, groundwork, found)
+
+    def probabilities(self, examples: Examples, texts: Sequence[str]) -> Array:
+        """What a fit to these examples would give the texts."""
+        groundwork = self._laid(examples)
+        scores = groundwork.scores(self._assembly, texts)
+        if self.learner and examples:
+            _, _, state, _ = self._learn(groundwork, examples)
+            scores = self.learner.load(state, len(self.task.labels))(texts, scores)
+        return scores.probabilities
+
+    def views(self, texts: Sequence[str]) -> list[Array]:
+        parts = self._assembly.parts_of(self._assembly.first_stages())
+        return [part.encode(texts) for part in parts if part.kind == ENCODER]
+
+    def _laid(self, examples: Examples) -> Groundwork:
+        if not self.learner:
+            return lay_groundwork(self._assembly, with_examples(self.task, examples))
+        if self._groundwork is None:
+            # The sample is the same whichever of the texts have labels.
+            texts = draw_sample(chain(self.task.texts, examples), self._fit_rows, self.task.seed)
+            task = replace(self.task, texts=texts, learner_follows=bool(examples) or self._taught)
+            self._groundwork = lay_groundwork(self._assembly, task, self._earlier)
+        return self._groundwork
+
+    def _learn(self, groundwork: Groundwork, examples: Examples) -> tuple[Task, Scores, State, Array | None]:
+        unlabelled = islice((text for text in self.task.texts if text not in examples), POOL_ROWS)
+        texts = [*unlabelled, *draw_sample(examples, len(examples), self.task.seed)]
+        task = with_examples(replace(groundwork.task, texts=texts, learner_follows=False), examples)
+        scores = groundwork.scores(self._assembly, texts)
+        state, left_out = self.learner.learn(groundwork.words, task, scores)
+        return task, scores, state, left_out
+
+
+def _rival_of_the_learner(assembly: Assembly, taught: bool) -> str | None:
+    """The name of a part that must be shown the examples, which a learner would keep from it."""
+    if not assembly.stage(LEARNER):
+        return None
+    # A plugin that was added to a pipeline before that had a learner has always been shown them.
+    doubt_plugins = assembly.is_inherited(LEARNER) and not taught
+    stages = [*assembly.stage(EXPANDER), *assembly.stage(REFINER), *assembly.first_stages()]
+    for part in assembly.parts_of(stages):
+        may = doubt_plugins and part.kind not in (ENCODER, KNOWLEDGE)
+        if getattr(part.part, "needs_examples", may and not assembly.registry.is_built_in(type(part.part))):
+            return str(part.name)
+    return None

@@ -36,6 +36,7 @@ class Model:
     seed: int
     fit_rows: int
     text_columns: tuple[str, ...] = ()
+    about: str = ""
 
     @property
     def ids(self) -> list[str]:

@@ -22,7 +22,7 @@ class Predictor:
         assembly = assembly or assemble(model.recipe)
         self.model = model
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
-        self._parts = assembly.scoring_parts()
+        self._parts = assembly.parts_of(self.stages)
         check_parts(self._parts)
         self._check_models()
         self._columns = {label: column for column, label in enumerate(model.ids)}
@@ -70,9 +70,9 @@ class Predictor:
             scores = correct(texts, scores)
         return scores
 
-    def vectors(self, texts: Sequence[str]) -> Array | None:
-        """The texts' vectors from the first encoder that prediction uses, if it uses any."""
-        return next((part.encode(texts) for part in self._parts if part.kind == ENCODER), None)
+    def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
+        """The texts' vectors from each encoder that prediction uses, or from the first `most` of them."""
+        return [part.encode(texts) for part in [part for part in self._parts if part.kind == ENCODER][:most]]
 
     def _too_long(self, texts: list[str]) -> Array:
         too_long = np.zeros(len(texts), dtype=bool)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import repeat, zip_longest
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -16,7 +17,11 @@ from zsc.runtime.console import warn
 Known: TypeAlias = Mapping[str, tuple[str, ...]]
 """The examples' labels, under digests of their texts. An example of the catch-all has none."""
 
+Examples: TypeAlias = Mapping[str, tuple[str, ...]]
+"""The same, under the texts themselves."""
+
 _END = object()
+_MOST_ABOUT = 4000
 
 
 def rows_with_labels(texts: Iterable[Any], y: Iterable[Any] | None) -> Iterator[tuple[str, Any]]:
@@ -30,6 +35,11 @@ def rows_with_labels(texts: Iterable[Any], y: Iterable[Any] | None) -> Iterator[
         yield text, given
 
 
+def with_examples(task: Task, examples: Examples) -> Task:
+    pairs = sorted(Example(text, label) for text, own in examples.items() for label in own)
+    return replace(task, examples=pairs, strays=sorted(text for text, own in examples.items() if not own))
+
+
 def make_task(
     labels: Sequence[Label],
     texts: Iterable[Any],
@@ -39,9 +49,12 @@ def make_task(
     fit_rows: int,
     seed: int,
     balanced: bool,
+    about: str | None,
     earlier: Known,
-) -> tuple[Task, Known]:
-    """Keep the examples and a sample of the other texts. `earlier` has a loaded model's examples, which still count."""
+) -> tuple[Task, Examples, Known]:
+    """A task with a sample of the unlabelled texts, then the examples, then a loaded model's `earlier` examples."""
+    if not isinstance(about, str | None) or len(about or "") > _MOST_ABOUT:
+        raise ZscError(f"`about` must be a text of at most {_MOST_ABOUT:,} characters. Say it in a sentence or two.")
     if not isinstance(fit_rows, Integral) or fit_rows < 1:
         raise ZscError(f"fit_rows is {fit_rows}. Give a whole number, 1 or more.")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
@@ -65,14 +78,13 @@ def make_task(
     sample = sample or draw_sample(by_text, fit_rows, seed)
     if not sample:
         raise ZscError("There is nothing to fit on: every text is blank. Check that the right column is read.")
-    now_known = {text_digest(text).hex(): own for text, own in by_text.items()}
-    if absent := len(known.keys() - now_known.keys()):
+    if known and (absent := len(known.keys() - {text_digest(text).hex() for text in by_text})):
         warn(
             f"{absent:,} of the loaded model's examples are not among these texts. They keep their labels, but teach "
             "the new fit nothing, since a saved model holds no texts. To have them count, give them in y."
         )
-    examples = sorted(Example(text, label) for text, own in by_text.items() for label in own)
-    return Task(labels, sample, examples, seed, balanced), known | now_known
+    task = Task(labels, sample, (), seed, balanced, (about or "").strip(), rules.multi_label, rules.other)
+    return task, by_text, known
 
 
 def _labels_by_text(examples: list[Example], rules: Rules) -> dict[str, tuple[str, ...]]:

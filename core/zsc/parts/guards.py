@@ -135,6 +135,31 @@ class FittedGuard(Guard):
         return own if version == self._version else self.part.upgrade(own, version)
 
 
+class LearnerGuard(FittedGuard):
+    def learn(self, words: Verbalizer, task: Task, scores: Scores) -> tuple[State, Array | None]:
+        """The state, and apart from it the examples' left-out probabilities if the learner gives them."""
+        state = dict(self.fit(words, task, scores))
+        if (left_out := state.pop("left_out", None)) is not None:
+            with blamed_on(self.title):
+                left_out = outputs.checked_left_out(left_out, task)
+        return state, left_out
+
+    def load(self, state: State, labels: int | None = None) -> Callable[..., Scores]:
+        correct = super().load(state, labels)
+
+        def score(texts: Sequence[str], earlier: Scores) -> Scores:
+            scores = correct(texts, earlier)
+            if scores.fits is not None or earlier.fits is None:
+                return scores
+            # The earlier stage still says whether anything fits, and which further labels do.
+            fits, rows = earlier.fits.copy(), range(len(texts))
+            fits[rows, earlier.logits.argmax(axis=1)] = False
+            fits[rows, scores.logits.argmax(axis=1)] = earlier.fits.any(axis=1)
+            return Scores(scores.logits, fits)
+
+        return score
+
+
 class TeacherGuard(Guard):
     @contextmanager
     def lesson(self, task: Task) -> Iterator["TeacherGuard"]:
@@ -157,6 +182,7 @@ _GUARDS = {
     kinds.KNOWLEDGE: KnowledgeGuard,
     kinds.EXPANDER: ExpanderGuard,
     kinds.REFINER: RefinerGuard,
+    kinds.LEARNER: LearnerGuard,
     kinds.TEACHER: TeacherGuard,
 }
 

@@ -82,6 +82,13 @@ def checked_scores(scores: Any, count: int, labels: int | None, *, with_fits: bo
     return Scores(logits, fits)
 
 
+def checked_left_out(left_out: Any, task: Task) -> Array:
+    rows = len({example.text for example in task.examples}) + len(task.strays)
+    matrix = _matrix(left_out, "left-out probabilities", rows, None)
+    with_other = task.strays and matrix.shape[1] == len(task.labels) + 1
+    return matrix if with_other else _matrix(matrix, "left-out probabilities", rows, len(task.labels))
+
+
 def checked_state(state: Any) -> dict[str, Any]:
     """Convert a state to the form that it will have when a saved model is opened."""
     if not isinstance(state, Mapping):

@@ -1,13 +1,24 @@
 """Building and checking the parts that a recipe names. No model is loaded here."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING
 from pathlib import Path
 from typing import Any
 
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.contract.kinds import ENCODER, KINDS, KNOWLEDGE, SCORER, SCORING, Kind, missing_methods
+from zsc.contract.kinds import (
+    CLUSTERER,
+    ENCODER,
+    KINDS,
+    KNOWLEDGE,
+    LEARNER,
+    SCORER,
+    SCORING,
+    TEACHER,
+    Kind,
+    missing_methods,
+)
 from zsc.contract.protocols import MaskedModel
 from zsc.parts.combined_sources import Combined
 from zsc.parts.guards import Guard, blamed_on, guard
@@ -31,23 +42,59 @@ class Assembly:
         # The parts and options that took the recipe's encoder or knowledge.
         self._following: list[tuple[str, str]] = []
         # The parts whose options another part takes for those that it was not given, such as a server's address.
-        self._lenders: set[str] = set()
+        self.lenders: set[str] = set()
 
     def stage(self, kind: Kind) -> list[Any]:
         """Return the parts that the recipe names for one stage."""
         setting = self._draft.stages.get(kind.key)
+        if kind == TEACHER and self.teaching_pipeline():
+            return []
         parts = self._parts(setting, kind) if setting else []
         if setting and len(parts) > 1 and not kind.several:
             hint = " To add up several, use the scorer blend." if kind == SCORER else ""
             raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s, but a recipe has only one.{hint}")
         return parts
 
+    def first_stages(self) -> list[Any]:
+        """The scorer and the clusterer, which run with or without examples."""
+        return [*self.stage(SCORER), *self.stage(CLUSTERER)]
+
     def scoring_stages(self) -> list[Any]:
         return [part for kind in SCORING for part in self.stage(kind)]
 
     def scoring_parts(self) -> list[Any]:
-        """The parts that prediction needs."""
-        return list(dict.fromkeys(part for stage in self.scoring_stages() for part in stage.with_held()))
+        """The parts that prediction may need."""
+        return self.parts_of(self.scoring_stages())
+
+    @staticmethod
+    def parts_of(stages: Iterable[Guard]) -> list[Any]:
+        return list(dict.fromkeys(part for stage in stages for part in stage.with_held()))
+
+    def is_inherited(self, kind: Kind) -> bool:
+        """Whether the part under this key was chosen by a plugin's pipeline, and not by the user."""
+        return kind.key in self._draft.offered
+
+    def teaching_pipeline(self) -> Any:
+        """The pipeline that the key `teacher` names, if it names no part."""
+        setting = self._draft.stages.get(TEACHER.key)
+        given = setting.value if setting else None
+        if setting is None or not isinstance(given, str | Path | Mapping) or given == NONE:
+            return None
+        if isinstance(given, Mapping):
+            return given
+        if isinstance(given, Path) or given.lower().endswith(".toml"):
+            return setting.folder / Path(given).expanduser()
+        teachers = [name for name, offers in self.registry.parts.items() if any(one.kind == TEACHER for one in offers)]
+        if given in teachers or "use" in self._draft.tables.get(given, {}):
+            return None
+        if given not in self.registry.pipelines:
+            self.registry.warn_of_failures()
+            guess = did_you_mean(given, [*teachers, *self.registry.pipelines])
+            raise ZscError(
+                f"No teacher or pipeline is named {given!r}.{guess} "
+                f"The teachers are {', '.join(sorted(teachers))}, and `zsc pipelines` lists the pipelines."
+            )
+        return str(given)
 
     def held(self) -> set[Guard]:
         """The parts that are in a field of another."""
@@ -80,7 +127,7 @@ class Assembly:
     def check_tables_are_used(self) -> None:
         for name, table in self._draft.tables.items():
             unknown = "use" not in table and name not in self.registry.parts
-            if name not in {*self.built, *self._lenders} and table and (unknown or name in self._draft.own):
+            if name not in {*self.built, *self.lenders} and table and (unknown or name in self._draft.own):
                 kind = None if unknown or "use" in table else self.registry.parts[name][0].kind
                 raise ZscError(
                     f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
@@ -119,7 +166,7 @@ class Assembly:
 
         options = options_of(offer.value)
         if lender := getattr(offer.value, "shares_options_with", None):
-            self._lenders.add(lender)
+            self.lenders.add(lender)
             table = {key: value for key, value in self._draft.tables.get(lender, {}).items() if key in options} | table
         for key, setting in table.items():
             if key not in options:
@@ -204,7 +251,12 @@ class Assembly:
     def _held(self, name: str, kind: Kind, option: Option, wanted: Kind, setting: Setting | None) -> Any:
         """Build the part or parts that belong in one field of another part."""
         protocol = option.item_types[0]
-        parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)
+        if setting is None and (kind, wanted) == (LEARNER, ENCODER) and option.several:
+            # The encoders whose vectors are at hand, so that a learner costs no further model.
+            parts = [part for part in self.parts_of(self.first_stages()) if part.kind == ENCODER]
+            self._following.append((name, option.name))
+        else:
+            parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)
         for part in parts:
             if missing := missing_methods(part.part, protocol):
                 raise ZscError(

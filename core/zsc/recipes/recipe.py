@@ -36,6 +36,10 @@ class Recipe:
         tables = {name: {key: plain(value) for key, value in own.items()} for name, own in self.tables.items() if own}
         return stages | {"parts": tables}
 
+    def without(self, key: str) -> Self:
+        """The recipe with this stage left empty. Its options stay, since another part may share them."""
+        return replace(self, stages={**self.stages, key: ()})
+
     def with_options(self, tables: Mapping[str, Mapping[str, Any]]) -> Self:
         changed = {name: {**self.tables.get(name, {}), **table} for name, table in tables.items()}
         return replace(self, tables={**self.tables, **changed})

@@ -8,6 +8,7 @@ from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.kinds import KINDS, KNOWLEDGE
 from zsc.contract.task import Label, Word
 from zsc.parts.guards import check_parts
+from zsc.parts.options import NONE
 from zsc.parts.registry import Registry
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option, read_draft
@@ -30,6 +31,27 @@ def assemble(
         return Assembly(read_draft(pipeline.content(), changes, registry), registry, pipeline.objects)
     registry = Registry(plugins)
     return Assembly(read_draft(pipeline, changes, registry), registry)
+
+
+def assemble_with_teacher(
+    pipeline: PipelineSpec, settings: Mapping[str, Any] | None, plugins: Sequence[Path], knowledge: Any, teacher: Any
+) -> tuple[Assembly, Assembly | None]:
+    """The pipeline, and any other that teaches it. The teacher gets the settings for parts that only it has."""
+    settings = dict(settings or {}) | ({} if teacher is None else {"teacher": teacher})
+    student = assemble(pipeline, settings, plugins, knowledge)
+    if (teaching := student.teaching_pipeline()) is None:
+        return student, None
+    options = {key: value for key, value in settings.items() if "." in key}
+    only_teachers = _part_names(assemble(teaching, options | {"teacher": NONE}, plugins)) - _part_names(student)
+    theirs = {key: value for key, value in options.items() if part_and_option(key)[0] in only_teachers}
+    own = {key: value for key, value in settings.items() if key not in theirs}
+    return assemble(pipeline, own, plugins, knowledge), assemble(teaching, theirs | {"teacher": NONE}, plugins)
+
+
+def _part_names(assembly: Assembly) -> set[str]:
+    for kind in KINDS.values():
+        assembly.stage(kind)
+    return {*assembly.built, *assembly.lenders}
 
 
 def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembly]:
@@ -66,10 +88,7 @@ def share_settings(
     """Give each pipeline the settings that concern it, and check every recipe before the first one runs."""
     shares = {}
     for pipeline in pipelines:
-        assembly = assemble(pipeline, settings, plugins, knowledge)
-        for kind in KINDS.values():
-            assembly.stage(kind)
-        used = {*assembly.built, *KINDS}
+        used = {*_part_names(assemble(pipeline, settings, plugins, knowledge)), *KINDS}
         shares[pipeline] = {key: value for key, value in settings.items() if part_and_option(key)[0] in used}
     # A setting that no pipeline uses is passed on all the same, so that it is reported as a mistake.
     stray = {key: value for key, value in settings.items() if not any(key in share for share in shares.values())}

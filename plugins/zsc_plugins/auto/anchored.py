@@ -21,6 +21,7 @@ class Anchored(Calibrating):
     pull: Annotated[float, Gt(0)] = 2.0
     """How much the scores count against the mixture's log likelihood."""
 
+    reads_made_up_texts: ClassVar[bool] = True
     state_version: ClassVar[int] = 2
 
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:

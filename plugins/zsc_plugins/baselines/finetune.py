@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import zsc
 from zsc_plugins.neural.tuning_options import TuningOptions
@@ -14,6 +15,8 @@ class Finetune(TuningOptions):
 
     encoder: zsc.TrainableEncoder
     """The encoder to train. A copy is trained, so other parts still use the original."""
+
+    needs_examples: ClassVar[bool] = True
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         if not task.examples:

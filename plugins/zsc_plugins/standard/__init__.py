@@ -5,6 +5,7 @@ from zsc_plugins.standard.anchors import Anchors
 from zsc_plugins.standard.blend import Blend
 from zsc_plugins.standard.calibration.calibrated import Calibrated
 from zsc_plugins.standard.exclusive import Exclusive
+from zsc_plugins.standard.learning.residual import Residual
 from zsc_plugins.standard.names import Names
 from zsc_plugins.standard.prompt import Prompt
 
@@ -27,3 +28,8 @@ def zsc_scorers() -> dict[str, type]:
 @zsc.hookimpl
 def zsc_clusterers() -> dict[str, type]:
     return {"calibrated": Calibrated}
+
+
+@zsc.hookimpl
+def zsc_learners() -> dict[str, type]:
+    return {"residual": Residual}

@@ -36,6 +36,10 @@ class Prompt(TuningOptions):
     tune: bool = True
     """If there are examples, train the whole model on them."""
 
+    @property
+    def needs_examples(self) -> bool:
+        return self.tune
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         label_words = LabelWords.of(
             [words[label] for label in task.ids], self.encoder, self.capitalised, self.own_share

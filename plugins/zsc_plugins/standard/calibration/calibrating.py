@@ -16,6 +16,7 @@ from zsc_plugins.standard.calibration.evidence import Evidence, Sample, evidence
 from zsc_plugins.standard.calibration.readability import fit_probe, unreadability
 from zsc_plugins.standard.calibration.scope import fit_scope, fitting, levels_of
 from zsc_plugins.standard.calibration.space import fit_space, place
+from zsc_plugins.standard.made_up import fit_made_up, made_up_scores
 
 Correct: TypeAlias = Callable[[Sequence[str], zsc.Scores, Evidence], zsc.Array]
 """From texts, the scorer's scores and the evidence, to the logits that decide the answers."""
@@ -41,6 +42,7 @@ class Calibrating(ABC):
     """Whether the encoders read only English, so that texts in other languages should get a low confidence."""
 
     gives_fits: ClassVar[bool] = True
+    reads_made_up_texts: ClassVar[bool] = False
 
     @abstractmethod
     def _fit_correction(
@@ -58,16 +60,22 @@ class Calibrating(ABC):
         known = np.zeros((count + len(task.examples), labels), np.float32)
         known[np.arange(count, len(known)), np.array([columns[label] for _, label in task.examples], int)] = 1
 
-        # A blend's scores are on this scale already. A few texts cannot show another scorer's.
-        scale = 1 / float(np.sqrt((count * telling_variance(scores.logits) + 10) / (count + 10)))
-        scaled = np.pad(scale * scores.logits, [(0, len(task.examples)), (0, 0)]).astype(np.float32)
+        made_up = fit_made_up(self._views, task, scores.logits) if self.reads_made_up_texts else None
+        scale, added = _scale_of(scores.logits), np.zeros_like(known)
+        if made_up:
+            added = made_up_scores(made_up, views)
+            made_up = {**made_up, "share": _scale_of(scale * scores.logits + added[:count])}
+        scaled = _scaled(np.pad(scale * scores.logits, [(0, len(task.examples)), (0, 0)]), made_up, added)
         space = fit_space(views, labels)
         sample = Sample(place(views, space), scaled, known, self.smoothing)
         correction, evidence, logits = self._fit_correction(words, task, scores, sample)
+        # They count a second time, or the correction, which follows the commonest topics, would drown them.
+        logits = logits + added
         best = logits.argmax(axis=1)
         scope = fit_scope(evidence, best, correction["bias"], sample.is_example)
         state = {
             "scale": scale,
+            "made_up": made_up,
             "space": space,
             "correction": correction,
             "scope": scope,
@@ -76,9 +84,10 @@ class Calibrating(ABC):
         }
 
         judged = _judgement(state, views, evidence, logits)
-        cautions.warn_of_twins(self.encoders[0], task)
         cautions.warn_of_unreadable(task.texts, judged.unreadability[:count], self.english_only)
-        cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count])
+        if not task.learner_follows:
+            cautions.warn_of_twins(self.encoders[0], task)
+            cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count])
         return state
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
@@ -95,14 +104,25 @@ class Calibrating(ABC):
         correction, correct = in_single_precision(state["correction"]), self._load_correction(state["correction"])
 
         def judgement(texts: Sequence[str], scores: zsc.Scores) -> Judgement:
-            views, scaled = self._views(texts), (state["scale"] * scores.logits).astype(np.float32)
+            views, made_up = self._views(texts), state.get("made_up")
+            added = made_up_scores(made_up, views) if made_up else np.zeros(scores.logits.shape, np.float32)
+            scaled = _scaled(state["scale"] * scores.logits, made_up, added)
             evidence = evidence_for(correction, place(views, state["space"]), scaled)
-            return _judgement(state, views, evidence, correct(texts, scores, evidence))
+            return _judgement(state, views, evidence, correct(texts, scores, evidence) + added)
 
         return judgement
 
     def _views(self, texts: Sequence[str]) -> list[zsc.Array]:
         return [encoder.encode(texts) for encoder in self.encoders]
+
+
+def _scale_of(scores: zsc.Array) -> float:
+    """A blend's scores are on this scale already. A few texts cannot show another scorer's."""
+    return 1 / float(np.sqrt((len(scores) * telling_variance(scores) + 10) / (len(scores) + 10)))
+
+
+def _scaled(scores: zsc.Array, made_up: zsc.State | None, added: zsc.Array) -> zsc.Array:
+    return np.asarray(made_up["share"] * (scores + added) if made_up else scores, np.float32)
 
 
 def _judgement(state: zsc.State, views: list[zsc.Array], evidence: Evidence, logits: zsc.Array) -> Judgement:

@@ -20,7 +20,7 @@ def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
     vectors = encoder.encode([text for wording in wordings for text in wording])
     vectors = vectors - encoder.encode(zsc.background_texts()).mean(axis=0)
     means = zsc.unit_length(np.add.reduceat(vectors, np.cumsum([0, *map(len, wordings[:-1])])))
-    shown, ids = {example.label for example in task.examples}, task.ids
+    shown, ids = {example.label for example in task.examples} | {one.id for one in task.labels if one.texts}, task.ids
     pairs = []
     for row, label in enumerate(ids[:-1]):
         cosines = means[row + 1 :] @ means[row]

@@ -1,0 +1,72 @@
+"""Finding examples that look wrong: single ones, and two classes that were swapped."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zsc.contract.task import Array
+from zsc.runtime.console import notice, warn
+
+_SHOWN, _CHARACTERS_SHOWN = 5, 60
+_ODDS = 5.0
+_SHARE_TO_WARN = 0.08
+_LEAST_TO_COMPARE, _SIGNIFICANCE, _CLEARLY = 2, 0.01, 0.75
+
+
+class Doubt(NamedTuple):
+    """An example, with the label that it was given and the one that the model would give it."""
+
+    text: str
+    label: str
+    likelier: str
+
+
+def doubtful_examples(
+    texts: Sequence[str], ids: Sequence[str], truth: Array, left_out: Array, before: Array
+) -> list[Doubt]:
+    given = np.where(truth, left_out, -1).argmax(axis=1)
+    rows, best = np.arange(len(texts)), left_out.argmax(axis=1)
+    odds = left_out[rows, best] / np.maximum(left_out[rows, given], 1e-6)
+    order = np.argsort(-odds, kind="stable")
+    return [Doubt(texts[row], ids[given[row]], ids[best[row]]) for row in order if odds[row] >= _ODDS]
+
+
+def warn_of_doubts(doubtful: Sequence[Doubt], examples: int) -> None:
+    """Even careful labels have a few that the model doubts, so only many are a warning."""
+    if not doubtful:
+        return
+    lines = [f"  {_short(text)!r} is labelled {label!r}, but looks like {other!r}" for text, label, other in doubtful]
+    lines[_SHOWN:] = [f"  and {len(lines) - _SHOWN:,} more"] * (len(lines) > _SHOWN)
+    heading = f"{len(doubtful):,} of the {examples:,} examples {'look' if len(doubtful) > 1 else 'looks'} wrong."
+    tell = warn if len(doubtful) >= max(3, _SHARE_TO_WARN * examples) else notice
+    tell("\n".join([f"{heading} Check their labels, since the model learns from them:", *lines]))
+
+
+def warn_of_swaps(ids: Sequence[str], truth: Array, before: Array) -> None:
+    """Swapped examples agree with one another, so only the labels' names can show them up."""
+    from scipy.stats import mannwhitneyu
+
+    shown = np.flatnonzero(truth.sum(axis=0) >= _LEAST_TO_COMPARE)
+    if len(shown) < 2:
+        return
+    logs = np.log(np.maximum(before, 1e-12))
+    means = np.stack([logs[truth[:, column]][:, shown].mean(axis=0) for column in shown])
+    # How much better two labels' examples would fit the names if the labels changed places.
+    gains = means + means.T - np.add.outer(means.diagonal(), means.diagonal())
+    for one, other in enumerate(gains.argmax(axis=1)):
+        if one < other and gains[other].argmax() == one and gains[one, other] > 0:
+            first, second = shown[one], shown[other]
+            leads = logs[:, second] - logs[:, first]
+            ones, others = leads[truth[:, first]], leads[truth[:, second]]
+            test = mannwhitneyu(ones, others, alternative="greater")
+            if test.pvalue < _SIGNIFICANCE and test.statistic >= _CLEARLY * len(ones) * len(others):
+                warn(
+                    f"The labels {ids[first]!r} and {ids[second]!r} seem to be swapped in the examples: those of each "
+                    "read like the other's name. The model follows the examples, so check them."
+                )
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _CHARACTERS_SHOWN else f"{line[: _CHARACTERS_SHOWN - 3]}..."

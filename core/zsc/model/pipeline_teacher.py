@@ -1,0 +1,53 @@
+"""A pipeline as the teacher of another."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from zsc.contract.kinds import TEACHER
+from zsc.contract.task import Answer, Label, Task
+from zsc.model.decisions import Rules
+from zsc.model.fitting import Fitter, check_before_fitting
+from zsc.model.predictor import Predictor
+from zsc.model.texts import in_chunks
+from zsc.model.training_data import Examples
+from zsc.parts.guards import TeacherGuard
+from zsc.recipes.assembly import Assembly
+
+# The teacher is the slow pipeline, so it is fitted to a sample.
+_FIT_ROWS = 1000
+# What a kill can lose of a slow pipeline's work.
+_CHUNK_ROWS = 5
+
+
+def teacher_of(
+    assembly: Assembly, pipeline: Assembly | None, labels: Sequence[Label], examples: Examples
+) -> TeacherGuard | None:
+    """The recipe's teacher, which is either one of its parts or the other `pipeline`."""
+    if pipeline is None:
+        return next(iter(assembly.stage(TEACHER)), None)
+    check_before_fitting(pipeline, labels, Rules())
+    return TeacherGuard("pipeline", TEACHER, "The teaching pipeline", _PipelineTeacher(pipeline, examples), {}, [])
+
+
+class _Lesson(NamedTuple):
+    predictor: Predictor
+    rules: Rules
+
+    def answer(self, texts: Sequence[str], task: Task) -> Iterator[Answer]:
+        for chunk in in_chunks(texts, _CHUNK_ROWS):
+            yield from (prediction.labels for prediction in self.rules.decide(self.predictor(chunk), task.ids, 1))
+
+
+@dataclass(frozen=True)
+class _PipelineTeacher:
+    assembly: Assembly
+    examples: Examples
+
+    @contextmanager
+    def lesson(self, task: Task) -> Iterator[_Lesson]:
+        # A pipeline that only ranks the labels gives the best one.
+        rules = Rules(task.multi_label, other=task.other) if self.assembly.first_stages()[-1].gives_fits else Rules()
+        fitter = Fitter(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), _FIT_ROWS)
+        yield _Lesson(Predictor(fitter.fit(self.examples, {}, rules).model, self.assembly), rules)

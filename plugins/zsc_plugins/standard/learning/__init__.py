@@ -1,0 +1,1 @@
+"""Learning from examples what the earlier stages get wrong."""

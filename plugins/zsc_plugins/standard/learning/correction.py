@@ -1,0 +1,82 @@
+"""Fitting the process and the groups together, once to all examples and again without each fold of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+import zsc
+from zsc_plugins.standard.calibration.space import fit_space, place
+from zsc_plugins.standard.discriminant import log_likelihood
+from zsc_plugins.standard.learning.groups import fit_groups
+from zsc_plugins.standard.learning.process import MOST_SUPPORT, Regression, Rows, centred, likeness, tune
+from zsc_plugins.standard.learning.stand_ins import stand_ins
+
+_FOLDS = 10
+_GROUP_WEIGHT = 0.05
+_MOST_FOR_SPACE = 4000
+
+
+class Corrected(NamedTuple):
+    """`shares` estimates each label's part in the truth, from 0 to 1. `scores` adds the groups' view, and decides."""
+
+    shares: zsc.Array
+    scores: zsc.Array
+    near_an_example: zsc.Array
+
+
+def fit_correction(pool: Rows, examples: Rows, truth: zsc.Array, balanced: bool) -> tuple[zsc.State, Corrected]:
+    """The state for `corrected`, and what each example gets from a fit without it. The views are not yet centred."""
+    count, labels = truth.shape
+    space = fit_space(pool.joined(examples.take(slice(_MOST_FOR_SPACE))).take(slice(_MOST_FOR_SPACE)).views, labels)
+    pool_places, places = _places(pool, space), _places(examples, space)
+    pool, examples = _directions(pool, space), _directions(examples, space)
+
+    tuning = tune(examples, truth)
+    added = pool.take(stand_ins(pool.prior, examples.prior, truth))
+    added_truth = added.prior.argmax(axis=1)[:, None] == np.arange(labels)
+    regression = Regression(examples.joined(added), np.vstack([truth, added_truth]), tuning)
+    pool_likeness = likeness(pool, regression.support, tuning.weights)
+    # An example vouches for the texts that are nearer to it than most texts are to any example.
+    real = min(count, MOST_SUPPORT)
+    near = float(np.median((pool_likeness if len(pool_likeness) else regression.likeness)[:, :real].max(axis=1)))
+
+    def fitted(without: zsc.Array) -> zsc.State:
+        state = {"trust": tuning.trust, "coefficients": regression.coefficients(without)}
+        pool_shares, kept = _shares(state, pool_likeness, pool.prior), np.delete(np.arange(count), without)
+        has_texts = space and len(kept) + len(pool_shares)
+        groups = fit_groups(pool_places, pool_shares, places[kept], truth[kept], balanced) if has_texts else None
+        return state | {"groups": groups, "group_weight": _GROUP_WEIGHT, "examples": real, "near": near}
+
+    folds = [
+        _corrected(fitted(fold), regression.likeness[fold], examples.prior[fold], places[fold])
+        for fold in np.array_split(np.arange(count), min(_FOLDS, count))
+    ]
+    views, prior = regression.support
+    stored = {"space": space, "views": [view.astype(np.float16) for view in views], "prior": prior}
+    left_out = Corrected(*map(np.concatenate, zip(*folds, strict=True)))
+    return {**fitted(np.arange(0)), **stored, "weights": tuning.weights}, left_out
+
+
+def corrected(state: zsc.State, rows: Rows) -> Corrected:
+    support = Rows([view.astype(np.float32) for view in state["views"]], state["prior"])
+    alike = likeness(_directions(rows, state["space"]), support, state["weights"])
+    return _corrected(state, alike, rows.prior, _places(rows, state["space"]))
+
+
+def _corrected(state: zsc.State, alike: zsc.Array, prior: zsc.Array, places: zsc.Array) -> Corrected:
+    shares = _shares(state, alike, prior)
+    by_groups = state["group_weight"] * log_likelihood(state["groups"], places) if state["groups"] else 0
+    return Corrected(shares, shares + by_groups, alike[:, : state["examples"]].max(axis=1) > state["near"])
+
+
+def _shares(state: zsc.State, alike: zsc.Array, prior: zsc.Array) -> zsc.Array:
+    return np.asarray(alike @ state["coefficients"] + state["trust"] * centred(prior) + 1 / prior.shape[1], np.float32)
+
+
+def _directions(rows: Rows, space: Sequence[zsc.State]) -> Rows:
+    return Rows([zsc.unit_length(view - own["mean"]) for view, own in zip(rows.views, space, strict=True)], rows.prior)
+
+
+def _places(rows: Rows, space: Sequence[zsc.State]) -> zsc.Array:
+    return place(rows.views, space).places if space else np.empty((len(rows.prior), 0), np.float32)

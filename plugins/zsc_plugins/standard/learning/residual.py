@@ -1,0 +1,78 @@
+"""The `residual` learner."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+import zsc
+from zsc_plugins.standard.learning.correction import corrected, fit_correction
+from zsc_plugins.standard.learning.process import Rows
+from zsc_plugins.standard.learning.sureness import USUAL_THRESHOLD, chosen_labels, fit_sharpness, fit_threshold
+
+# What the earlier stage's word is worth: that a text fits nothing, that it fits something, that a further label fits.
+_BELIEFS = {"stray": 0.5, "no_stray": 0.05, "further": 0.6}
+
+
+@dataclass(frozen=True)
+class Residual:
+    """Learns from the examples where the earlier stages go wrong, and fits the confidence to them."""
+
+    encoders: tuple[zsc.Encoder, ...] = ()
+    """The encoders whose vectors say which texts are alike. By default they are those that the earlier stages use."""
+
+    gives_fits: ClassVar[bool] = True
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
+        examples, truth = _truth(task)
+        # Texts that fit no label are one more class, if there are examples of them.
+        setting = {"beliefs": _BELIEFS, "strays": bool(task.strays), "multi_label": task.multi_label}
+        rows = self._rows(setting, task.texts, scores)
+        pool = rows.take(np.delete(np.arange(len(task.texts)), examples))
+        correction, left_out = fit_correction(pool, rows.take(examples), truth, task.balanced and not task.strays)
+        sharpness = fit_sharpness(left_out.scores, truth)
+        return setting | {
+            "correction": correction,
+            "sharpness": sharpness,
+            "threshold": fit_threshold(left_out.shares, left_out.scores, truth)
+            if task.multi_label
+            else USUAL_THRESHOLD,
+            "left_out": zsc.Scores(sharpness * left_out.scores).probabilities,
+        }
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
+        def learnt(texts: Sequence[str], earlier: zsc.Scores) -> zsc.Scores:
+            found, labels = corrected(state["correction"], self._rows(state, texts, earlier)), earlier.logits.shape[1]
+            probabilities = zsc.Scores(state["sharpness"] * found.scores).probabilities
+            fits = chosen_labels(found.shares, found.scores, state["threshold"])[:, :labels]
+            if state["strays"]:
+                fits &= (found.scores.argmax(axis=1) < labels)[:, None]
+                probabilities = probabilities[:, :labels] + probabilities[:, labels:] / labels
+            elif earlier.fits is not None:
+                fits &= (earlier.fits.any(axis=1) | found.near_an_example)[:, None]
+            return zsc.Scores(np.log(np.maximum(probabilities, 1e-30)), fits)
+
+        return learnt
+
+    def _rows(self, setting: zsc.State, texts: Sequence[str], earlier: zsc.Scores) -> Rows:
+        prior, beliefs = earlier.probabilities, setting["beliefs"]
+        if setting["multi_label"] and earlier.fits is not None:
+            prior = np.maximum(prior, earlier.fits * beliefs["further"] * prior.max(axis=1, keepdims=True))
+        if setting["strays"]:
+            fitting = np.ones(len(prior), bool) if earlier.fits is None else earlier.fits.any(axis=1)
+            stray = np.where(fitting, beliefs["no_stray"], beliefs["stray"])[:, None]
+            prior = np.hstack([(1 - stray) * prior, stray])
+        return Rows([encoder.encode(texts) for encoder in self.encoders], prior.astype(np.float32))
+
+
+def _truth(task: zsc.Task) -> tuple[zsc.Array, zsc.Array]:
+    """The examples' places among the task's texts, and a row for each that marks its labels."""
+    labelled = {*task.strays, *(example.text for example in task.examples)}
+    places = {text: place for place, text in enumerate(task.texts) if text in labelled}
+    rows, columns = {text: row for row, text in enumerate(places)}, {label: at for at, label in enumerate(task.ids)}
+    truth = np.zeros((len(rows), len(columns) + bool(task.strays)), np.float32)
+    for text, label in task.examples:
+        truth[rows[text], columns[label]] = 1
+    truth[[rows[text] for text in task.strays], -1] = 1
+    return np.array(list(places.values())), truth
