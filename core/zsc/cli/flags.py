@@ -34,8 +34,8 @@ def _settings(_context: click.Context, _parameter: click.Parameter, given: tuple
             raise ZscError(f"--set {setting!r} is not KEY=VALUE. Write it as in --set nearest.keep=30.")
         if value.startswith(('"', "'")):
             # Quoted as in a recipe file, unless the quote is only the first character of a template.
-            with suppress(tomllib.TOMLDecodeError):
-                value = tomllib.loads(f"value = {value}")["value"]
+            with suppress(ValueError, RecursionError):
+                [value] = tomllib.loads(f"value = {value}").values()
         settings[key.strip()] = Typed(value)
     return settings
 
@@ -47,31 +47,74 @@ def _negated(_context: click.Context, _parameter: click.Parameter, given: bool) 
 
 labels = _together(
     click.option(
-        "--labels", "label_list", metavar="A,B,C", multiple=True,
-        help="The classes' names, with commas between them. Put a name that has a comma in double quotes.",
+        "--labels",
+        "label_list",
+        metavar="A,B,C",
+        multiple=True,
+        help="Name the classes, with commas between them. Put a name that has a comma in double quotes.",
     ),
-    click.option("--label", "single_labels", metavar="NAME", multiple=True, help="One class, never split. Repeatable."),
-    click.option("--labels-file", type=PATH, help="The classes: a .txt with one a line, a .toml, or a sheet."),
-)  # fmt: skip
+    click.option(
+        "--label",
+        "single_labels",
+        metavar="NAME",
+        multiple=True,
+        help="Name one class, which may have commas. Repeat the option for each.",
+    ),
+    click.option(
+        "--labels-file",
+        type=PATH,
+        help="Read the classes from a text file with one on each line, a table, or a TOML file.",
+    ),
+)
 plugin = click.option(
-    "--plugin", "plugins", type=PATH, metavar="FILE.py", multiple=True, help="Load a plugin from one file. Repeatable."
+    "--plugin",
+    "plugins",
+    type=PATH,
+    metavar="FILE.py",
+    multiple=True,
+    help="Load a plugin from a Python file. You can repeat this option.",
 )
 settings = click.option(
-    "--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_settings,
-    help="Change a stage or a part's option, as in clusterer=kmeans or nearest.keep=30. Repeatable.",
-)  # fmt: skip
-pipeline = click.option("--pipeline", metavar="NAME|FILE.toml", help="The method; see `zsc pipelines`. [default: auto]")
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_settings,
+    help="Change a stage or a part's option, as in clusterer=kmeans or nearest.keep=30. You can repeat this option.",
+)
+pipeline = click.option(
+    "--pipeline", metavar="NAME|FILE.toml", help="Choose the method. `zsc pipelines` lists them. [default: auto]"
+)
 fitting = _together(
-    click.option("--knowledge", metavar="SOURCE", multiple=True, help="Where more label words come from. Repeatable."),
-    click.option("--about", metavar="TEXT", help="Tell a chat model what the texts are and what the labels mean."),
-    click.option("--examples", type=PATH, multiple=True, help="A table with the columns text and label. Repeatable."),
     click.option(
-        "--examples-column", metavar="NAME", help="The column of --examples that has the labels, if it is not `label`."
+        "--knowledge",
+        metavar="SOURCE",
+        multiple=True,
+        help="Get more words for the classes from this source. You can repeat this option.",
     ),
-    click.option("--unlabelled", type=PATH, multiple=True, help="More texts to learn from. Repeatable."),
-    click.option("--balanced", is_flag=True, help="The classes are about equally common."),
+    click.option("--about", metavar="TEXT", help="Tell a chat model what the texts are and what the labels mean."),
+    click.option(
+        "--examples",
+        type=PATH,
+        multiple=True,
+        help="Learn from a table with the columns `text` and `label`, or from an output that you corrected. "
+        "You can repeat this option.",
+    ),
+    click.option("--examples-column", metavar="NAME", help="Take the labels of --examples from this column."),
+    click.option(
+        "--unlabelled",
+        type=PATH,
+        multiple=True,
+        help="Learn from the texts of this file too, without labelling them. You can repeat this option.",
+    ),
+    click.option("--balanced", is_flag=True, help="Say that the classes are about equally common."),
     click.option("--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N texts. [default: 20000]"),
-    click.option("--seed", type=click.IntRange(0), metavar="N", help="Decides all that is random. [default: 0]"),
+    click.option(
+        "--seed",
+        type=click.IntRange(0),
+        metavar="N",
+        help="Set the number that decides every random choice. [default: 0]",
+    ),
 )
 other = click.option(
     "--other", metavar="LABEL", help="Give this label to a row that fits none. It is never read as a topic."
@@ -86,26 +129,53 @@ decisions = _together(
 )
 reading = _together(
     click.option(
-        "--text-column", "text_columns", metavar="NAME", multiple=True, help="Where the texts are. Several are joined."
+        "--text-column",
+        "text_columns",
+        metavar="NAME",
+        multiple=True,
+        help="Read the texts from this column, or from a nested key such as fields.body. "
+        "Repeat the option to join several.",
     ),
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
         metavar="NAME",
-        help=f"The format of FILE, where its name does not say: {', '.join(FORMATS[:-1])}, or lines for a text a line.",
+        help=f"Read FILE as {', '.join(FORMATS[:-1])} or lines, which means one text on each line.",
     ),
-    click.option("--encoding", metavar="NAME", help="The encoding of FILE, such as cp1252, if it is not UTF-8."),
-    click.option("--no-header", is_flag=True, help="FILE has no header, so its first row gets a label too."),
     click.option(
-        "--header-rows", type=click.IntRange(0), metavar="N", help="The header of FILE has N rows, which get no label."
+        "--encoding",
+        metavar="NAME",
+        help="Read FILE in this encoding, such as cp1252. It does not apply to any other file.",
     ),
-    click.option("--sheet", "sheets", metavar="NAME", multiple=True, help="The worksheet to read. One an input."),
+    click.option(
+        "--no-header", is_flag=True, help="Say that FILE has no header, so that its first row gets a label too."
+    ),
+    click.option(
+        "--header-rows",
+        type=click.IntRange(0),
+        metavar="N",
+        help="Say that the header of FILE has N rows, which get no label.",
+    ),
+    click.option(
+        "--sheet",
+        "sheets",
+        metavar="NAME",
+        multiple=True,
+        help="Read this worksheet. Repeat the option if several inputs are workbooks.",
+    ),
 )
 report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
 writing = _together(
-    click.option("-o", "--output", type=PATH, help="The file to write: .csv, .tsv, .xlsx, .json, .jsonl or .parquet."),
     click.option(
-        "--output-column", metavar="NAME", help="Name the new columns NAME and NAME_confidence, for a second question."
+        "-o",
+        "--output",
+        type=PATH,
+        help="Write the labelled rows to this .csv, .tsv, .xlsx, .json, .jsonl or .parquet file.",
+    ),
+    click.option(
+        "--output-column",
+        metavar="NAME",
+        help="Name the new columns NAME and NAME_confidence, in place of `predicted` and `confidence`.",
     ),
     click.option("--verbatim", is_flag=True, help="In CSV and TSV, leave cells that look like formulas as they are."),
     click.option(
@@ -113,16 +183,25 @@ writing = _together(
     ),
     report,
     click.option("--review", type=PATH, help="Write the rows most worth checking, in a form that --examples reads."),
-    click.option("--review-rows", type=click.IntRange(1), default=20, metavar="N", show_default=True, help="How many."),
+    click.option(
+        "--review-rows",
+        type=click.IntRange(1),
+        default=20,
+        metavar="N",
+        show_default=True,
+        help="Write this many rows to --review.",
+    ),
     click.option(
         "--sample", type=click.IntRange(1), metavar="N", help="Label N random rows, and estimate the full run's time."
     ),
 )
 machine = _together(
-    click.option("--device", metavar="NAME", help="cpu, cuda, cuda:N or mps. [default: the best there is]"),
+    click.option("--device", metavar="NAME", help="Run on cpu, cuda, cuda:N or mps. [default: the best there is]"),
     click.option("--no-cache", "cache", is_flag=True, callback=_negated, help="Keep no vectors on disk."),
     click.option("-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."),
 )
 cluster = click.option(
-    "--cluster", metavar="ADDRESS", help="Label on the dask.distributed cluster with this scheduler."
+    "--cluster",
+    metavar="ADDRESS",
+    help="Label the texts on the dask.distributed cluster whose scheduler has this address.",
 )

@@ -58,7 +58,7 @@ def file_and_labels(options: Options) -> tuple[Path, list[zsc.Label]]:
     """With neither, the bundled sample."""
     file, labels = options["file"], given_labels(options)
     if file is None and labels is None:
-        notice("No file given, so this runs on a bundled sample of 60 made-up headlines.")
+        notice("No file is given, so this runs on a bundled sample of 60 made-up headlines.")
         return SAMPLE, [zsc.Label(name) for name in SAMPLE_LABELS]
     if labels is None:
         raise ZscError('No labels are given. Add --labels "billing,shipping,returns", or --labels-file.')
@@ -71,6 +71,7 @@ def show_labels(labels: Sequence[zsc.Label]) -> None:
     def described(label: zsc.Label) -> str:
         extras = [] if label.names in ((), (label.id,)) else [" / ".join(label.names)]
         extras += ["described"] * bool(label.description) + [f"{len(label.words)} words"] * bool(label.words)
+        extras += [f"{len(label.texts)} texts"] * bool(label.texts)
         return f"{label.id} ({'; '.join(extras)})" if extras else label.id
 
     more = f" | and {len(labels) - _LABELS_SHOWN:,} more" if len(labels) > _LABELS_SHOWN else ""

@@ -97,9 +97,8 @@ def _was_given(option: str) -> bool:
 
 
 def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int]:
-    """The rows to label, and how many the file has. Counting them finds a broken row before any encoding."""
-    row_count = len(texts)
-    return texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts, row_count
+    """The rows to label, and how many the file has."""
+    return texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts, len(texts)
 
 
 def _label(

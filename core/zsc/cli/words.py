@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 import zsc
-from zsc import Word, ZscError, notice
+from zsc import Word, notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import print_table
-from zsc.files.destination import check_destination
+from zsc.files.labels import check_labels_path
 
-_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 @click.command()
@@ -24,7 +24,12 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @flags.other
 @flags.reading
 @click.option(
-    "--limit", type=click.IntRange(1), default=20, metavar="N", show_default=True, help="Words a label in the table."
+    "--limit",
+    type=click.IntRange(1),
+    default=20,
+    metavar="N",
+    show_default=True,
+    help="How many words to show for a label.",
 )
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write all the words as a labels file.")
 @_JSON
@@ -38,22 +43,20 @@ def words(**options: Any) -> None:
         file = options["file"]
         texts_and_y: tuple[Any, Any]
         if file is None and (labels := inputs.given_labels(options)) is not None:
-            notice("No file given, so any part that reads texts gets ordinary ones on many subjects.")
+            notice("No file is given, so the words are chosen with ordinary texts on many subjects in place of yours.")
             texts_and_y = None, None
         else:
             file, labels = inputs.file_and_labels(options)
             texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
         if options["output"]:
-            if options["output"].suffix.lower() != ".toml":
-                raise ZscError(f"A labels file with words is TOML. Name it {options['output'].stem}.toml.")
-            check_destination(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
+            check_labels_path(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
 
         wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
         if options["output"]:
             zsc.write_labels(wording.labels, options["output"])
             notice(
-                f"Wrote {options['output']}. Edit it, then give it as --labels-file. So that no word that you struck "
-                "comes back, add --knowledge none --set expanders=names."
+                f"Wrote {options['output']}. Edit it, then give it as --labels-file. To keep the words that you delete "
+                "from coming back, also add --knowledge none --set expanders=names."
             )
         elif options["as_json"]:
             click.echo(json.dumps({label: _entries(wording, label) for label in wording.words}, indent=2))
@@ -83,7 +86,9 @@ def _show(wording: "zsc.Wording", limit: int) -> None:
 @click.command()
 @click.argument("source")
 @click.argument("term")
-@click.option("--limit", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="How many words.")
+@click.option(
+    "--limit", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="How many words to show."
+)
 @flags.settings
 @flags.plugin
 @_JSON

@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Any
 
 _FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
@@ -33,6 +33,10 @@ def cell_text(cell: Any) -> str:
         return cell.decode("utf-8", "backslashreplace")
     if isinstance(cell, date | time):
         return cell.isoformat().replace("T", " ")
+    if isinstance(cell, timedelta):
+        # As a spreadsheet shows and reads it: 36:00:00.
+        hours, rest = divmod(abs(cell), timedelta(hours=1))
+        return f"{'-' * (cell.days < 0)}{hours}{str(rest)[1:]}"
     return str(cell)
 
 

@@ -52,7 +52,7 @@ def _natural_order(name: str) -> list[str]:
 
 def _text(path: Path, options: ReadOptions) -> str:
     lines, length = [], 0
-    for line in Source(path, options).lines():
+    for line in Source(path, options).decoded(limits.CELL_CHARACTERS):
         lines.append(line)
         if (length := length + len(line)) > limits.CELL_CHARACTERS:
             raise ZscError(f"{path} is over the limit of {limits.CELL_CHARACTERS:,} characters. Shorten or split it.")

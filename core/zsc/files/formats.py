@@ -57,7 +57,7 @@ def _format_by_content(source: Source, expect: Sequence[str]) -> str:
     if _is_plainly_a_table(layout, piped=not source.suffix) or source.options.header_rows:
         if not layout.header.named:
             source.remark(
-                f"{source.name} is read as a table with the columns {listed(layout.names)}."
+                f"zsc reads {source.name} as a table with the columns {listed(layout.names)}."
                 f"{source.offering('If each line is a text, add --format lines.')}"
             )
         return "csv"

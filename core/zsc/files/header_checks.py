@@ -12,6 +12,9 @@ _WORDS_IN_A_TEXT = 3
 _ROWS_FOR_A_PATTERN = 3
 _CODED = re.compile(r"[\d@]")
 _DIGITS = re.compile(r"\d+")
+_RULE = re.compile(r":?-{2,}:?")
+_BRACKETED = re.compile(r"[(\[][^()\[\]]{1,20}[)\]]")
+_GAPS = {"n/a", "na", "#n/a", "nan", "null", "none", "-", "?"}
 _QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId["']\s*:""")
 _SURVEYMONKEY_KINDS = {"open-ended response", "response"}
 
@@ -29,6 +32,8 @@ def may_be_a_record(names: Sequence[str], body: Sequence[Row], text_column: int)
         return evidence < 0
     if count_words(name) < _WORDS_IN_A_TEXT and (names_a_text(name) or may_name_a_text(name)):
         return False
+    if len(names) == 1:
+        return count_words(name) >= _WORDS_IN_A_TEXT or (count_words(name) > 0 and not names_something_else(name))
     usual = fmean(map(count_words, _column(body, text_column) or [""]))
     return count_words(name) >= min(_WORDS_IN_A_TEXT, usual / 2)
 
@@ -43,6 +48,21 @@ def count_subheaders(names: Sequence[str], body: Sequence[Row]) -> int:
         return 0
     first, *later = body
     return int(_restates_the_names(names, first, later) or _names_the_choices(names, first, later))
+
+
+def holds_units(body: Sequence[Row]) -> bool:
+    """Whether the first row only gives units such as `$` or `(kg)` for columns of numbers, or is a rule of dashes."""
+    if len(body) < 2:
+        return False
+    first, *later = body
+    filled = {at: cell_text(cell).strip() for at, cell in enumerate(first) if not is_blank(cell)}
+    if len(filled) > 1 and all(map(_RULE.fullmatch, filled.values())):
+        return True
+    numeric = [at for at in range(len(first)) if _are_coded(_column(later, at))]
+    units = [
+        at for at in numeric if at in filled and not _DIGITS.search(filled[at]) and folded(filled[at]) not in _GAPS
+    ]
+    return bool(units) and all(at in units or _BRACKETED.fullmatch(text) for at, text in filled.items())
 
 
 def _vote(name: str, cells: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -14,7 +15,7 @@ from zsc.files.source import Source
 from zsc.files.table import Table
 from zsc.model.labels import MAX_LABELS
 
-FIELDS = ("names", "description", "words")
+FIELDS = ("names", "description", "words", "texts")
 # No class is likely to have one of these names, so a line that holds just one is a header.
 PLAIN_HEADERS = ("label", "labels", "classes", "category", "categories", "topic", "topics", "theme", "themes")
 # The classes are in the first of these columns that a table has.
@@ -40,6 +41,8 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
             f"The classes are the column {quoted(table.columns[class_column])} of {table.name}. zsc does not use "
             f"{listed(unused)}, since beside the classes it reads only {listed(FIELDS)}."
         )
+    if table.is_sheet and len(table.columns) == 1 and not table.matching("label"):
+        source.remark(f"{quoted(table.columns[0])} is read as the header of {table.name}, and not as a class.")
     for row in table.rows():
         fields = {key: row[column] for key, column in columns.items() if not is_blank(row[column])}
         if label := label_text(row[class_column]):
@@ -55,6 +58,10 @@ def _bare_list(source: Source) -> list[str] | None:
     """The classes of a sheet that has only one column or only one row, and so needs no header."""
     if BY_SUFFIX.get(source.suffix) not in ("csv", "tsv", "xlsx"):
         return None
+    with suppress(ZscError):
+        headed = read_table(source.read_as(source.options), [*CLASS_COLUMNS, *FIELDS])
+        if len(headed.columns) > 1 and any(map(headed.matching, (*CLASS_COLUMNS, *FIELDS))):
+            return None
     table = read_table(source.read_as(replace(source.options, header_rows=0)), CLASS_COLUMNS)
     rows = [[label_text(cell) for cell in row if not is_blank(cell)] for row in islice(table.rows(), MAX_LABELS + 2)]
     rows = [row for row in rows if row]

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,6 +14,8 @@ from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.files import limits
 from zsc.files.cells import cell_text, folded, label_text, listed, quoted
+from zsc.files.destination import check_destination
+from zsc.files.json_reader import json_records
 from zsc.files.label_sheets import CLASS_COLUMNS, FIELDS, PLAIN_HEADERS, labels_in_sheet
 from zsc.files.source import ReadOptions, Source
 from zsc.model.labels import MAX_LABELS
@@ -35,7 +37,9 @@ def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | N
             )
     is_text = source.suffix in ("", ".txt")
     if source.suffix == ".toml":
-        found = _from_toml(source)
+        found = _from_tables(source, _toml_tables(source))
+    elif source.suffix == ".json" and (tables := _json_tables(source)):
+        found = _from_tables(source, tables)
     elif is_text and not _has_header(source):
         found = _from_lines(source)
     else:
@@ -52,11 +56,19 @@ def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | N
     return labels
 
 
-def write_labels(labels: Sequence[Label], file: Path | str) -> None:
+def write_labels(labels: Iterable[Label | str], file: Path | str) -> None:
     """Write the classes as a TOML file that `read_labels` reads."""
-    tables = {label.id: {key: getattr(label, key) for key in FIELDS if getattr(label, key)} for label in labels}
+    check_labels_path(Path(file), [])
+    given = [Label(label) if isinstance(label, str) else label for label in labels]
+    tables = {label.id: {key: getattr(label, key) for key in FIELDS if getattr(label, key)} for label in given}
     with written_whole(Path(file)) as draft:
-        draft.write_bytes(tomli_w.dumps(tables).encode())
+        draft.write_bytes(tomli_w.dumps(tables).encode(errors="replace"))
+
+
+def check_labels_path(path: Path, inputs: Iterable[Path]) -> None:
+    if path.suffix.lower() != ".toml":
+        raise ZscError(f"zsc writes a labels file as TOML, so name it {path.stem}.toml.")
+    check_destination(path, inputs)
 
 
 def _has_header(source: Source) -> bool:
@@ -88,12 +100,26 @@ def _from_lines(source: Source) -> Iterator[Label]:
             yield Label(label, () if names == (label,) else names)
 
 
-def _from_toml(source: Source) -> Iterator[Label]:
+def _toml_tables(source: Source) -> dict[str, Any]:
     text = "".join(source.lines())
     try:
-        tables = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise ZscError(f"{source.name} is not valid TOML: {error}.\n{_TOML_EXAMPLE}") from error
+
+
+def _json_tables(source: Source) -> dict[str, Any] | None:
+    """The classes of a file that is one object, as in {"sports": {"words": [...]}} or {"labels": ["sports"]}."""
+    records = list(islice(json_records(source), 2))
+    if len(records) != 1:
+        return None
+    values = list(records[0].values())
+    if len(values) == 1 and isinstance(values[0], list) and all(isinstance(item, str) for item in values[0]):
+        return {label: {} for label in values[0]}
+    return records[0] if all(isinstance(value, dict) for value in values) else None
+
+
+def _from_tables(source: Source, tables: dict[str, Any]) -> Iterator[Label]:
     for label, table in tables.items():
         where = f"{source.name} gives {quoted(label)}"
         if not isinstance(table, dict):
@@ -120,7 +146,9 @@ def _check_field(where: str, label: str, key: str, value: Any) -> None:
 
 def _label(label: str, fields: dict[str, Any]) -> Label:
     names, words = (_pieces(fields.get(key), r"[,;|\r\n]") for key in ("names", "words"))
-    return Label(label, names, cell_text(fields.get("description")).strip(), words)
+    # A text has commas of its own.
+    texts = _pieces(fields.get("texts"), r"[|\r\n]")
+    return Label(label, names, cell_text(fields.get("description")).strip(), words, texts)
 
 
 def _pieces(value: Any, separators: str) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ _TEXT = frozenset(
 # These often hold a text, but as often stand beside the main one.
 _PERHAPS_TEXT = frozenset(
     """subject title headline summary abstract question query note detail issue problem reason post request
-    suggestion""".split()  # noqa: SIM905
+    suggestion opinion statement phrase article document""".split()  # noqa: SIM905
 )
 _NOT_TEXT = frozenset(
     """id name company customer client user username author agent owner assignee organisation organization employer

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +124,7 @@ def _column_types(source: Table) -> list[Any]:
     """A column's type must be known before the first row is written, and the last row may change it."""
     kinds: list[set[type]] = [set() for _ in source.columns]
     largest = [0] * len(kinds)
-    for row in chain(source.subheaders, source.rows()):
+    for row in source.all_rows():
         for index, cell in enumerate(row):
             if cell is not None:
                 kinds[index].add(type(cell))

@@ -11,7 +11,7 @@ from zsc.files.cells import folded, is_blank
 from zsc.files.destination import check_destination
 from zsc.files.labelled import one_for_each, report_formulas
 from zsc.files.reading import read_table, sheet_titles
-from zsc.files.source import ReadOptions, Source
+from zsc.files.source import NoRowsError, ReadOptions, Source
 from zsc.files.spool import Spool
 from zsc.files.table import CHOICES_SHEET, Choices, Table
 from zsc.files.texts import Texts, table_of
@@ -76,6 +76,8 @@ def _check_unanswered(path: Path) -> None:
         return
     try:
         reason = _sign_of_answers(path)
+    except NoRowsError:
+        return
     except ZscError as error:
         raise ZscError(
             f"{path} may hold a person's answers, and --review would replace them. Choose another name.\n"

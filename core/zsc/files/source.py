@@ -17,6 +17,7 @@ from typing import IO, Any
 from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import listed
+from zsc.files.fences import unfenced
 from zsc.files.steady import STANDARD_INPUT, SteadyBytes
 from zsc.runtime.console import notice, warn
 
@@ -29,6 +30,10 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 # zipfile raises RuntimeError for a password, and NotImplementedError, which is one, for a method that it lacks.
 _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+class NoRowsError(ZscError):
+    """The file is sound, but it has no records."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,15 @@ class Source:
             yield line
 
     def pieces(self, characters: int) -> Iterator[str]:
-        """The decoded lines, each cut into pieces of at most this many characters."""
+        """The decoded lines, each cut into pieces of at most this many characters, without a fence around them."""
+        unclosed = (
+            f"{self.name} begins with a Markdown fence (```) but does not end with one, so it may be cut short or have "
+            "remarks below the table. Check its last lines."
+        )
+        return unfenced(self.decoded(characters), lambda: self.remark(unclosed, warning=True))
+
+    def decoded(self, characters: int) -> Iterator[str]:
+        """The whole text, in pieces that end with a line or after this many characters."""
         ended = 0
         try:
             with self.opened() as stream, io.TextIOWrapper(stream, self._encoding, newline="") as text:
@@ -114,7 +127,7 @@ class Source:
             raise self._not_text(f"{self.name}, line {ended + 1},", "cp1252") from error
 
     def empty(self) -> ZscError:
-        return ZscError(f"There is nothing in {self.name}: it is empty. Check that it was saved or sent whole.")
+        return NoRowsError(f"There is nothing in {self.name}: it is empty. Check that it was saved or sent whole.")
 
     def remark(self, message: str, *, warning: bool = False) -> None:
         """Say once how the file was understood. It is held back until `speak`, since a reading may only be a trial."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +29,10 @@ class Table:
     separator: str = ","
     # The further rows of a header. They are written back, but get no label.
     subheaders: Sequence[list[Any]] = ()
+    # The same goes for rows of totals below the last record.
+    footers: Sequence[list[Any]] = ()
+    # True of CSV, TSV and xlsx, where the header is a row like any other.
+    is_sheet: bool = False
     # True if zsc took a row to be the header without being told, and could be wrong.
     header_assumed: bool = False
     path: Path | None = None
@@ -57,10 +62,14 @@ class Table:
             f"Give {flag} one of its columns: {listed(choices)}."
         )
 
+    def all_rows(self) -> Iterator[list[Any]]:
+        """Every row that is written back, whether or not it gets a label."""
+        return chain(self.subheaders, self.rows(), self.footers)
+
     def only(self, positions: Sequence[int]) -> "Table":
         """The rows at these positions, in this order. They are held in memory."""
         wanted = set(positions)
         found = {position: row for position, row in enumerate(self.rows()) if position in wanted}
         rows = [found[position] for position in positions]
         original = [self.positions[at] if self.positions else at + len(self.subheaders) for at in positions]
-        return replace(self, rows=lambda: iter(rows), subheaders=(), positions=original)
+        return replace(self, rows=lambda: iter(rows), subheaders=(), footers=(), positions=original)

@@ -106,6 +106,9 @@ def _by_name(table: Table, candidates: list[_Candidate]) -> list[_Candidate]:
         textual = [candidate for candidate in named if candidate.words > 0.5]
     if not textual:
         return []
+    # A word or two in the odd row is no rival to a column of sentences.
+    most = max((len(candidate.cells) for candidate in textual if candidate.is_wordy), default=0)
+    textual = [candidate for candidate in textual if candidate.is_wordy or len(candidate.cells) * 4 > most]
     much_longer = max(_WORDS_IN_A_SENTENCE, 2 * max(candidate.words for candidate in textual))
     return textual + [
         other

@@ -10,6 +10,7 @@ from zsc.contract.errors import ZscError
 from zsc.files.cells import Uncalculated, label_text, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.header_checks import may_be_a_record
+from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
@@ -22,9 +23,8 @@ _ROWS_COMPARED = 30
 class Texts:
     """The texts of a file, one for each row. They are read afresh in each loop, so a file of any size will do."""
 
-    def __init__(self, table: Table, fields: Sequence[Field]) -> None:
-        self._table, self._fields = table, fields
-        self._length: int | None = None
+    def __init__(self, table: Table, fields: Sequence[Field], length: int) -> None:
+        self._table, self._fields, self._length = table, fields, length
 
     @property
     def name(self) -> str:
@@ -42,11 +42,9 @@ class Texts:
         return [field.name for field in self._fields]
 
     def __iter__(self) -> Iterator[str]:
-        return (text_of(row, self._fields) for row in self._table.rows())
+        return ("" if repeats_header(self._table, row) else text_of(row, self._fields) for row in self._table.rows())
 
     def __len__(self) -> int:
-        if self._length is None:
-            self._length = sum(1 for _ in self._table.rows())
         return self._length
 
     def __repr__(self) -> str:
@@ -57,14 +55,14 @@ class Texts:
         index = self._table.column(column, "--label-column")
         if any(field.column == index for field in self._fields):
             raise ZscError(f"The column {column!r} is both the texts and the labels. Give --text-column.")
-        return [label_text(row[index]) for row in self._table.rows()]
+        return ["" if repeats_header(self._table, row) else label_text(row[index]) for row in self._table.rows()]
 
     def sample(self, rows: int, seed: int = 0) -> "Texts":
         """This many rows, drawn at random and kept in the file's order."""
         if not isinstance(rows, Integral) or rows < 1:
             raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
         positions = random.Random(seed).sample(range(len(self)), min(rows, len(self)))
-        return Texts(self._table.only(sorted(positions)), self._fields)
+        return Texts(self._table.only(sorted(positions)), self._fields, len(positions))
 
 
 def read_texts(
@@ -96,10 +94,11 @@ def read_texts(
     requested = names_in(text_columns)
     options = ReadOptions(encoding, sheet, format, header_rows)
     table = open_table(Path(file), options, [*(requested or usual_columns), *other_columns])
+    table, length = set_aside(table)
     # A single column leaves no doubt, and nor does a folder.
     has_choice = len(table.columns) > 1 and not Path(file).is_dir()
     fields = text_fields(table, requested or (usual_columns if has_choice else ()))
-    texts = Texts(table, fields)
+    texts = Texts(table, fields, length)
     if not any(texts):
         raise no_texts(table, fields)
     _warn_of_doubts(table, fields)
@@ -108,8 +107,8 @@ def read_texts(
 
 def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None) -> Texts:
     """The texts of a further file, from the first file's text columns if it has them."""
-    table = open_table(file, ReadOptions(sheet=sheet, takes_flags=False), text_columns)
-    return Texts(table, text_fields_like(table, text_columns))
+    table, length = set_aside(open_table(file, ReadOptions(sheet=sheet, takes_flags=False), text_columns))
+    return Texts(table, text_fields_like(table, text_columns), length)
 
 
 def names_in(columns: str | Sequence[str]) -> list[str]:

@@ -49,8 +49,9 @@ def write_table(
     from being run as formulas.
     """
     names = [*table.columns, *added]
-    cells = chain([[None] * len(added)] * len(table.subheaders), cells)
-    rows = ([*own, *new] for own, new in zip(chain(table.subheaders, table.rows()), cells, strict=True))
+    blank = [None] * len(added)
+    cells = chain([blank] * len(table.subheaders), cells, [blank] * len(table.footers))
+    rows = ([*own, *new] for own, new in zip(table.all_rows(), cells, strict=True))
     if path is None:
         return _print_csv(chain([names], rows), table.separator, verbatim)
 

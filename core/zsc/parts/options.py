@@ -113,7 +113,7 @@ def as_list(given: Any, *, split: bool = True) -> list[Any]:
         try:
             if given.startswith("["):
                 return list(tomllib.loads(f"value = {given}")["value"])
-        except tomllib.TOMLDecodeError:
+        except (ValueError, RecursionError):
             pass  # Not an array after all, as in a template that opens with a bracket.
         return [item.strip() for item in given.strip("[]").split(",") if item.strip()] if split else [str(given)]
     return list(given) if isinstance(given, list | tuple) else [given]

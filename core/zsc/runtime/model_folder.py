@@ -1,10 +1,10 @@
 """Which folders a saved model may replace."""
 
 import json
-import os
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
+from zsc.runtime.atomic import scratch_folder
 
 FORMAT = "zsc model"
 DESCRIPTION, ARRAYS = "model.json", "arrays.safetensors"
@@ -15,10 +15,14 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 def check_model_folder(folder: Path) -> None:
     """Refuse a place where saving would fail, or would replace anything but a saved model."""
     folder = folder.resolve()
-    if not folder.parent.is_dir() or not os.access(folder.parent, os.W_OK):
+    try:
+        # On Windows, only trying shows whether a folder can be written to.
+        with scratch_folder(folder.parent):
+            pass
+    except (PermissionError, FileNotFoundError, NotADirectoryError) as error:
         raise ZscError(
             f"Cannot save the model in {folder.parent}, which is not a folder that you can write to. Choose another."
-        )
+        ) from error
     if not folder.exists():
         return
     content = {entry.name for entry in folder.iterdir()} - _LITTER if folder.is_dir() else {folder.name}

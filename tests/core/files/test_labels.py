@@ -32,7 +32,7 @@ def test_a_workbook_gives_them_too(workbook):
 
 
 def test_written_labels_read_back(tmp_path):
-    labels = [*FULL, Label('U.S. "news"', words=("a, b",))]
+    labels = [*FULL, Label('U.S. "news"', words=("a, b",), texts=("One | two,\nthree",))]
     write_labels(labels, tmp_path / "l.toml")
     assert read_labels(tmp_path / "l.toml") == labels
 
@@ -55,3 +55,48 @@ def test_written_labels_read_back(tmp_path):
 def test_a_bad_labels_file_is_refused_with_its_cause(file, name, content, message):
     with pytest.raises(ZscError, match=message):
         read_labels(file(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("l.csv", "rent\nbills\nfood\n"),
+        ("l.csv", "rent,bills,food\n"),
+        ("l.csv", "Code;Theme\nA1;rent\nA2;bills\nA3;food\n"),
+        ("l.csv", "id,reason\n1,rent\n2,bills\n3,food\n"),
+        ("l.csv", "# Exported: 2025-01-05\n# From: desk\nlabel,owner\nrent,Al\nbills,Al\nfood,Bo\n"),
+        ("l.csv", "```csv\nlabel\nrent\nbills\nfood\n```\n"),
+        ("l.txt", "ID,Category\n1,rent\n2,bills\n3,food\n"),
+        ("l.txt", "Categories\nrent\nbills\nfood\n"),
+        ("l.json", '["rent", "bills", "food"]'),
+        ("l.json", '{"labels": ["rent", "bills", "food"]}'),
+        ("l.json", '{"rent": {}, "bills": {}, "food": {}}'),
+        ("l.json", '[{"id": 1, "name": "rent"}, {"id": 2, "name": "bills"}, {"id": 3, "name": "food"}]'),
+    ],
+)
+def test_the_classes_are_found_however_they_were_listed(file, name, content):
+    assert read_labels(file(name, content)) == [Label("rent"), Label("bills"), Label("food")]
+
+
+def test_a_worksheet_needs_no_header(workbook):
+    assert read_labels(workbook(Classes=[["rent"], ["bills"]])) == [Label("rent"), Label("bills")]
+
+
+def test_codes_are_the_classes_only_where_the_file_says_what_they_mean(file):
+    assert read_labels(file("l.csv", "id,names\n1,rent\n2,food\n")) == [Label("1", ("rent",)), Label("2", ("food",))]
+    with pytest.raises(ZscError, match="holds codes"):
+        read_labels(file("l.csv", "label,english,german\n1,rent,Miete\n2,food,Essen\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("l.toml", '[rent]\ntexts = ["It rose, again", "Due; unpaid"]\n'),
+        ("l.json", '{"rent": {"texts": ["It rose, again", "Due; unpaid"]}}'),
+        ("l.json", '[{"label": "rent", "texts": ["It rose, again", "Due; unpaid"]}]'),
+        ("l.csv", 'label,Texts\nrent,"It rose, again\r\nDue; unpaid"\n'),
+        ("l.csv", 'label,texts\nrent,"It rose, again | Due; unpaid"\n'),
+    ],
+)
+def test_made_up_texts_keep_their_commas(file, name, content):
+    assert read_labels(file(name, content)) == [Label("rent", texts=("It rose, again", "Due; unpaid"))]

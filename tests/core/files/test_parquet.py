@@ -1,6 +1,7 @@
 from datetime import date
 from decimal import Decimal
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -61,3 +62,17 @@ def test_damage_inside_the_file_is_reported(typed, grid):
     typed.write_bytes(content[:4] + bytes(200) + content[204:])
     with pytest.raises(ZscError, match="is damaged"):
         grid(typed)
+
+
+@pytest.mark.parametrize("rows", [None, [4500, 1, 0]])
+def test_categories_keep_their_order_and_those_that_no_row_has(tmp_path, rows):
+    sizes = pd.Categorical(["large", "small"] * 2500, ["small", "medium", "large"], ordered=True)
+    frame = pd.DataFrame({"text": list(map(str, range(5000))), "size": sizes})
+    frame.to_parquet(tmp_path / "a.parquet", row_group_size=3000)
+    table = open_table(tmp_path / "a.parquet")
+    table = table.only(rows) if rows else table
+
+    write_table(tmp_path / "b.parquet", table, {"predicted": str}, ([row[0]] for row in table.rows()))
+
+    expected = frame.assign(predicted=frame["text"]).iloc[rows or slice(None)].reset_index(drop=True)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "b.parquet"), expected)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import zsc
 from zsc import ZscError
 from zsc.files.answers import answer_names
 from zsc.files.destination import check_destination
@@ -129,3 +130,19 @@ def test_checking_a_good_path_changes_nothing(file, tmp_path):
     check_destination(path, [])
     check_destination(tmp_path / "new.html", [])
     assert [(found, found.read_text()) for found in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_thousands_of_columns_of_one_name_are_numbered_in_turn(file, convert, grid):
+    path = file("a.csv", "text" + ",note" * 15_000 + "\nlate" + ",1" * 15_000)
+    assert grid(convert(path, "a.json"))[0] == ["text", "note", *(f"note_{number}" for number in range(2, 15_001))]
+
+
+@pytest.mark.parametrize(
+    ("predictions", "message"),
+    [([zsc.Prediction()], "differ in length"), ([zsc.Prediction()] * 3, "differ in length"), ("ab", "no confidence")],
+)
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_predictions_that_do_not_match_the_texts_are_refused(file, tmp_path, suffix, predictions, message):
+    with pytest.raises(ZscError, match=message):
+        zsc.write_labelled(zsc.read_texts(file("a.txt", "one\ntwo\n")), predictions, tmp_path / f"b{suffix}")
+    assert not (tmp_path / f"b{suffix}").exists()

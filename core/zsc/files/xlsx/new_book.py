@@ -43,7 +43,7 @@ class _Unrounded(float):
 
 
 def check_fits_xlsx(table: Table) -> None:
-    for position, row in enumerate(chain([table.columns], table.subheaders, table.rows())):
+    for position, row in enumerate(chain([table.columns], table.all_rows())):
         _check_row(table.name, table.columns, position, row)
 
 

@@ -1,0 +1,130 @@
+"""The same texts, in each form that a user may bring."""
+
+import bz2
+import gzip
+import io
+import json
+import lzma
+import zipfile
+
+import pytest
+
+import zsc
+from zsc import ZscError, ZscWarning
+from zsc.files import limits
+
+pytestmark = pytest.mark.filterwarnings("error::zsc.ZscWarning")
+
+TEXTS = ["The lift was out of order, all week", "Our room faced the café", "Breakfast ran out before nine"]
+RECORDS = [{"stay": number, "words": text} for number, text in enumerate(TEXTS)]
+FORMS = {
+    "csv": "When,How was your stay?\n" + "".join(f'2025-01-05,"{text}"\n' for text in TEXTS),
+    "tsv": "stay\twords\n" + "".join(f"7\t{text}\n" for text in TEXTS),
+    "json": json.dumps(RECORDS, indent=1) + "\n",
+    "jsonl": "".join(f"{json.dumps(record)}\n" for record in RECORDS),
+    "txt": "\n".join(TEXTS) + "\n",
+}
+
+
+def zipped(content, name):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(name, content)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_format_is_told_by_its_name_or_by_its_content(file, piped, form):
+    for path in (file(f"a.{form}", FORMS[form]), file("a.txt", FORMS[form]), piped(FORMS[form])):
+        assert list(zsc.read_texts(path)) == TEXTS
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_compressed_file_reads_as_the_plain_one(file, form):
+    content = FORMS[form].encode()
+    packed = {"gz": gzip.compress(content), "bz2": bz2.compress(content), "xz": lzma.compress(content)}
+
+    for suffix, data in (packed | {"zip": zipped(content, f"a.{form}")}).items():
+        assert list(zsc.read_texts(file(f"a.{form}.{suffix}", data))) == TEXTS
+        with pytest.raises(ZscError, match="cannot be unpacked"):
+            zsc.read_texts(file(f"cut.{form}.{suffix}", data[:-12]))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_markdown_fence_is_no_part_of_the_file(file, form):
+    assert list(zsc.read_texts(file(f"a.{form}", f"\n```{form}\n{FORMS[form]}```\n\n"))) == TEXTS
+
+
+def test_a_fence_within_a_text_stays(file):
+    assert list(zsc.read_texts(file("a.csv", '```\ntext\n"Run\n```\n\nthis"\n```'))) == ["Run\n```\n\nthis"]
+    with pytest.warns(ZscWarning, match="does not end with one"):
+        zsc.read_texts(file("a.txt", "```\nlate\n```\nHope this helps!\n"))
+
+
+@pytest.mark.parametrize("content", [json.dumps(TEXTS), json.dumps({"stays": RECORDS})])
+def test_json_may_be_a_list_of_strings_or_hold_its_list_under_a_key(file, content):
+    assert list(zsc.read_texts(file("a.json", content))) == TEXTS
+
+
+def test_a_json_array_on_one_line_may_be_longer_than_a_text_may(file, monkeypatch):
+    monkeypatch.setattr(limits, "CELL_CHARACTERS", 100_000)
+
+    assert list(zsc.read_texts(file("a.json", json.dumps(RECORDS * 2000)))) == TEXTS * 2000
+    with pytest.raises(ZscError, match="If it holds the list of records, save that list alone"):
+        zsc.read_texts(file("a.json", json.dumps({"stays": RECORDS * 2000})))
+
+
+@pytest.mark.parametrize("depth", [101, 700, 50_000])
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
+def test_deep_json_is_refused_with_its_line_and_the_limit(file, depth, opening, closing):
+    with pytest.raises(ZscError, match=r"line 2, .* limit of 100 levels"):
+        zsc.read_texts(file("a.jsonl", f'{{"text": "a"}}\n{{"text": "b", "x": {opening * depth}1{closing * depth}}}'))
+
+
+def test_the_format_can_be_stated(file):
+    assert list(zsc.read_texts(file("a.dat", FORMS["csv"]), format="csv")) == TEXTS
+    assert list(zsc.read_texts(file("a.csv", "text\na,b\n"), format="lines")) == ["text", "a,b"]
+    with pytest.raises(ZscError, match="--format"):
+        zsc.read_texts(file("a.dat", FORMS["csv"]))
+
+
+def test_lines_that_may_be_a_table_name_the_flag(piped):
+    with pytest.warns(ZscWarning, match="--format csv or --format lines"):
+        zsc.read_texts(piped("".join(f"{number},The lift was out of order\n" for number in range(5))))
+
+
+def test_a_folder_has_a_text_in_each_file(file, grid, tmp_path):
+    (tmp_path / "may").mkdir()
+    contents = {"10.txt": "ten\nlines\n", "2.TXT": "\ufefftwo", "may/a.md": "```\ncode\n```", "none.txt": ""}
+    for name, content in (contents | {".DS_Store": "\0\0", "logo.png": "x"}).items():
+        file(name, content)
+
+    with pytest.warns(ZscWarning, match=r"get no label.*'logo\.png'\.$"):
+        rows = grid(tmp_path)
+
+    assert rows == [
+        ["file", "text"],
+        ["2.TXT", "two"],
+        ["10.txt", "ten\nlines"],
+        ["may/a.md", "```\ncode\n```"],
+        ["none.txt", ""],
+    ]
+
+
+@pytest.mark.parametrize("text_first", [True, False])
+@pytest.mark.parametrize("last", ['A screen of 15"', 'The 15" screen', "No quote"])
+def test_a_quote_in_a_tsv_file_without_quoting_joins_no_rows(file, text_first, last):
+    texts = ['"Best in town, they said', "It was not", last]
+    lines = [f"{text}\tn" if text_first else f"n\t{text}" for text in ["text", *texts]]
+
+    with pytest.warns(ZscWarning, match="Lines 2 to 4 .* are each a whole row"):
+        assert list(zsc.read_texts(file("a.tsv", "\n".join(lines)))) == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.tsv", 'text\n"Best\nno\nA 15"\n'), ("a.csv", 'id,text\n1,"Best\n2,no\n3,A 15"\n')],
+)
+def test_rows_that_a_quote_may_have_joined_are_named(file, name, content):
+    with pytest.warns(ZscWarning, match="Lines 2 to 4 .* are read as one row"):
+        zsc.read_texts(file(name, content))

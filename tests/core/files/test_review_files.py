@@ -1,0 +1,65 @@
+import openpyxl
+import pytest
+
+import zsc
+from zsc import ZscError
+
+
+@pytest.fixture
+def review(file, toy, tmp_path):
+    """Writes a review file of this name."""
+    texts = zsc.read_texts(file("in.csv", "id,text\n1,a late goal\n2,my bank loan\n"))
+
+    def write(name, **options):
+        zsc.write_review(toy(["sport", "money", "007", "a, b"], **options).fit(texts), texts, tmp_path / name)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(("options", "strict"), [({}, True), ({"multi_label": True}, False)])
+def test_a_workbook_offers_the_classes_and_reads_back(review, options, strict):
+    path = review("check.xlsx", other="Other", **options)
+    book = openpyxl.load_workbook(path)
+    [rule] = book.active.data_validations.dataValidation
+
+    assert (book.active["G1"].value, str(rule.sqref), rule.formula1) == ("label", "G2:G3", "Classes!$A$1:$A$5")
+    assert (rule.type, rule.showErrorMessage) == ("list", strict)
+    assert [cell.value for cell in book["Classes"]["A"]] == ["007", "Other", "a, b", "money", "sport"]
+
+    book.active["G2"] = "007"
+    book.save(path)
+    assert zsc.read_examples(path) == [(book.active["B2"].value, "007")]
+
+
+@pytest.mark.parametrize("name", ["check.csv", "check.xlsx", "check.json", "check.jsonl", "check.parquet"])
+def test_a_file_that_nobody_has_filled_in_is_replaced(review, name):
+    review(name)
+    assert zsc.read_examples(review(name)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,predicted,label\nlate, again,sport,money\n"),
+        ("a.csv", 'text,label\n"late,money\n'),
+        ("a.csv", "text,predicted,my label\nlate,sport,money\n"),
+        ("a.csv", "text,label,note\nlate,,ask Al\n"),
+        ("a.csv", "text\tlabel\nlate\tmoney\n".encode("utf-16")),
+        ("a.jsonl", '{"text": "late", "label": money}\n'),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0 saved with a password"),
+    ],
+)
+def test_a_file_that_may_hold_answers_is_never_replaced(review, file, name, content):
+    path = file(name, content)
+    before = path.read_bytes()
+
+    with pytest.raises(ZscError, match="--review would replace them"):
+        review(name)
+    assert path.read_bytes() == before
+
+
+def test_answers_on_another_sheet_are_not_replaced(review, workbook):
+    path = workbook(Rows=[["text", "label"], ["late"]], Mine=[["late", "money"]])
+    with pytest.raises(ZscError, match="further sheets"):
+        review(path.name)

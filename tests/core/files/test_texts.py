@@ -1,0 +1,177 @@
+"""Which cells of a user's file are taken as its texts."""
+
+import json
+
+import pytest
+
+import zsc
+from zsc import ZscError, ZscWarning
+
+pytestmark = pytest.mark.filterwarnings("error::zsc.ZscWarning")
+
+LONG = ["The lift was out of order all week", "Our room faced the car park", "Breakfast ran out before nine"]
+SHORT = ["broken lift", "noisy room", "cold breakfast"]
+HOTELS = ["Grand Hotel du Parc", "The Old Mill Inn", "Sea View Guest House"]
+PEOPLE = ["Mary Jo Baker", "Tom van Dijk", "Li Wei Zhang"]
+STREETS = ["12 Long Acre Road", "4 Upper Mill Lane", "9 Old Kent Road"]
+
+
+@pytest.fixture
+def sheet(file):
+    def make(**columns):
+        rows = [list(columns), *zip(*columns.values(), strict=True)]
+        return file("a.csv", "".join(",".join(map(str, row)) + "\n" for row in rows))
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("name", "texts"),
+    [("Guest Comments", SHORT), ("review_text", SHORT), ("answerText", SHORT), ("Kommentar", SHORT), ("Q7", LONG)],
+)
+@pytest.mark.parametrize("beside", [{"hotel": HOTELS}, {"full_name": PEOPLE}, {"address": STREETS}])
+def test_the_texts_win_over_names_and_addresses(sheet, name, texts, beside):
+    assert list(zsc.read_texts(sheet(review_id=["r1", "r2", "r3"], **beside, **{name: texts}))) == texts
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"guest": PEOPLE, "remarks": [""] * 3}, "'remarks' of .* is empty in every row"),
+        ({"hotel": HOTELS, "Text": [" "] * 3}, "'Text' of .* is empty in every row"),
+        ({"guest": PEOPLE, "Q7": [""] * 3}, "No column"),
+        ({"review": LONG, "response": LONG}, "Several columns"),
+        ({"comment": SHORT, "Q2": LONG}, "Several columns"),
+    ],
+)
+def test_an_empty_or_doubtful_column_asks_for_the_flag(sheet, columns, message):
+    with pytest.raises(ZscError, match=f"(?s){message}.*--text-column"):
+        zsc.read_texts(sheet(id=[1, 2, 3], **columns))
+
+
+def test_a_comment_that_first_appears_far_down_is_still_the_text(sheet):
+    assert list(zsc.read_texts(sheet(hotel=HOTELS * 500, comment=[""] * 1499 + ["too warm"])))[-1] == "too warm"
+
+
+def test_the_odd_remark_is_no_rival_to_a_column_of_sentences(sheet):
+    assert list(zsc.read_texts(sheet(remarks=["seen", *[""] * 5], comment=LONG * 2))) == LONG * 2
+
+
+def test_a_nested_key_is_found_and_can_be_named(file):
+    records = [{"via": "Sent from the app", "stay": {"hotel": "Ritz", "note": {"body": text}}} for text in LONG]
+    path = file("a.json", json.dumps(records))
+
+    assert list(zsc.read_texts(path)) == LONG
+    assert list(zsc.read_texts(path, ["Stay.Hotel", "stay.note.body"])) == [f"Ritz {text}" for text in LONG]
+    with pytest.raises(ZscError, match=r"Did you mean 'stay\.note\.body'"):
+        zsc.read_texts(path, "stay.note.bdy")
+
+
+HEADERS = {
+    "ids": [
+        ["EndDate", "Q3"],
+        ["End Date", "How was your stay?"],
+        ['{"ImportId":"endDate"}', '{"ImportId":"QID3_TEXT"}'],
+    ],
+    "questions": [["EndDate", "Q3"], ["End Date", "How was your stay?"]],
+    "kinds": [["Start Date", "How was your stay?"], [None, "Open-Ended Response"]],
+}
+
+
+@pytest.mark.parametrize("form", HEADERS)
+def test_a_surveys_further_header_rows_are_not_texts(workbook, convert, form):
+    path = workbook(Data=[*HEADERS[form], *(["2025-01-05 09:00", text] for text in LONG)])
+
+    assert list(zsc.read_texts(path)) == list(zsc.read_texts(convert(path, "a.csv"))) == LONG
+    assert len(zsc.read_texts(path, HEADERS[form][0][1], header_rows=1)) == len(HEADERS[form]) + 2
+
+
+def test_a_header_of_any_height_can_be_stated(file):
+    assert list(zsc.read_texts(file("a.csv", "text\nIn your own words\nlate\n"), header_rows=2)) == ["late"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [f"{number},{text}" for number, text in enumerate(LONG)],
+        [f"guest{number}@example.org,{text}" for number, text in enumerate(LONG)],
+        [f"T-{number},{text}" for number, text in enumerate(SHORT)],
+        [f"open,{text}" for text in LONG],
+        ["Why is the pool closed?", *LONG[1:]],
+        SHORT,
+        ["bad service", *LONG[1:]],
+        ["7,no comment", *(f"{number},{text}" for number, text in enumerate(LONG[1:]))],
+    ],
+)
+def test_a_record_that_is_read_as_the_header_brings_a_warning_and_a_flag(file, rows):
+    path = file("a.csv", "\n".join(rows))
+
+    with pytest.warns(ZscWarning, match="read as the header.*--no-header"):
+        assert len(zsc.read_texts(path)) == 2
+    assert list(zsc.read_texts(path, header_rows=0)) == [row.rpartition(",")[2] for row in rows]
+    assert len(zsc.read_texts(path, header_rows=1)) == 2
+
+
+@pytest.mark.parametrize("header", ["Submitted,Tell us about your stay", "No.,What could we do better?", "id,Q1"])
+def test_a_real_header_brings_no_warning(file, header):
+    assert list(zsc.read_texts(file("a.csv", "\n".join([header, *(f"2025-01-05,{text}" for text in LONG)])))) == LONG
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "message"),
+    [
+        ([], ["Total,360"], "totals"),
+        ([], ["GRAND TOTAL:,$360.00", "Average,120"], "totals"),
+        ([",EUR"], [], "units"),
+        (["(free text),(kg)"], [], "units"),
+        (["---,---"], [], "a rule"),
+    ],
+)
+def test_totals_and_units_come_back_unlabelled_and_uncounted(file, tmp_path, above, below, message):
+    lines = ["text,price", *above, *(f"{text},120" for text in LONG), *below]
+    with pytest.warns(ZscWarning, match=message):
+        texts = zsc.read_texts(file("a.csv", "\n".join(lines)))
+
+    zsc.write_labelled(texts, [zsc.Prediction("x", 0.5, labels=("x",))] * 3, tmp_path / "b.csv", verbatim=True)
+
+    assert list(texts) == LONG
+    assert (tmp_path / "b.csv").read_text("utf-8-sig").splitlines()[1:] == [
+        line + (",x,0.5" if line.endswith(",120") and line not in below else ",,") for line in lines[1:]
+    ]
+
+
+def test_a_text_that_only_mentions_a_total_is_a_text(file):
+    path = file("a.csv", "id,text\n1,Total waste of money\n2,average\n")
+    assert list(zsc.read_texts(path)) == ["Total waste of money", "average"]
+
+
+def test_the_header_of_a_joined_file_gets_no_label(file):
+    with pytest.warns(ZscWarning, match="appears again once"):
+        assert list(zsc.read_texts(file("a.csv", "\ufeffid,text\n1,a\n\ufeffid,text\n2,b\n"))) == ["a", "", "b"]
+
+
+def test_a_sample_is_seeded_and_in_the_files_order(file):
+    texts = zsc.read_texts(file("a.txt", "\n".join(f"row {number:02}" for number in range(50))))
+
+    assert list(texts.sample(5)) == sorted(texts.sample(5)) != list(texts.sample(5, seed=1))
+    assert len(texts.sample(99)) == 50
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet", ".xlsx"])
+@pytest.mark.parametrize("change", ["reversed", "shortened", "deleted"])
+def test_a_file_that_changes_during_a_run_is_an_error(file, convert, tmp_path, suffix, change):
+    rows = [f"{number:04},stay {number:04}\n" for number in range(300)]
+    path = convert(file("in.csv", "id,text\n" + "".join(rows)), f"live{suffix}")
+    texts = zsc.read_texts(path)
+
+    def predictions():
+        # By now the writer has begun.
+        later = rows[::-1] if change == "reversed" else rows[:200]
+        convert(file("in.csv", "id,text\n" + "".join(later)), path.name)
+        if change == "deleted":
+            path.unlink()
+        yield from (zsc.Prediction(text, 0.5, labels=(text,)) for text in texts)
+
+    with pytest.raises(ZscError, match=f"live{suffix} changed while zsc was reading it"):
+        zsc.write_labelled(texts, predictions(), tmp_path / f"out{suffix}")
+    assert not (tmp_path / f"out{suffix}").exists()
