@@ -1,4 +1,5 @@
 import os
+import random
 import runpy
 import string
 import threading
@@ -149,3 +150,36 @@ def start_chat_server(monkeypatch):
 @pytest.fixture
 def chat_server(start_chat_server):
     return start_chat_server()
+
+
+JARGON = {
+    "sport": ["scrum", "wicket", "birdie", "slalom", "dribble", "volley"],
+    "money": ["escrow", "coupon", "ledger", "annuity", "arrears", "invoice"],
+    "food": ["risotto", "saffron", "brioche", "tagine", "sorbet", "gnocchi"],
+}
+
+
+@pytest.fixture(scope="session")
+def jargon():
+    """Makes a dictionary from text to label. Only one text in three names its label, so the rest must be learnt."""
+
+    def texts(count=150, labels=tuple(JARGON), seed=0):
+        dice, found = random.Random(seed), {}
+        for number in range(count):
+            label = labels[number % len(labels)]
+            words = [*dice.sample(JARGON[label], 3), *[label] * (dice.random() < 1 / 3)]
+            found[f"{' '.join(words)} n{seed}x{number}"] = label
+        return found
+
+    return texts
+
+
+@pytest.fixture
+def pupil(toy):
+    """Makes classifiers for the texts of `jargon`, which have a learner and need no model."""
+
+    def classifier(labels=tuple(JARGON), settings=(), **options):
+        settings = {"learner": "residual", "bag.width": 256, **dict(settings)}
+        return toy(labels, settings=settings, progress=False, cache=False, **options)
+
+    return classifier

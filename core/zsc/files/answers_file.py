@@ -43,22 +43,22 @@ class AnswersFile(MutableMapping[str, Answer]):
         return len(self._answers)
 
     def __setitem__(self, text: str, answer: Answer) -> None:
-        label = answer if isinstance(answer, str) else SEPARATOR.join(answer or ())
-        self._replace(text, [[{self._text: text, self._label: label}.get(at) for at in range(len(self._columns))]])
+        self._replace(text, answer if isinstance(answer, str) else SEPARATOR.join(answer or ()))
 
     def __delitem__(self, text: str) -> None:
         if text not in self._answers:
             raise KeyError(text)
-        self._replace(text, [])
+        self._replace(text, None)
 
-    def _replace(self, text: str, rows: list[list[Any]]) -> None:
+    def _replace(self, text: str, label: str | None) -> None:
         # A person may be correcting the file while the teacher goes on.
         if self._stamp() != self._stamp_when_read:
             self._read()
         if text in self._answers:
             self._rows = [row for row in self._rows if self._text_in(row) != text]
             del self._answers[text]
-        self._add(rows)
+        if label is not None:
+            self._add([[{self._text: text, self._label: label}.get(at) for at in range(len(self._columns))]])
         write_table(self._path, self._table(), {}, [[]] * len(self._rows))
         self._stamp_when_read = self._stamp()
 

@@ -9,9 +9,12 @@ from zsc.contract.task import Array
 from zsc.runtime.console import notice, warn
 
 _SHOWN, _CHARACTERS_SHOWN = 5, 60
-_ODDS = 5.0
-_SHARE_TO_WARN = 0.08
-_LEAST_TO_COMPARE, _SIGNIFICANCE, _CLEARLY = 2, 0.01, 0.75
+# An example is doubtful if another label is this many times as likely as its own.
+_ODDS = 12.0
+_SHARE_TO_WARN = 0.1
+_LEAST_TO_COMPARE, _MANY_LABELS = 2, 4
+# Of all pairs of an example from each label, this share must be the wrong way round.
+_CLEARLY, _SIGNIFICANCE = 0.7, 0.01
 
 
 class Doubt(NamedTuple):
@@ -39,14 +42,12 @@ def warn_of_doubts(doubtful: Sequence[Doubt], examples: int) -> None:
     lines = [f"  {_short(text)!r} is labelled {label!r}, but looks like {other!r}" for text, label, other in doubtful]
     lines[_SHOWN:] = [f"  and {len(lines) - _SHOWN:,} more"] * (len(lines) > _SHOWN)
     heading = f"{len(doubtful):,} of the {examples:,} examples {'look' if len(doubtful) > 1 else 'looks'} wrong."
-    tell = warn if len(doubtful) >= max(3, _SHARE_TO_WARN * examples) else notice
-    tell("\n".join([f"{heading} Check their labels, since the model learns from them:", *lines]))
+    tell = warn if len(doubtful) >= max(2, _SHARE_TO_WARN * examples) else notice
+    tell("\n".join([f"{heading} Some may only be hard, but check them, since the model learns from them:", *lines]))
 
 
 def warn_of_swaps(ids: Sequence[str], truth: Array, before: Array) -> None:
     """Swapped examples agree with one another, so only the labels' names can show them up."""
-    from scipy.stats import mannwhitneyu
-
     shown = np.flatnonzero(truth.sum(axis=0) >= _LEAST_TO_COMPARE)
     if len(shown) < 2:
         return
@@ -57,14 +58,23 @@ def warn_of_swaps(ids: Sequence[str], truth: Array, before: Array) -> None:
     for one, other in enumerate(gains.argmax(axis=1)):
         if one < other and gains[other].argmax() == one and gains[one, other] > 0:
             first, second = shown[one], shown[other]
-            leads = logs[:, second] - logs[:, first]
-            ones, others = leads[truth[:, first]], leads[truth[:, second]]
-            test = mannwhitneyu(ones, others, alternative="greater")
-            if test.pvalue < _SIGNIFICANCE and test.statistic >= _CLEARLY * len(ones) * len(others):
+            if _look_swapped(logs[truth[:, first]], logs[truth[:, second]], first, second):
                 warn(
                     f"The labels {ids[first]!r} and {ids[second]!r} seem to be swapped in the examples: those of each "
-                    "read like the other's name. The model follows the examples, so check them."
+                    "read like the other's name. Check them, because the model follows the examples and not the names."
                 )
+
+
+def _look_swapped(firsts: Array, seconds: Array, first: int, second: int) -> bool:
+    """`firsts` and `seconds` are the log probabilities of the two labels' examples, whose columns follow."""
+    from scipy.stats import mannwhitneyu
+
+    # Among many labels, even a few examples that get just the other one are no accident.
+    crossed = np.mean(firsts.argmax(axis=1) == second), np.mean(seconds.argmax(axis=1) == first)
+    if min(crossed) >= 0.5 and firsts.shape[1] >= _MANY_LABELS:
+        return True
+    test = mannwhitneyu(*(own[:, second] - own[:, first] for own in (firsts, seconds)), alternative="greater")
+    return bool(test.pvalue < _SIGNIFICANCE and test.statistic >= _CLEARLY * len(firsts) * len(seconds))
 
 
 def _short(text: str) -> str:

@@ -37,8 +37,9 @@ class Recipe:
         return stages | {"parts": tables}
 
     def without(self, key: str) -> Self:
-        """The recipe with this stage left empty. Its options stay, since another part may share them."""
-        return replace(self, stages={**self.stages, key: ()})
+        """The recipe with this stage left empty."""
+        tables = {name: table for name, table in self.tables.items() if name not in self.stages[key]}
+        return replace(self, stages={**self.stages, key: ()}, tables=tables)
 
     def with_options(self, tables: Mapping[str, Mapping[str, Any]]) -> Self:
         changed = {name: {**self.tables.get(name, {}), **table} for name, table in tables.items()}

@@ -16,7 +16,7 @@ from zsc_plugins.standard.calibration.evidence import Evidence, Sample, evidence
 from zsc_plugins.standard.calibration.readability import fit_probe, unreadability
 from zsc_plugins.standard.calibration.scope import fit_scope, fitting, levels_of
 from zsc_plugins.standard.calibration.space import fit_space, place
-from zsc_plugins.standard.made_up import fit_made_up, made_up_scores
+from zsc_plugins.standard.made_up import fit_made_up, made_up_scores, with_made_up
 
 Correct: TypeAlias = Callable[[Sequence[str], zsc.Scores, Evidence], zsc.Array]
 """From texts, the scorer's scores and the evidence, to the logits that decide the answers."""
@@ -69,8 +69,7 @@ class Calibrating(ABC):
         space = fit_space(views, labels)
         sample = Sample(place(views, space), scaled, known, self.smoothing)
         correction, evidence, logits = self._fit_correction(words, task, scores, sample)
-        # They count a second time, or the correction, which follows the commonest topics, would drown them.
-        logits = logits + added
+        logits = with_made_up(made_up, logits, added)
         best = logits.argmax(axis=1)
         scope = fit_scope(evidence, best, correction["bias"], sample.is_example)
         state = {
@@ -108,7 +107,7 @@ class Calibrating(ABC):
             added = made_up_scores(made_up, views) if made_up else np.zeros(scores.logits.shape, np.float32)
             scaled = _scaled(state["scale"] * scores.logits, made_up, added)
             evidence = evidence_for(correction, place(views, state["space"]), scaled)
-            return _judgement(state, views, evidence, correct(texts, scores, evidence) + added)
+            return _judgement(state, views, evidence, with_made_up(made_up, correct(texts, scores, evidence), added))
 
         return judgement
 

@@ -9,7 +9,13 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.learning.correction import corrected, fit_correction
 from zsc_plugins.standard.learning.process import Rows
-from zsc_plugins.standard.learning.sureness import USUAL_THRESHOLD, chosen_labels, fit_sharpness, fit_threshold
+from zsc_plugins.standard.learning.sureness import (
+    USUAL_SHARPNESS,
+    USUAL_THRESHOLD,
+    chosen_labels,
+    fit_sharpness,
+    fit_threshold,
+)
 
 # What the earlier stage's word is worth: that a text fits nothing, that it fits something, that a further label fits.
 _BELIEFS = {"stray": 0.5, "no_stray": 0.05, "further": 0.6}
@@ -38,7 +44,8 @@ class Residual:
             "threshold": fit_threshold(left_out.shares, left_out.scores, truth)
             if task.multi_label
             else USUAL_THRESHOLD,
-            "left_out": zsc.Scores(sharpness * left_out.scores).probabilities,
+            # Wrong examples lower the fitted sharpness, and would so hide themselves.
+            "left_out": zsc.Scores(USUAL_SHARPNESS * left_out.scores).probabilities,
         }
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:

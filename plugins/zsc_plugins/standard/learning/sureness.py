@@ -5,7 +5,7 @@ import numpy as np
 import zsc
 
 # With few examples, each value stays near the usual one.
-_USUAL_SHARPNESS, _LOG_SPREAD = 4.0, 0.4
+USUAL_SHARPNESS, _LOG_SPREAD = 4.0, 0.4
 _SHARPNESSES = np.geomspace(0.5, 30, 80)
 USUAL_THRESHOLD = 0.35
 _THRESHOLDS = np.linspace(0.15, 0.7, 23)
@@ -20,7 +20,7 @@ def fit_sharpness(scores: zsc.Array, truth: zsc.Array) -> float:
     def loss(sharpness: float) -> float:
         chances = np.clip(zsc.Scores(sharpness * scores).probabilities.max(axis=1), 0.01, 0.995)
         surprise = -np.log(np.where(is_right, chances, 1 - chances)).sum()
-        return float(surprise + (np.log(sharpness / _USUAL_SHARPNESS) / _LOG_SPREAD) ** 2 / 2)
+        return float(surprise + (np.log(sharpness / USUAL_SHARPNESS) / _LOG_SPREAD) ** 2 / 2)
 
     return float(min(_SHARPNESSES, key=loss))
 

@@ -1,0 +1,273 @@
+"""Every figure on examples, teachers and label knowledge: python benchmarks/teaching.py --data DIR [SECTION]..."""
+
+import argparse
+import random
+import time
+import warnings
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import zsc
+from data_sets import DataSet, load
+from peer_setfit import setfit_labels
+from replays import ReplayedTeacher, model_labels, with_written
+from results import Results, markdown_table
+from scenarios import accuracy, fitted, only, share_right
+from zsc.analysis.evaluation import draw_shots
+from zsc.analysis.metrics import measure
+
+REPLAYED = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills"]
+NINE = "app_reviews app_stars sst5 trec emotion sms_spam agnews banking77 contract_clauses".split()  # noqa: SIM905
+# The learner's settings were chosen without these.
+UNSEEN = ["sib200_en", "snippets", "stackoverflow"]
+SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+ROWS, DRAWS = 1000, 3
+
+
+@dataclass(frozen=True)
+class Bench:
+    folder: Path
+
+    def rows(self, what: str, names: Sequence[str], measure: Callable[..., Any], draws: int = 1) -> list[list[Any]]:
+        """For each set, its name and the means over the draws of the figures that `measure(data, draw)` gives."""
+
+        def once(name: str, draw: int) -> Any:
+            key = {"what": what, "set": name, "draw": draw}
+            return Results("teaching").get(key, lambda: measure(load(self.folder, name, ROWS), draw))
+
+        return [[name, *np.mean([once(name, draw) for draw in range(draws)], axis=0)] for name in names]
+
+
+def with_mean(rows: list[list[Any]]) -> list[list[Any]]:
+    return [*rows, [f"**mean of the {len(rows)}**", *np.mean([row[1:] for row in rows], axis=0)]]
+
+
+def examples_at(data: DataSet, rows: Sequence[int]) -> list[zsc.Example]:
+    return [zsc.Example(data.texts[row], data.truth[row]) for row in rows]
+
+
+def at_random(data: DataSet, count: int, draw: int) -> list[zsc.Example]:
+    return examples_at(data, random.Random(f"{data.name} {draw}").sample(range(len(data.texts)), count))
+
+
+def refitted(classifier: zsc.Classifier, data: DataSet, examples: Sequence[zsc.Example]) -> zsc.Classifier:
+    labels = dict(examples)
+    return classifier.fit(data.texts, [labels.get(text) for text in data.texts])
+
+
+def others(data: DataSet, examples: Sequence[zsc.Example]) -> DataSet:
+    seen = dict(examples)
+    return only(data, [row for row, text in enumerate(data.texts) if text not in seen])
+
+
+def figures(classifier: zsc.Classifier, data: DataSet) -> tuple[float, float, float]:
+    """The accuracy, the mean confidence and the calibration error."""
+    answers = classifier.classify(data.texts)
+    found = measure([[label] for label in data.truth], answers)
+    return 100 * found.accuracy, 100 * np.mean([one.confidence for one in answers]), 100 * found.calibration_error
+
+
+def names(bench: Bench) -> str:
+    def alone(data: DataSet, _: int) -> list[float]:
+        right, *confidence = figures(fitted(data), data)
+        return [right, 100 * max(Counter(data.truth).values()) / len(data.truth), *confidence]
+
+    header = ["set", "auto", "always the most common class", "mean confidence", "calibration error"]
+    return markdown_table(header, with_mean(bench.rows("names", REPLAYED, alone)))
+
+
+def knowledge(bench: Bench) -> str:
+    def replay(whole: DataSet, _: int) -> list[float]:
+        data = only(whole, range(min(600, len(whole.texts))))
+        return [accuracy(with_written(bench.folder, data, *kinds)) for kinds in ([], ["words"], ["words", "texts"])]
+
+    header = ["set", "names alone", "with the words", "with the words and the texts"]
+    return markdown_table(header, with_mean(bench.rows("knowledge", REPLAYED, replay)))
+
+
+def teacher(bench: Bench) -> str:
+    def replay(data: DataSet, draw: int) -> list[float]:
+        said, answers = model_labels(bench.folder, data), {}
+        replayed = ReplayedTeacher(dict(zip(data.texts, said, strict=True)))
+        taught = zsc.Classifier(data.labels, teacher=replayed, seed=draw, progress=False).fit(
+            data.texts, answers=answers
+        )
+        informed = accuracy(with_written(bench.folder, data, "words", "texts"), teacher=replayed, seed=draw)
+        unasked = figures(taught, others(data, list(answers.items())))[0]
+        return [accuracy(data), figures(taught, data)[0], unasked, informed, share_right(said, data.truth)]
+
+    header = ["set", "names alone", "200 answers", "on the unasked rows", "also with chat-words", "the teacher"]
+    return markdown_table(header, with_mean(bench.rows("teacher", REPLAYED, replay, DRAWS)))
+
+
+def examples(bench: Bench) -> str:
+    def hundred(data: DataSet, draw: int) -> list[float]:
+        given, classifier = at_random(data, 100, draw), fitted(data)
+        rest = others(data, given)
+        before = figures(classifier, rest)[0]
+        right, _, error = figures(refitted(classifier, data, given), rest)
+        estimate = classifier.estimate_
+        without = figures(refitted(classifier.set_params(settings={"learner": "none"}), data, given), rest)[0]
+        return [
+            before,
+            without,
+            right,
+            error,
+            100 * estimate.accuracy,
+            100 * (estimate.low <= right / 100 <= estimate.high),
+        ]
+
+    header = [
+        "set",
+        "no labels",
+        "learner=none",
+        "100 labels",
+        "calibration error",
+        "zsc's estimate",
+        "in its interval, %",
+    ]
+    rows = [row for sets in (NINE, UNSEEN) for row in with_mean(bench.rows("100 labels", sets, hundred, 5))]
+    return markdown_table(header, rows)
+
+
+def hand_picked(bench: Bench) -> str:
+    def picks(data: DataSet, draw: int) -> list[float]:
+        classifier, shuffled = fitted(data), at_random(data, len(data.texts), draw)
+        before = dict(zip(data.texts, classifier.predict(data.texts), strict=True))
+        kinds = [
+            draw_shots(shuffled, 5, draw),
+            [example for example in shuffled if example.label == shuffled[0].label][:5],
+            [example for example in shuffled if example.label != before[example.text]][:20],
+        ]
+        gains = []
+        for given in kinds:
+            rest = others(data, given)
+            base = share_right([before[text] for text in rest.texts], rest.truth)
+            gains.append(figures(refitted(classifier, data, given), rest)[0] - base)
+        return gains
+
+    header = ["set", "5 of each class", "5 of one class", "20 mistakes"]
+    return markdown_table(header, with_mean(bench.rows("hand-picked", NINE, picks, DRAWS)))
+
+
+def review(bench: Bench) -> str:
+    def chosen(data: DataSet, draw: int) -> list[float]:
+        """Three rows in ten cannot be asked about, and are scored."""
+        rows = random.Random(draw).sample(range(len(data.texts)), len(data.texts))
+        scored, open_rows = only(data, rows[: 3 * len(rows) // 10]), rows[3 * len(rows) // 10 :]
+        asked = others(only(data, open_rows), examples_at(scored, range(len(scored.texts))))
+        classifier, given = fitted(data, seed=draw), []
+        at_once = examples_at(asked, classifier.to_review(asked.texts, 200))
+        for _ in range(10):
+            given += examples_at(asked, classifier.to_review(asked.texts, 20))
+            refitted(classifier, data, given)
+        found = [
+            figures(refitted(classifier, data, own), scored) for own in (at_random(asked, 200, draw), at_once, given)
+        ]
+        return [*(own[0] for own in found), found[0][2], found[2][2]]
+
+    header = ["set", "at random", "chosen at once", "chosen 20 at a time", "calibration error, random", "and chosen"]
+    return markdown_table(header, with_mean(bench.rows("review", NINE, chosen, DRAWS)))
+
+
+def wrong_examples(bench: Bench) -> str:
+    def warned(data: DataSet, draw: int) -> list[float]:
+        dice, given, classifier = random.Random(draw), at_random(data, 100, draw), fitted(data)
+        (one, _), (other, _) = Counter(label for _, label in given).most_common(2)
+        swapped = [zsc.Example(text, {one: other, other: one}.get(label, label)) for text, label in given]
+        ids = list(classifier.classes_)
+        spoilt = {text: dice.choice([new for new in ids if new != label]) for text, label in given[::5]}
+        noisy = [zsc.Example(text, spoilt.get(text, label)) for text, label in given]
+
+        def says(own: list[zsc.Example], *words: str) -> float:
+            return 100.0 * any(
+                all(word in said for word in words) for said in refitted(classifier, data, own).warnings_
+            )
+
+        found = [says(swapped, "swapped", repr(one), repr(other)), says(given, "swapped"), says(noisy, "look wrong")]
+        named = [doubt.text in spoilt for doubt in classifier.estimate_.doubtful]
+        return [*found, says(given, "look wrong"), len(named), sum(named)]
+
+    header = ["set", "swap named, %", "false alarm, %", "wrong ones warned of, %", "without any, %", "named", "rightly"]
+    return markdown_table(header, with_mean(bench.rows("wrong examples", NINE, warned, 5)))
+
+
+def several_labels(bench: Bench) -> str:
+    def micro_f1(data: DataSet, draw: int) -> list[float]:
+        given = at_random(data, 200, draw)
+        rest = others(data, given)
+        fits = [fitted(data, own, multi_label=True) for own in ([], given)]
+        return [
+            100 * measure([cell.split("|") for cell in rest.truth], fit.classify(rest.texts)).micro_f1 for fit in fits
+        ]
+
+    return markdown_table(
+        ["set", "no labels", "200 labels"], bench.rows("multi-label", ["goemotions"], micro_f1, DRAWS)
+    )
+
+
+def relearning(bench: Bench) -> str:
+    def seconds(first: DataSet, _: int) -> list[float]:
+        data = load(bench.folder, first.name, 20_000)
+        fitted(data)
+        times = [time.perf_counter()]
+        classifier = refitted(zsc.Classifier(data.labels, progress=False), data, examples_at(data, range(180)))
+        times.append(time.perf_counter())
+        refitted(classifier, data, examples_at(data, range(200)))
+        times.append(time.perf_counter())
+        refitted(classifier, data, examples_at(data, range(19_000)))
+        return np.diff([*times, time.perf_counter()]).tolist()
+
+    header = ["20,000 cached rows of", "first fit, s", "relearning from 200 labels, s", "from 19,000 labels, s"]
+    return markdown_table(header, bench.rows("relearning", ["stackoverflow"], seconds))
+
+
+def setfit(bench: Bench) -> str:
+    def timed(label: Callable[[], Sequence[Any]], rest: DataSet) -> list[float]:
+        start = time.process_time()
+        return [share_right(label(), rest.truth), time.process_time() - start]
+
+    def side_by_side(data: DataSet, draw: int) -> list[float]:
+        given = at_random(data, 100, draw)
+        rest = others(data, given)
+
+        def ours(pipeline: str) -> Sequence[Any]:
+            return fitted(rest, given, pipeline=pipeline, cache=False).predict(rest.texts)
+
+        # So that neither side is timed while it downloads or converts a model.
+        for pipeline in ("fast", "auto"):
+            fitted(only(data, [0]), pipeline=pipeline)
+        runs = partial(setfit_labels, SMALL_MODEL, given, rest.texts), partial(ours, "fast"), partial(ours, "auto")
+        return [figure for run in runs for figure in timed(run, rest)]
+
+    if not find_spec("setfit"):
+        return "SetFit is not installed. For this table, run `pip install setfit`."
+    header = ["set", "SetFit", "its CPU seconds", "fast", "its CPU seconds", "auto", "its CPU seconds"]
+    return markdown_table(
+        header, with_mean(bench.rows("setfit", ["app_reviews", "emotion", "banking77"], side_by_side))
+    )
+
+
+_ALL = names, knowledge, teacher, examples, hand_picked, review, wrong_examples, several_labels, relearning, setfit
+SECTIONS = {section.__name__: section for section in _ALL}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(SECTIONS)}. By default, all.")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", zsc.ZscWarning)
+    for name in arguments.sections or SECTIONS:
+        print(f"## {name}\n\n{SECTIONS[name](Bench(arguments.data))}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

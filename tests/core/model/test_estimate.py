@@ -1,0 +1,58 @@
+import random
+
+import pytest
+
+
+@pytest.fixture
+def fitted(pupil, jargon):
+    def fit(examples):
+        texts = list(jargon(200))
+        return pupil().fit([*texts, *examples], [None] * len(texts) + list(examples.values()))
+
+    return fit
+
+
+def test_right_examples_get_a_high_estimate_and_no_warning(fitted, jargon):
+    classifier = fitted(jargon(60, seed=1))
+
+    accuracy, low, high, rows, looks_random, doubtful = classifier.estimate_
+    assert (accuracy, high, rows, looks_random, doubtful) == (1, 1, 60, True, ())
+    assert low == pytest.approx(60 / (60 + 1.96**2), abs=1e-3)
+    assert classifier.warnings_ == []
+
+
+def test_an_example_does_not_vouch_for_itself(fitted, jargon):
+    dice = random.Random(0)
+
+    estimate = fitted({text: dice.choice(["sport", "money", "food"]) for text in jargon(150, seed=1)}).estimate_
+
+    assert estimate.low < 1 / 3 < estimate.high
+
+
+def test_examples_that_differ_from_the_other_texts_are_said_not_to_be_random(fitted, jargon):
+    estimate = fitted({text: label for text, label in jargon(150, seed=1).items() if label in text}).estimate_
+
+    assert not estimate.looks_random
+    assert "not a random sample" in str(estimate)
+
+
+def test_wrong_examples_are_named(fitted, jargon):
+    right = jargon(60, seed=1)
+    wrong = {text: "food" if label != "food" else "sport" for text, label in list(right.items())[::5]}
+
+    classifier = fitted(right | wrong)
+
+    doubtful, (warning,) = classifier.estimate_.doubtful, classifier.warnings_
+    assert len(doubtful) >= 9
+    assert {*doubtful} <= {(text, label, right[text]) for text, label in wrong.items()}
+    assert f"{doubtful[0].text!r} is labelled {doubtful[0].label!r}, but looks like {doubtful[0].likelier!r}" in warning
+
+
+def test_two_swapped_classes_are_named_and_followed(fitted, jargon):
+    swap = {"sport": "money", "money": "sport", "food": "food"}
+
+    classifier = fitted({text: swap[label] for text, label in jargon(60, seed=1).items()})
+
+    (warning,) = classifier.warnings_
+    assert "'money' and 'sport' seem to be swapped" in warning
+    assert classifier.predict(["scrum wicket birdie"])[0] == "money"
