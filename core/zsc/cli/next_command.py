@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import click
 
@@ -13,40 +13,48 @@ from zsc.cli.inputs import Options
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
 _SERVER = ("chat.url=ADDRESS", "chat.model=MODEL")
+_READING = ("--plugin", "--format", "--encoding", "--no-header", "--header-rows", "--sheet", "--device")
 
 
 def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> None:
-    """`answered` is how many of the examples came from a teacher or from --answers."""
+    """`answered` is how many texts a teacher has been asked about, in this run or in those that --answers records."""
     if options["file"] is None:
         zsc.notice('Next: Label a file of your own: zsc run FILE --labels "billing,delivery,login" -o labelled.csv')
         return
     if step.rung == "check":
-        outputs = ["--output", "--report", "--review", "--save", "--output-column"]
-        command = _changed(outputs, ["--sample", str(step.rows), "-o", "check.csv"])
-        zsc.notice(f"Next: {step.reason}, and count the mistakes: {command}")
-        return
-    if step.rung == "knowledge":
+        # `zsc run --sample` would fit on the sample alone, and so be another model.
+        model = str(options["save"] or "model")
+        saving = "" if options["save"] else f"{_rerun(['--save', model])} && "
+        sampling = ["--sample", str(step.rows), "-o", "check.csv"]
+        command = saving + _joined(["predict", model, *_typed(lambda flag: flag in _READING), *sampling])
+    elif step.rung == "knowledge":
         server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]
-        added = ["--knowledge", "chat-words", *(word for setting in server for word in ("--set", setting))]
-        command = _changed(["--knowledge"], added)
+        command = _rerun(["--knowledge", "chat-words", *(word for one in server for word in ("--set", one))])
     else:
-        added = ["--teacher", options["teacher"] or "ask", "--answers", str(options["answers"] or "answers.csv")]
-        rows = answered + step.rows
-        command = _changed(["--teacher", "--answers", "--teacher-rows"], [*added, "--teacher-rows", str(rows)])
+        teacher = ["--teacher", options["teacher"] or "ask", "--answers", str(options["answers"] or "answers.csv")]
+        command = _rerun([*teacher, "--teacher-rows", str(answered + step.rows)])
     zsc.notice(f"Next: {step.reason}: {command}")
 
 
-def _changed(removed: Sequence[str], added: Sequence[str]) -> str:
-    """The command as it was typed, without the `removed` options and their values, and with `added` at its end."""
+def _rerun(added: Sequence[str]) -> str:
+    """The command as it was typed, with these options in place of its own of the same names."""
+    return _joined(["run", *_typed(lambda flag: flag == "--set" or flag not in added), *added])
+
+
+def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
+    """The command's file, and those of its options that are wanted, with their values."""
     context = click.get_current_context()
-    options = [one for one in context.command.params if isinstance(one, click.Option) and not one.is_flag]
+    options = [option for option in context.command.params if isinstance(option, click.Option)]
     by_spelling = {spelling: option for option in options for spelling in option.opts}
     kept, typed = [], iter(context.meta.get(ARGUMENTS, ()))
     for word in typed:
         spelling = word.partition("=")[0] if word.startswith("--") else word[:2]
         option = by_spelling.get(spelling)
-        words = [word, next(typed, "")] if option and word == spelling else [word]
-        if word != "--" and not (option and set(option.opts) & set(removed)):
+        words = [word, next(typed, "")] if option and not option.is_flag and word == spelling else [word]
+        if word != "--" and (option is None or is_wanted(option.opts[-1])):
             kept += words
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join(["zsc", "run", *kept, *added])
+    return kept
+
+
+def _joined(words: Sequence[str]) -> str:
+    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["zsc", *words])

@@ -82,9 +82,10 @@ def test_names_that_say_little_lead_to_knowledge(teach):
     assert command[command.index("--knowledge") + 1] == "chat-words"
 
 
-def test_a_small_file_is_to_be_checked_without_touching_its_output(run, zsc_command, rows_of):
+def test_a_small_file_is_to_be_checked_with_the_same_model(run, zsc_command, rows_of):
     command = next_command(run("-o", "out.csv"))
+    second = command.index("&&")
 
-    assert "out.csv" not in command
-    assert zsc_command(*command).exit_code == 0
+    assert zsc_command(*command[:second]).exit_code == zsc_command(*command[second + 2 :]).exit_code == 0
+    assert [row for row in rows_of("check.csv") if row not in rows_of("out.csv")] == []
     assert len(rows_of("check.csv")) == 2

@@ -151,7 +151,7 @@ def test_a_refit_gives_what_a_first_fit_gives_without_fitting_the_first_stages_a
 
     refitted = new().fit([*truth]).fit([*truth], y)
     assert fits.total() == 1
-    assert refitted.classify([*truth]) == new().fit([*truth], y).classify([*truth])
+    assert refitted.predict_proba([*truth]) == pytest.approx(new().fit([*truth], y).predict_proba([*truth]), abs=1e-5)
     refitted.set_params(balanced=True).fit([*truth], y)
     assert fits.total() == 3
 
