@@ -1,9 +1,7 @@
 """`zsc.Classifier`."""
 
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import partial
 from itertools import tee, zip_longest
 from pathlib import Path
 from typing import Any, Self
@@ -14,47 +12,31 @@ from sklearn.exceptions import NotFittedError
 
 from zsc.contract.background import background_texts
 from zsc.contract.errors import PartError, ZscError
-from zsc.contract.kinds import LEARNER
+from zsc.contract.kinds import LEARNER, TEACHER
 from zsc.contract.task import Array, Label, Task, Word
 from zsc.model import storage
 from zsc.model.choosing import rows_to_review
 from zsc.model.decisions import Outcome, Prediction, Rules
 from zsc.model.estimate import Estimate
 from zsc.model.fitting import Fitter, check_before_fitting
-from zsc.model.groundwork import Groundwork
 from zsc.model.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.labels import LabelFinder, topic_labels
 from zsc.model.model import Model
+from zsc.model.model_in_use import ModelInUse
 from zsc.model.old_pickles import upgraded_pickle
 from zsc.model.pipeline_teacher import teacher_of
 from zsc.model.predictor import Predictor
 from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
-from zsc.model.texts import clean_texts, in_chunks
+from zsc.model.texts import clean_texts
 from zsc.model.training_data import Examples, Known, make_task, rows_with_labels, with_examples
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
 from zsc.recipes.resolving import assemble_with_teacher, reopen
-from zsc.runtime.console import notice, warn
+from zsc.runtime.console import warn
 from zsc.runtime.session import Session
 
-_CHUNK_ROWS = 2048
 _TEACHER_ROWS = 200
-
-
-class _Fit:
-    """A model, with the session in which it runs. A pickle holds only the model, the warnings and the estimate."""
-
-    def __init__(self, model: Model, session: Session, predictor: Predictor | None = None) -> None:
-        self.model, self.session, self._predictor = model, session, predictor
-        self.groundwork: Groundwork | None = None
-        self.estimate: Estimate | None = None
-        self._loading = threading.Lock()
-
-    def predictor(self) -> Predictor:
-        with self._loading:
-            self._predictor = self._predictor or Predictor(self.model)
-            return self._predictor
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -172,9 +154,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             fitter = Fitter(assembly, task, self.fit_rows, earlier and earlier.groundwork, taught=bool(teacher))
             examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
             fitted = fitter.fit(examples, known, self._rules(), chosen=len(examples) > len(given))
-            fit = _Fit(fitted.model, session, Predictor(fitted.model, assembly))
-            fit.groundwork, fit.estimate = fitted.groundwork, fitted.estimate
-            self._fit = fit
+            predictor = Predictor(fitted.model, assembly)
+            self._fit = ModelInUse(fitted.model, session, predictor, fitted.estimate, fitted.groundwork)
         return self
 
     def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:
@@ -275,7 +256,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options["about"] = model.about or None
         machine = {"device": device, "cluster": cluster, "cache": cache, "progress": progress}
         loaded = cls(list(model.labels), pipeline=model.recipe.content(), settings=settings, plugins=plugins)
-        loaded._fit, loaded._earlier = _Fit(predictor.model, session, predictor), model.known
+        loaded._fit, loaded._earlier = ModelInUse(predictor.model, session, predictor), model.known
         return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -288,8 +269,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # A pickle from an earlier release lacks the parameters that came later.
         state = Classifier(()).get_params() | upgraded_pickle(state)
         if model := state.pop("_model", None):
-            state["_fit"] = _Fit(model, Session(warnings=state.pop("_warnings", [])))
-            state["_fit"].estimate = state.pop("_estimate", None)
+            session = Session(warnings=state.pop("_warnings", []))
+            state["_fit"] = ModelInUse(model, session, estimate=state.pop("_estimate", None))
         super().__setstate__(state)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -312,10 +293,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.cluster:
             from zsc.distributed.driver import check_cluster
 
-            check_cluster(self.cluster, assembly.recipe())
+            check_cluster(self.cluster, assembly.recipe().without(TEACHER.key))
         return assembly, teaching
 
-    def _fitted(self) -> _Fit:
+    def _fitted(self) -> ModelInUse:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This Classifier has not been fitted. Call fit(texts) first, or Classifier.load.")
         return self._fit
@@ -335,8 +316,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 rules.check(fitted.model.ids, [one for one in fitted.predictor().stages if one.kind != LEARNER])
         return rules
 
-    def _outcomes(self, fitted: _Fit, texts: Iterable[Any]) -> Iterator[Outcome]:
-        return _outcomes(fitted, self._session(), self.cluster, clean_texts(texts))
+    def _outcomes(self, fitted: ModelInUse, texts: Iterable[Any]) -> Iterator[Outcome]:
+        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts))
 
 
 def model_of(classifier: Classifier) -> Model | None:
@@ -364,27 +345,6 @@ def with_predictions(
         if text is None or prediction is None:
             raise ZscError("The texts and the predictions differ in length. Give one prediction for each text.")
         yield text, prediction
-
-
-def _outcomes(fitted: _Fit, session: Session, cluster: str | None, texts: Iterator[str]) -> Iterator[Outcome]:
-    def here(chunk: list[str]) -> Outcome:
-        with session.active():
-            return fitted.predictor()(chunk)
-
-    outcomes: Iterable[Outcome] = map(here, in_chunks(texts, _CHUNK_ROWS))
-    if cluster:
-        from zsc.distributed import driver
-
-        load, chunks = partial(Predictor, fitted.model), in_chunks(texts, driver.PARTITION_ROWS)
-        outcomes = driver.map_on_cluster(cluster, fitted.model.recipe, session, load, chunks)
-    shortened = 0
-    for outcome in outcomes:
-        shortened += outcome.shortened
-        yield outcome
-    if shortened:
-        were = "texts were" if shortened > 1 else "text was"
-        with session.active():
-            notice(f"{shortened:,} {were} too long for the model, which read only the beginning and the end.")
 
 
 def _plugin_files(plugins: Sequence[Path | str] | Path | str) -> tuple[Path, ...]:

@@ -64,7 +64,9 @@ class Registry:
 
     def part(self, name: str, kind: Kind) -> Offer:
         choices = sorted(name for name, offers in self.parts.items() if any(offer.kind == kind for offer in offers))
-        offer = self._choose(self.parts, name, kind.name, choices)
+        # A plugin's part of another kind may have had the name before a built-in part took it.
+        of_kind = [offer for offer in self.parts.get(name, ()) if offer.kind == kind]
+        offer = self._choose({name: of_kind} if of_kind else self.parts, name, kind.name, choices)
         if offer.kind != kind:
             assert offer.kind is not None
             raise ZscError(

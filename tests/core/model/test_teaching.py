@@ -165,3 +165,12 @@ def test_a_plugin_in_auto_is_still_shown_the_examples_unless_the_learner_was_ask
 
     assert watcher.seen == [shown]
     assert (classifier.estimate_ is None) == bool(shown)
+
+
+def test_a_plugin_whose_part_has_the_learners_name_does_not_get_in_its_way(pupil, toy_plugin, tmp_path):
+    source = toy_plugin.read_text().replace(
+        '{"thesaurus": Thesaurus}', '{"thesaurus": Thesaurus, "residual": Thesaurus}'
+    )
+    (tmp_path / "older.py").write_text(source)
+
+    assert pupil(plugins=[tmp_path / "older.py"]).fit(["a goal", "a loan"], ["sport", None]).estimate_.rows == 1
