@@ -25,7 +25,9 @@ BY_SUFFIX = {
     ".parquet": "parquet",
 }
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*(,\s*"|\]\s*$)')
+_JSON_START = re.compile(
+    r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*(,\s*"|\]\s*$)|\s*\[\s*\[\s*("|\d+\s*,)'
+)
 
 
 def format_of(source: Source, expect: Sequence[str]) -> str:

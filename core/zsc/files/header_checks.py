@@ -6,7 +6,7 @@ from statistics import fmean
 
 from zsc.files.cells import cell_text, count_words, folded, is_blank
 from zsc.files.header import Row, has_numbers
-from zsc.files.names import may_name_a_text, names_a_text, names_something_else
+from zsc.files.names import is_question_code, may_name_a_text, names_a_text, names_something_else
 
 _WORDS_IN_A_TEXT = 3
 _ROWS_FOR_A_PATTERN = 3
@@ -30,12 +30,14 @@ def may_be_a_record(names: Sequence[str], body: Sequence[Row], text_column: int)
     evidence = header_evidence(names, body, [text_column])
     if evidence or not name.strip():
         return evidence < 0
-    if count_words(name) < _WORDS_IN_A_TEXT and (names_a_text(name) or may_name_a_text(name)):
-        return False
-    if len(names) == 1:
-        return count_words(name) >= _WORDS_IN_A_TEXT or (count_words(name) > 0 and not names_something_else(name))
-    usual = fmean(map(count_words, _column(body, text_column) or [""]))
-    return count_words(name) >= min(_WORDS_IN_A_TEXT, usual / 2)
+    texts, words = _column(body, text_column) or [""], count_words(name)
+    usual, known = fmean(map(count_words, texts)), names_a_text(name) or may_name_a_text(name)
+    if len(names) > 1:
+        return words >= _WORDS_IN_A_TEXT or (not known and words >= usual / 2)
+    if words == 1:
+        unlike = name.islower() and sum(text[:1].isupper() for text in texts) * 2 > len(texts)
+        return not (known or unlike or names_something_else(name))
+    return words >= _WORDS_IN_A_TEXT or (words > 1 and (not known or usual < _WORDS_IN_A_TEXT))
 
 
 def count_subheaders(names: Sequence[str], body: Sequence[Row]) -> int:
@@ -81,6 +83,10 @@ def _restates_the_names(names: Sequence[str], first: Row, later: Sequence[Row]) 
     coded = [at for at in range(len(names)) if _are_coded(_column(later, at))]
     repeated = [at for at, name in enumerate(names) if _squeezed(name) and _squeezed(name) == _squeezed(first[at])]
     if len(repeated) > 1 or set(repeated) & set(coded):
+        return True
+    # Where the columns have codes such as Q1, a row that lacks an id has the questions.
+    has_ids = 0 in coded and not is_question_code(names[0]) and len(_column(later, 0)) == len(later)
+    if any(map(is_question_code, names)) and (repeated or (has_ids and not _CODED.search(cell_text(first[0])))):
         return True
     described = {folded(first[at]) for at in coded if count_words(first[at]) > 1}
     return len(later) >= _ROWS_FOR_A_PATTERN and len(described) > 1 and not any(is_blank(first[at]) for at in coded)

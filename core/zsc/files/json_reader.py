@@ -33,6 +33,8 @@ def read_json(source: Source) -> Table:
             warning=len(first[0]) > 1,
         )
         records = first[0][key].__iter__
+    elif len(first) == 1 and not one_a_line and (by_row := _from_columns(source, first[0])):
+        records = by_row.__iter__
     keys: dict[str, None] = {}
     for record in records():
         keys.update(dict.fromkeys(record))
@@ -147,6 +149,21 @@ def _wrapper_key(record: Record) -> str | None:
         if isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
     ]
     return keys[0] if len(keys) == 1 and "text" not in record else None
+
+
+def _from_columns(source: Source, record: Record) -> list[Record]:
+    """The rows of an object that has a key for each column, as pandas writes by default. Any other has none."""
+    columns = [dict(enumerate(value)) if isinstance(value, list) else value for value in record.values()]
+    if not columns or not all(isinstance(column, dict) for column in columns):
+        return []
+    if all(column.keys() == columns[0].keys() for column in columns) and all(str(at).isdigit() for at in columns[0]):
+        return [{name: column[at] for name, column in zip(record, columns, strict=True)} for at in columns[0]]
+    if len(columns) > 1:
+        raise ZscError(
+            f"{source.name} is one object, whose keys are neither columns nor one list of records. {_SHAPES}"
+            f"{source.offering('If the whole object is one row, add --format jsonl.')}"
+        )
+    return []
 
 
 def _is_too_deep(value: Any) -> bool:

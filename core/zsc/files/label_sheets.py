@@ -98,9 +98,10 @@ def _class_column(table: Table, rows: list[list[Any]], fields: dict[str, int]) -
         return first
     others = [at for at in range(len(table.columns)) if at != first and at not in fields.values() and has_words(at)]
     likeliest = [at for at in named if at in others][:1] or others
-    if len(likeliest) == 1 and folded(table.columns[first]) in ("id", "code") and (likeliest[0] in named or not fields):
+    is_id = folded(table.columns[first]) in ("id", "code")
+    if len(likeliest) == 1 and is_id and (likeliest[0] in named or not fields):
         return likeliest[0]
-    if others and not fields:
+    if others and (is_id or not fields):
         raise ZscError(
             f"The column {quoted(table.columns[first])} of {table.name} holds codes, which do not say what a class is "
             f"about.\nOf {listed(table.columns[at] for at in others)}, rename the one with the classes' names to "

@@ -13,7 +13,7 @@ import tomli_w
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.files import limits
-from zsc.files.cells import cell_text, folded, label_text, listed, quoted
+from zsc.files.cells import cell_text, count_words, folded, label_text, listed, quoted
 from zsc.files.destination import check_destination
 from zsc.files.json_reader import json_records
 from zsc.files.label_sheets import CLASS_COLUMNS, FIELDS, PLAIN_HEADERS, labels_in_sheet
@@ -24,6 +24,7 @@ from zsc.runtime.atomic import written_whole
 _TOML_EXAMPLE = 'Give each label a table, as in [sports] and then names = ["sport", "athletics"].'
 _NOT_THE_TEXTS = "Check that it is the list of classes, and not the texts."
 _TITLE_LINES = 10
+_WORDS_IN_A_NAME = 2
 
 
 def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | None = None) -> list[Label]:
@@ -41,6 +42,7 @@ def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | N
     elif source.suffix == ".json" and (tables := _json_tables(source)):
         found = _from_tables(source, tables)
     elif is_text and not _has_header(source):
+        _check_is_a_list(source)
         found = _from_lines(source)
     else:
         if is_text:
@@ -84,6 +86,23 @@ def _has_header(source: Source) -> bool:
         if len(cells) > 1 and (len(known) > 1 or "label" in known or (known and unspaced)):
             return True
     return False
+
+
+def _check_is_a_list(source: Source) -> None:
+    """A class's names have commas between them, but the same separators in every line, with no space, mean a table."""
+    lines = list(islice(filter(None, map(str.strip, source.lines())), _TITLE_LINES))
+    for separator in ",;|":
+        rows = [re.split(f"[{separator}](?! )", line) for line in lines]
+        if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
+            continue
+        message = (
+            f"{source.name} looks like a table with no column 'label': {quoted(lines[0])}.\n"
+            "Give it a header row such as label,description. If each line is one class, put a space after each "
+            f"{separator!r}."
+        )
+        if all(row[0].isdigit() for row in rows[1:]) or any(count_words(row[-1]) > _WORDS_IN_A_NAME for row in rows):
+            raise ZscError(message)
+        source.remark(message, warning=True)
 
 
 def _from_lines(source: Source) -> Iterator[Label]:

@@ -24,6 +24,7 @@ _WORDS_IN_A_NAME = 4
 _PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
 _REMARK = re.compile(r"\([^()]*\)")
 _USUAL_ANSWER = re.compile(r"((?:zsc\d*_)*)predicted")
+_QUESTION_CODE = re.compile(r"Q(?:ID)?\d[\w.]*", re.IGNORECASE)
 _RANK = re.compile(r"_\d+$")
 
 
@@ -33,7 +34,18 @@ def names_a_text(name: str) -> bool:
 
 
 def may_name_a_text(name: str) -> bool:
-    return _last_word(name) in _PERHAPS_TEXT or name.rstrip().endswith("?")
+    return _last_word(name) in _PERHAPS_TEXT or asks_a_question(name)
+
+
+def asks_a_question(name: str) -> bool:
+    """True of a survey's question, of its code, and of a long name such as 'Feedback - please keep it brief'."""
+    words = [folded(word).removesuffix("s") for word in _PIECE.findall(name[:200])]
+    long_name = len(words) > _WORDS_IN_A_NAME and not _TEXT.isdisjoint(words)
+    return name.rstrip().endswith("?") or is_question_code(name) or long_name
+
+
+def is_question_code(name: str) -> bool:
+    return bool(_QUESTION_CODE.fullmatch(name.strip()))
 
 
 def names_something_else(name: str) -> bool:

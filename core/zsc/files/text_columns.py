@@ -10,7 +10,8 @@ from typing import Any
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, count_words, is_blank, listed
 from zsc.files.fields import Field, find_field, sample_fields
-from zsc.files.names import added_by_zsc, may_name_a_text, names_a_text, names_something_else
+from zsc.files.header import has_numbers
+from zsc.files.names import added_by_zsc, asks_a_question, may_name_a_text, names_a_text, names_something_else
 from zsc.files.table import Table
 
 _WORDS_IN_A_TEXT = 3
@@ -36,6 +37,18 @@ class _Candidate:
     @property
     def is_wordy(self) -> bool:
         return self.words >= _WORDS_IN_A_TEXT
+
+    @property
+    def is_wordless(self) -> bool:
+        return bool(self.cells) and self.words <= 0.5
+
+    @property
+    def has_sentences(self) -> bool:
+        return self.words >= _WORDS_IN_A_SENTENCE and self.distinct > 1
+
+    @property
+    def is_named_for_it(self) -> bool:
+        return names_a_text(self.field.name) or may_name_a_text(self.field.name)
 
     @property
     def is_varied(self) -> bool:
@@ -120,13 +133,18 @@ def _by_name(table: Table, candidates: list[_Candidate]) -> list[_Candidate]:
 def _by_content(candidates: list[_Candidate]) -> list[_Candidate]:
     textual = [candidate for candidate in candidates if candidate.is_wordy or candidate.is_varied]
     plain = [candidate for candidate in textual if not candidate.is_detail]
+    longest = max((candidate.words for candidate in plain), default=0)
     if not plain:
         # Names may be what the user wants sorted, but only where nothing else could have been meant.
-        return textual if all(one in textual or (one.cells and one.words <= 0.5) for one in candidates) else []
-    longest = max(candidate.words for candidate in plain)
-    if longest < _WORDS_IN_A_TEXT:
-        return plain
-    return [candidate for candidate in plain if candidate.is_wordy or candidate.words * 2 > longest]
+        found = textual if all(one.is_wordy or one.is_varied or one.is_wordless for one in candidates) else []
+    elif longest < _WORDS_IN_A_TEXT:
+        found = plain
+    else:
+        found = [one for one in plain if one.is_wordy or one.words * 2 > longest or asks_a_question(one.field.name)]
+    if len(found) == 1 and not (found[0].has_sentences or found[0].is_named_for_it):
+        # Mere phrases do not outweigh a column that is named like a text, however little that holds.
+        found += [one for one in candidates if one.is_named_for_it and not has_numbers(one.cells)]
+    return found
 
 
 def _unclear(table: Table, fields: Sequence[Field]) -> ZscError:

@@ -61,9 +61,18 @@ def test_a_fence_within_a_text_stays(file):
         zsc.read_texts(file("a.txt", "```\nlate\n```\nHope this helps!\n"))
 
 
-@pytest.mark.parametrize("content", [json.dumps(TEXTS), json.dumps({"stays": RECORDS})])
-def test_json_may_be_a_list_of_strings_or_hold_its_list_under_a_key(file, content):
-    assert list(zsc.read_texts(file("a.json", content))) == TEXTS
+@pytest.mark.parametrize(
+    "content",
+    [TEXTS, {"stays": RECORDS}, {"text": TEXTS}, {"id": dict(enumerate("123")), "text": dict(enumerate(TEXTS))}],
+)
+def test_json_may_be_a_list_of_strings_a_list_under_a_key_or_columns(file, content):
+    assert list(zsc.read_texts(file("a.json", json.dumps(content)))) == TEXTS
+
+
+@pytest.mark.parametrize("content", [list(enumerate(TEXTS)), {"a": RECORDS[0], "b": RECORDS[1]}])
+def test_json_of_another_shape_is_refused(piped, content):
+    with pytest.raises(ZscError, match="zsc reads a list of objects"):
+        zsc.read_texts(piped(json.dumps(content)))
 
 
 def test_a_json_array_on_one_line_may_be_longer_than_a_text_may(file, monkeypatch):

@@ -13,6 +13,7 @@ LONG = ["The lift was out of order all week", "Our room faced the car park", "Br
 SHORT = ["broken lift", "noisy room", "cold breakfast"]
 HOTELS = ["Grand Hotel du Parc", "The Old Mill Inn", "Sea View Guest House"]
 PEOPLE = ["Mary Jo Baker", "Tom van Dijk", "Li Wei Zhang"]
+OFFERS = ["two nights with free breakfast", "spa day for two", "weekend room with sea view"]
 STREETS = ["12 Long Acre Road", "4 Upper Mill Lane", "9 Old Kent Road"]
 
 
@@ -42,6 +43,11 @@ def test_the_texts_win_over_names_and_addresses(sheet, name, texts, beside):
         ({"guest": PEOPLE, "Q7": [""] * 3}, "No column"),
         ({"review": LONG, "response": LONG}, "Several columns"),
         ({"comment": SHORT, "Q2": LONG}, "Several columns"),
+        ({"offer": LONG, "Q2": SHORT}, "Several columns"),
+        ({"offer": OFFERS, "reason": SHORT}, "Several columns"),
+        ({"offer": OFFERS, "issue": [""] * 3}, "Several columns"),
+        ({"offer": OFFERS, "feedback": ["N/A"] * 3}, "Several columns"),
+        ({"offer": LONG, "Feedback - please keep it brief": SHORT}, "Several columns"),
     ],
 )
 def test_an_empty_or_doubtful_column_asks_for_the_flag(sheet, columns, message):
@@ -67,6 +73,12 @@ def test_a_nested_key_is_found_and_can_be_named(file):
         zsc.read_texts(path, "stay.note.bdy")
 
 
+def test_a_list_of_messages_is_not_passed_over_for_a_phrase(file):
+    records = [{"via": "sent from the app", "messages": [{"content": text}]} for text in LONG]
+    with pytest.raises(ZscError, match="'via', 'messages'"):
+        zsc.read_texts(file("a.json", json.dumps(records)))
+
+
 HEADERS = {
     "ids": [
         ["EndDate", "Q3"],
@@ -74,6 +86,7 @@ HEADERS = {
         ['{"ImportId":"endDate"}', '{"ImportId":"QID3_TEXT"}'],
     ],
     "questions": [["EndDate", "Q3"], ["End Date", "How was your stay?"]],
+    "codes": [["Sent", "Q3"], [None, "How was your stay?"]],
     "kinds": [["Start Date", "How was your stay?"], [None, "Open-Ended Response"]],
 }
 
@@ -84,6 +97,10 @@ def test_a_surveys_further_header_rows_are_not_texts(workbook, convert, form):
 
     assert list(zsc.read_texts(path)) == list(zsc.read_texts(convert(path, "a.csv"))) == LONG
     assert len(zsc.read_texts(path, HEADERS[form][0][1], header_rows=1)) == len(HEADERS[form]) + 2
+
+
+def test_a_first_respondent_who_skipped_a_question_is_no_header(sheet):
+    assert list(zsc.read_texts(sheet(Q1=["", 4, 5], Q2=LONG))) == LONG
 
 
 def test_a_header_of_any_height_can_be_stated(file):
@@ -99,6 +116,8 @@ def test_a_header_of_any_height_can_be_stated(file):
         [f"open,{text}" for text in LONG],
         ["Why is the pool closed?", *LONG[1:]],
         SHORT,
+        ["no response", *SHORT[1:]],
+        ["Awful", *LONG[1:]],
         ["bad service", *LONG[1:]],
         ["7,no comment", *(f"{number},{text}" for number, text in enumerate(LONG[1:]))],
     ],
