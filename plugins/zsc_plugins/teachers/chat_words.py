@@ -54,13 +54,14 @@ class ChatWords(ChatServer):
             with zsc.progress("Writing words for the labels", len(missing)) as advance:
                 for label, new in self._ask(commission, missing, f"{what}, and none of your texts", advance):
                     written[label] = cache.put(label, new)
-        if bare := [repr(label.id) for label in labels if label.id not in written]:
+        written = {label.id: commission.without_names(written.get(label.id, Written([], []))) for label in labels}
+        if bare := [repr(label) for label, own in written.items() if not any(own)]:
             which = ", ".join(bare[:_LABELS_SHOWN]) + " and others" * (len(bare) > _LABELS_SHOWN)
             zsc.warn(
                 f"The chat model wrote nothing usable for {which}, which may be predicted too rarely. "
-                "Add a description, or give words and texts in a labels file."
+                "Use a larger model, add a description, or give words and texts in a labels file."
             )
-        return [_with(label, written.get(label.id, Written([], []))) for label in labels]
+        return [_with(label, written[label.id]) for label in labels]
 
     def _ask(
         self, commission: Commission, labels: list[str], what: str, advance: Callable[[float], None]

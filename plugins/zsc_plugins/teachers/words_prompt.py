@@ -69,14 +69,14 @@ class Commission:
         found: dict[int, Written | None] = {}
         for name, entry in _entries(value):
             if (label := self._spellings.find(name)) in batch:
-                words = self._own(label, _strings(entry.get("words"), _LONGEST_WORD))[: self._words]
-                texts = self._own(label, _strings(entry.get("texts"), _LONGEST_TEXT))[: self._texts]
+                words = _strings(entry.get("words"), _LONGEST_WORD)[: self._words]
+                texts = _strings(entry.get("texts"), _LONGEST_TEXT)[: self._texts]
                 found |= {batch.index(label): Written(words, texts)} if words and texts else {}
         return found
 
-    def _own(self, label: str, written: list[str]) -> list[str]:
-        """Small models copy the list of classes, and another label's name would draw that label's texts here."""
-        return [text for text in written if self._spellings.find(text) in (None, label)]
+    def without_names(self, written: Written) -> Written:
+        """Small models copy the list of classes. A label's own name adds nothing, and another's would mislead."""
+        return Written(*([one for one in own if self._spellings.find(one) is None] for own in written))
 
 
 def _entries(value: Any) -> list[tuple[Any, dict[str, Any]]]:

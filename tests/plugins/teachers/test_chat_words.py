@@ -120,6 +120,14 @@ def test_a_label_that_gets_nothing_is_named_and_not_cached(write, chat_server):
     assert write()[1].texts
 
 
+def test_a_model_that_only_repeats_the_names_adds_nothing_and_every_run_says_so(write, chat_server):
+    chat_server.usual = {label.id: {"words": ["Money", "sport"], "texts": ["sport"]} for label in LABELS}
+
+    for _ in range(2):
+        with pytest.warns(zsc.ZscWarning, match="nothing usable for 'money', 'sport'"):
+            assert write() == LABELS
+
+
 @pytest.mark.parametrize(("labels", "requests"), [(LABELS[:1], 1), (LABELS, 3), (MANY, 4)], ids=["1", "2", "150"])
 def test_useless_replies_fail_early_and_are_not_cached(labels, requests, write, chat_server, cache):
     chat_server.usual = "I am a teapot."
@@ -161,7 +169,7 @@ def test_the_commands_show_save_and_clear_what_was_written(zsc_command, chat_ser
 
     assert zsc_command("words", *toy, *server, "-o", "labels.toml").exit_code == 0
     _, sport = zsc.read_labels(tmp_path / "labels.toml")
-    assert sport.words[0] == "sport word 0"
+    assert (sport.words[0], sport.texts) == ("sport word 0", ("Text 0 about sport.",))
     assert "tennis word 3" in zsc_command("lookup", "chat-words", "tennis", *server).stdout
     assert "chat-words" in zsc_command("cache").stdout
 
