@@ -167,7 +167,13 @@ class Assembly:
         options = options_of(offer.value)
         if lender := getattr(offer.value, "shares_options_with", None):
             self.lenders.add(lender)
-            table = {key: value for key, value in self._draft.tables.get(lender, {}).items() if key in options} | table
+            # An option that neither part has stays, to be refused.
+            lenders_own = {
+                "use",
+                *(key for one in self.registry.parts.get(lender, ()) for key in options_of(one.value)),
+            }
+            lent = self._draft.tables.get(lender, {})
+            table = {key: value for key, value in lent.items() if key in options or key not in lenders_own} | table
         for key, setting in table.items():
             if key not in options:
                 known = "; ".join(f"{option.name} ({option.describe()})" for option in options.values())

@@ -163,6 +163,16 @@ def test_a_pipeline_takes_the_words_and_sends_no_text(pipeline, chat_server, on_
     assert "zanzibar" not in request.raw.lower()
 
 
+def test_the_options_of_chat_are_shared_and_a_slip_in_them_is_refused(chat_server):
+    shared = {"chat.url": chat_server.url, "chat.model": "tiny", "chat.texts_a_request": 5}
+
+    zsc.lookup("chat-words", "sport", settings=shared | {"chat-words.model": "big"})
+    with pytest.raises(zsc.ZscError, match=r"unknown option 'timout'\. Did you mean 'timeout'"):
+        zsc.lookup("chat-words", "sport", settings=shared | {"chat.timout": 5})
+
+    assert [request.body["model"] for request in chat_server.requests] == ["big"]
+
+
 def test_the_commands_show_save_and_clear_what_was_written(zsc_command, chat_server, toy_plugin, tmp_path):
     server = ["--set", f"chat.url={chat_server.url}", "--set", "chat.model=tiny", "--set", "chat-words.texts=1"]
     toy = ["--pipeline", "toy", "--plugin", toy_plugin, "--labels", "money,sport", "--knowledge", "chat-words"]
