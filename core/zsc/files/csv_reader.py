@@ -98,7 +98,8 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
             if doubt and not doubted:
                 doubted = True
                 source.remark(doubt, warning=True)
-            if not (extent(cells) if width > 1 else cells):
+            # In a single column, a pair of quotes is how a row with no text is written.
+            if not extent(cells) and (width > 1 or cells != [""]):
                 continue
             if (extent(cells) if closing_separators else len(cells)) > width:
                 raise ZscError(

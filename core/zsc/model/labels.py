@@ -128,7 +128,10 @@ def _label(given: Any) -> Label:
         raise ZscError(f"The label {label.id[:40]!r}... has over {MAX_LABEL_CHARACTERS:,} characters. Shorten it.")
     names = _strings(label.names) or _strings(label.id)
     names = tuple(dict.fromkeys(map(as_words, names)))
-    return replace(label, names=names, words=_strings(label.words), texts=_strings(label.texts))
+    description = label.description and normalised(label.description)
+    return replace(
+        label, names=names, description=description, words=_strings(label.words), texts=_strings(label.texts)
+    )
 
 
 def _strings(given: Iterable[str]) -> tuple[str, ...]:

@@ -50,6 +50,13 @@ def test_the_encoding_speaks_of_the_texts_alone(zsc_command, toy_flags):
     assert result.stdout.splitlines()[1:] == ["müsli,müsli,0.7311", "grüß,bär,1.0"]
 
 
+def test_a_description_means_the_same_however_its_accents_are_stored(zsc_command, toy_flags):
+    Path("in.csv").write_text("text\ncaf\u00e9\n", "utf-8")
+    Path("labels.csv").write_text("label,description\nsport,cafe\u0301\nmoney,\n", "utf-8")
+
+    assert zsc_command("run", "in.csv", *toy_flags, "--labels-file", "labels.csv").stdout.endswith("sport,0.7311\n")
+
+
 def test_the_format_and_the_header_can_be_stated(run):
     Path("in.dat").write_text("1;a late goal\n2;my bank loan\n")
 

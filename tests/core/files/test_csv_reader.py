@@ -59,7 +59,7 @@ def test_one_column_with_a_comma_in_every_text(file, grid):
 
 
 def test_rows_with_an_empty_text_stay(file, grid):
-    assert grid(file("a.csv", 'text\na\n""\n\nb\n')) == [["text"], ["a"], [""], ["b"]]
+    assert grid(file("a.csv", 'text\na\n""\n\n  \nb\n')) == [["text"], ["a"], [""], ["b"]]
     assert grid(file("a.csv", "id,text\n1,\n2\n")) == [["id", "text"], ["1", ""], ["2", ""]]
 
 
