@@ -26,7 +26,7 @@ from zsc.analysis.metrics import measure
 REPLAYED = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills"]
 NINE = "app_reviews app_stars sst5 trec emotion sms_spam agnews banking77 contract_clauses".split()  # noqa: SIM905
 # The learner's settings were chosen without these.
-UNSEEN = ["sib200_en", "snippets", "stackoverflow"]
+UNSEEN = ["sib200_en", "snippets", "sst2", "stackoverflow"]
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ROWS, DRAWS = 1000, 3
 

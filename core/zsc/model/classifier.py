@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from zsc.contract.background import background_texts
-from zsc.contract.errors import PartError, ZscError
+from zsc.contract.errors import PartError, ZscError, without_credentials
 from zsc.contract.kinds import LEARNER, TEACHER
 from zsc.contract.task import Array, Label, Task, Word
 from zsc.model import storage
@@ -258,6 +258,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         loaded = cls(list(model.labels), pipeline=model.recipe.content(), settings=settings, plugins=plugins)
         loaded._fit, loaded._earlier = ModelInUse(predictor.model, session, predictor), model.known
         return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
+
+    def __repr__(self, *arguments: Any, **options: Any) -> str:
+        return without_credentials(BaseEstimator.__repr__(self, *arguments, **options))
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())

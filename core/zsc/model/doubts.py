@@ -43,7 +43,9 @@ def warn_of_doubts(doubtful: Sequence[Doubt], examples: int) -> None:
     lines[_SHOWN:] = [f"  and {len(lines) - _SHOWN:,} more"] * (len(lines) > _SHOWN)
     heading = f"{len(doubtful):,} of the {examples:,} examples {'look' if len(doubtful) > 1 else 'looks'} wrong."
     tell = warn if len(doubtful) >= max(2, _SHARE_TO_WARN * examples) else notice
-    tell("\n".join([f"{heading} Some may only be hard, but check them, since the model learns from them:", *lines]))
+    tell(
+        "\n".join([f"{heading} A hard example can look wrong too, but zsc learns from a wrong one, so check:", *lines])
+    )
 
 
 def warn_of_swaps(ids: Sequence[str], truth: Array, before: Array) -> None:

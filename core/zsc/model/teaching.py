@@ -84,9 +84,7 @@ def _teach(
             done, unclear = done + len(heard), unclear + sum(not labels for labels in heard.values())
             if heard:
                 foreseen = sum(guesses[text] in labels for text, labels in heard.items())
-                notice(
-                    f"Asked about {done:,} of {rows:,} texts. The model foresaw {foreseen} of the last {len(heard)}."
-                )
+                notice(f"Asked about {done:,} of {rows:,} texts. zsc had foreseen {foreseen} of the last {len(heard)}.")
             if done >= rows or len(heard) < len(guesses):
                 break
             examples |= _as_examples(heard, task.other)

@@ -174,3 +174,10 @@ def test_a_plugin_whose_part_has_the_learners_name_does_not_get_in_its_way(pupil
     (tmp_path / "older.py").write_text(source)
 
     assert pupil(plugins=[tmp_path / "older.py"]).fit(["a goal", "a loan"], ["sport", None]).estimate_.rows == 1
+
+
+def test_a_printed_classifier_shows_no_password():
+    shown = repr(zsc.Classifier(["a", "b"], settings={"chat.url": "http://ann:s3cret@127.0.0.1/v1"}))
+
+    assert "127.0.0.1/v1" in shown
+    assert "s3cret" not in shown

@@ -10,10 +10,9 @@ from zsc_plugins.standard.calibration.space import fit_space, place
 from zsc_plugins.standard.discriminant import log_likelihood
 from zsc_plugins.standard.learning.groups import fit_groups
 from zsc_plugins.standard.learning.process import MOST_SUPPORT, Regression, Rows, centred, likeness, tune
-from zsc_plugins.standard.learning.stand_ins import stand_ins
 
 _FOLDS = 10
-_GROUP_WEIGHT = 0.05
+_GROUP_WEIGHT = 0.08
 _MOST_FOR_SPACE = 4000
 
 
@@ -25,16 +24,21 @@ class Corrected(NamedTuple):
     near_an_example: zsc.Array
 
 
-def fit_correction(pool: Rows, examples: Rows, truth: zsc.Array, balanced: bool) -> tuple[zsc.State, Corrected]:
-    """The state for `corrected`, and what each example gets from a fit without it. The views are not yet centred."""
+def fit_correction(
+    pool: Rows, examples: Rows, truth: zsc.Array, stand_ins: dict[int, int], balanced: bool
+) -> tuple[zsc.State, Corrected]:
+    """The state for `corrected`, and what each example gets from a fit without it.
+
+    The views are not yet centred. `stand_ins` has the rows of the pool that count as examples, with their labels.
+    """
     count, labels = truth.shape
     space = fit_space(pool.joined(examples.take(slice(_MOST_FOR_SPACE))).take(slice(_MOST_FOR_SPACE)).views, labels)
     pool_places, places = _places(pool, space), _places(examples, space)
     pool, examples = _directions(pool, space), _directions(examples, space)
 
     tuning = tune(examples, truth)
-    added = pool.take(stand_ins(pool.prior, examples.prior, truth))
-    added_truth = added.prior.argmax(axis=1)[:, None] == np.arange(labels)
+    added = pool.take(np.array(list(stand_ins), int))
+    added_truth = np.array(list(stand_ins.values()), int)[:, None] == np.arange(labels)
     regression = Regression(examples.joined(added), np.vstack([truth, added_truth]), tuning)
     pool_likeness = likeness(pool, regression.support, tuning.weights)
     # An example vouches for the texts that are nearer to it than most texts are to any example.

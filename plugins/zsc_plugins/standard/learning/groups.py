@@ -5,8 +5,8 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.discriminant import fit_discriminant, log_likelihood, soft_shares
 
-_ROUNDS = 3
-_SHARPNESS = 10.0
+_ROUNDS = 4
+_SHARPNESS = 8.0
 _EXAMPLE_WEIGHT = 3.0
 _SHARE_WEIGHT = 2.0
 _UNSEEN_ROWS = 0.5

@@ -119,5 +119,7 @@ def centred(shares: zsc.Array) -> zsc.Array:
 def _kernels(rows: Rows, others: Rows) -> list[zsc.Array]:
     """Likeness in each view, likeness of the probabilities so far, and a constant, which learns the class shares."""
     views = [np.exp(own @ other.T - 1) for own, other in zip(rows.views, others.views, strict=True)]
-    priors = rows.prior @ others.prior.T
+    # With a single row, OpenBLAS can report an invalid value although the product is right.
+    with np.errstate(invalid="ignore"):
+        priors = rows.prior @ others.prior.T
     return [*views, priors, np.ones_like(priors)]

@@ -9,6 +9,8 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.learning.correction import corrected, fit_correction
 from zsc_plugins.standard.learning.process import Rows
+from zsc_plugins.standard.learning.second_opinion import fit_second_opinion, with_second_opinion
+from zsc_plugins.standard.learning.stand_ins import stand_ins
 from zsc_plugins.standard.learning.sureness import (
     USUAL_SHARPNESS,
     USUAL_THRESHOLD,
@@ -32,11 +34,20 @@ class Residual:
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         examples, truth = _truth(task)
+        views = self._views(task.texts)
+        opinion = fit_second_opinion(self.encoders[0], words, task, views[0], len(truth)) if views else None
         # Texts that fit no label are one more class, if there are examples of them.
-        setting = {"beliefs": _BELIEFS, "strays": bool(task.strays), "multi_label": task.multi_label}
-        rows = self._rows(setting, task.texts, scores)
-        pool = rows.take(np.delete(np.arange(len(task.texts)), examples))
-        correction, left_out = fit_correction(pool, rows.take(examples), truth, task.balanced and not task.strays)
+        setting = {
+            "beliefs": _BELIEFS,
+            "strays": bool(task.strays),
+            "multi_label": task.multi_label,
+            "opinion": opinion,
+        }
+        rows, others = _rows(setting, views, scores), np.delete(np.arange(len(task.texts)), examples)
+        first = _rows(setting | {"opinion": None}, views, scores).prior
+        added = stand_ins(first[others], first[examples], truth)
+        balanced = task.balanced and not task.strays
+        correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
         sharpness = fit_sharpness(left_out.scores, truth)
         return setting | {
             "correction": correction,
@@ -50,7 +61,8 @@ class Residual:
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         def learnt(texts: Sequence[str], earlier: zsc.Scores) -> zsc.Scores:
-            found, labels = corrected(state["correction"], self._rows(state, texts, earlier)), earlier.logits.shape[1]
+            found = corrected(state["correction"], _rows(state, self._views(texts), earlier))
+            labels = earlier.logits.shape[1]
             probabilities = zsc.Scores(state["sharpness"] * found.scores).probabilities
             fits = chosen_labels(found.shares, found.scores, state["threshold"])[:, :labels]
             if state["strays"]:
@@ -62,15 +74,21 @@ class Residual:
 
         return learnt
 
-    def _rows(self, setting: zsc.State, texts: Sequence[str], earlier: zsc.Scores) -> Rows:
-        prior, beliefs = earlier.probabilities, setting["beliefs"]
-        if setting["multi_label"] and earlier.fits is not None:
-            prior = np.maximum(prior, earlier.fits * beliefs["further"] * prior.max(axis=1, keepdims=True))
-        if setting["strays"]:
-            fitting = np.ones(len(prior), bool) if earlier.fits is None else earlier.fits.any(axis=1)
-            stray = np.where(fitting, beliefs["no_stray"], beliefs["stray"])[:, None]
-            prior = np.hstack([(1 - stray) * prior, stray])
-        return Rows([encoder.encode(texts) for encoder in self.encoders], prior.astype(np.float32))
+    def _views(self, texts: Sequence[str]) -> list[zsc.Array]:
+        return [encoder.encode(texts) for encoder in self.encoders]
+
+
+def _rows(setting: zsc.State, views: list[zsc.Array], earlier: zsc.Scores) -> Rows:
+    prior, beliefs = earlier.probabilities, setting["beliefs"]
+    if setting["multi_label"] and earlier.fits is not None:
+        prior = np.maximum(prior, earlier.fits * beliefs["further"] * prior.max(axis=1, keepdims=True))
+    if setting["opinion"]:
+        prior = with_second_opinion(setting["opinion"], prior, views[0])
+    if setting["strays"]:
+        fitting = np.ones(len(prior), bool) if earlier.fits is None else earlier.fits.any(axis=1)
+        stray = np.where(fitting, beliefs["no_stray"], beliefs["stray"])[:, None]
+        prior = np.hstack([(1 - stray) * prior, stray])
+    return Rows(views, prior.astype(np.float32))
 
 
 def _truth(task: zsc.Task) -> tuple[zsc.Array, zsc.Array]:

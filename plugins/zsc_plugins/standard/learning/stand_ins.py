@@ -11,13 +11,13 @@ import zsc
 _MOST_EACH = 50
 
 
-def stand_ins(pool: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> zsc.Array:
-    """The rows of the pool to take at their best label. `pool` and `examples` are the probabilities so far."""
+def stand_ins(pool: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> dict[int, int]:
+    """Some rows of the pool, each with its best label. `pool` and `examples` are the probabilities so far."""
     count, labels = truth.shape
     best, shown = pool.argmax(axis=1), truth.any(axis=0)
     in_pool, in_examples = (np.bincount(own.argmax(axis=1), minlength=labels) for own in (pool, examples))
     if not len(pool):
-        return np.arange(0)
+        return {}
     if _are_only_corrections(pool, examples, truth):
         wanted = np.maximum(count, truth.sum(axis=0).max() * labels / 2) * in_pool / len(pool)
     else:
@@ -28,7 +28,7 @@ def stand_ins(pool: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> zsc.Arr
         wanted = np.where(shown, 0, rate * in_pool - in_examples)
     sizes = np.clip(np.ceil(wanted), 0, np.minimum((in_pool + 1) // 2, _MOST_EACH)).astype(int)
     surest = np.argsort(-pool.max(axis=1), kind="stable")
-    return np.concatenate([surest[best[surest] == label][:size] for label, size in enumerate(sizes)])
+    return {int(row): label for label, size in enumerate(sizes) for row in surest[best[surest] == label][:size]}
 
 
 def _are_only_corrections(pool: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 import zsc
 
 # With few examples, each value stays near the usual one.
-USUAL_SHARPNESS, _LOG_SPREAD = 4.0, 0.4
+USUAL_SHARPNESS, _LOG_SPREAD = 3.3, 0.4
 _SHARPNESSES = np.geomspace(0.5, 30, 80)
 USUAL_THRESHOLD = 0.35
 _THRESHOLDS = np.linspace(0.15, 0.7, 23)

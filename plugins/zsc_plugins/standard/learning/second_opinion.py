@@ -1,0 +1,36 @@
+"""A plain match of each text with the labels' own words, to mix into the earlier stages' probabilities.
+
+A clusterer gives a whole group of texts one label. Where it is wrong, its probabilities no longer say which of those
+texts lean towards the right label, and the plain match still does.
+"""
+
+import numpy as np
+
+import zsc
+from zsc_plugins.standard.blend import telling_variance
+
+_SHARE, _SHARPNESS = 0.6, 1.6
+# With this many examples it gets half of its share, since fewer could not correct it where it is the worse opinion.
+_HALFWAY = 10
+_MOST_WORDS = 50
+
+
+def fit_second_opinion(
+    encoder: zsc.Encoder, words: zsc.Verbalizer, task: zsc.Task, vectors: zsc.Array, examples: int
+) -> zsc.State:
+    """`vectors` are those of the task's texts."""
+    wordings = [
+        [word.text for word in words[label.id] if word.is_own][:_MOST_WORDS] or label.names for label in task.labels
+    ]
+    encoded = zsc.unit_length(encoder.encode([text for wording in wordings for text in wording]))
+    anchors = zsc.unit_length(np.add.reduceat(encoded, np.cumsum([0, *map(len, wordings[:-1])])))
+    cosines = zsc.unit_length(vectors) @ anchors.T
+    spread = float(np.sqrt(telling_variance(cosines)))
+    # Texts that the match cannot tell apart give it nothing to say.
+    scale, share = (_SHARPNESS / spread, _SHARE * examples / (examples + _HALFWAY)) if spread > 1e-6 else (0.0, 0.0)
+    return {"weights": scale * anchors.T, "biases": -scale * cosines.mean(axis=0), "share": share}
+
+
+def with_second_opinion(state: zsc.State, probabilities: zsc.Array, vectors: zsc.Array) -> zsc.Array:
+    second = zsc.Scores(zsc.unit_length(vectors) @ state["weights"] + state["biases"]).probabilities
+    return np.asarray(probabilities + state["share"] * (second - probabilities))
