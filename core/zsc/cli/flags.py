@@ -108,7 +108,9 @@ fitting = _together(
         help="Learn from the texts of this file too, without labelling them. You can repeat this option.",
     ),
     click.option("--balanced", is_flag=True, help="Say that the classes are about equally common."),
-    click.option("--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N texts. [default: 20000]"),
+    click.option(
+        "--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N unlabelled texts. [default: 20000]"
+    ),
     click.option(
         "--seed",
         type=click.IntRange(0),

@@ -110,7 +110,10 @@ def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[s
         found = zsc.read_examples(file, text_columns, sheet=_sheet(options, "examples", place), **columns)
         if not found:
             column = options["examples_column"] or "label"
-            raise ZscError(f"No row of {file} has both a text and a label. Fill in its column {column!r}.")
+            raise ZscError(
+                f"No row of {file} has both a text and a label. Fill in its column {column!r}, or, if your labels "
+                "are in another column, name that with --examples-column."
+            )
         examples += found
     return examples
 

@@ -11,6 +11,7 @@ from zsc.files.cells import quoted
 from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, first_row, is_prose, numbered_names, report_title
 from zsc.files.records import ONE_COLUMN, Record, declared_separator, records
 from zsc.files.source import Source
+from zsc.files.spool import without_gaps
 from zsc.files.table import Table
 
 _SEPARATORS = ",;\t|"
@@ -73,6 +74,8 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     if layout is None:
         # A broken quote in the header is the better message, if there is one.
         list(islice(records(source, ONE_COLUMN), SAMPLE_ROWS))
+        if any(line.strip(f"{_SEPARATORS} \r\n") for line in islice(source.lines(), SAMPLE_ROWS, None)):
+            raise ZscError(f"The first {SAMPLE_ROWS} rows of {source.name} are empty. Put the table at the top.")
         raise source.empty()
     has_header = source.options.header_rows != 0
     if has_header:
@@ -92,14 +95,15 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     def from_header() -> Iterator[Record]:
         return islice(records(source, separator, spaced=spaced), layout.header.position, None)
 
-    def rows() -> Iterator[list[str]]:
+    def rows() -> Iterator[list[str] | None]:
         doubted = False
         for line, cells, doubt in islice(from_header(), has_header, None):
             if doubt and not doubted:
                 doubted = True
                 source.remark(doubt, warning=True)
             # In a single column, a pair of quotes is how a row with no text is written.
-            if not extent(cells) and (width > 1 or cells != [""]):
+            if not "".join(cells).strip() and (width > 1 or cells != [""]):
+                yield None
                 continue
             if (extent(cells) if closing_separators else len(cells)) > width:
                 raise ZscError(
@@ -111,4 +115,5 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
     names = next(from_header()).cells if has_header else numbered_names(width)
-    return Table(source.name, names, rows, separator if kept else ",", header_assumed=not layout.header.named)
+    assumed = not layout.header.named
+    return Table(source.name, names, without_gaps(rows), separator if kept else ",", header_assumed=assumed)

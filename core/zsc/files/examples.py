@@ -8,7 +8,7 @@ from zsc.contract.errors import ZscError
 from zsc.contract.task import Label
 from zsc.files.cells import folded, is_blank, label_text, listed, quoted
 from zsc.files.fields import text_of
-from zsc.files.names import answer_columns
+from zsc.files.names import added_by_zsc, answer_columns
 from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
@@ -57,8 +57,10 @@ def read_examples(
         warn(
             f"All {len(examples):,} labels in the column {quoted(table.columns[labels])} of {table.name} are taken as "
             "right, because zsc cannot tell those that you checked from those that you left alone. "
-            "Clear that cell in any row that you have not checked."
+            f"Clear that cell in any row that you have not checked.{_hint_at_added_column(table, labels)}"
         )
+    elif examples and labels == reviewer_column(table):
+        _warn_of_changed_answers(table, labels)
     return examples
 
 
@@ -106,3 +108,22 @@ def _label_column(table: Table, output_column: str | None) -> int:
         f"{table.name} has no column 'label'; its columns are {listed(table.columns)}.\n"
         f"Give it a header row that names the columns 'text' and 'label', or give {_FLAG} the column of labels."
     )
+
+
+def _hint_at_added_column(table: Table, labels: int) -> str:
+    own = added_by_zsc(table.columns)
+    added = [name for at, name in enumerate(table.columns) if at > labels and at not in own and name.strip()]
+    return f" If your corrections are in {quoted(added[-1])}, name that column with {_FLAG}." if added else ""
+
+
+def _warn_of_changed_answers(table: Table, labels: int) -> None:
+    """zsc never gives one label as both its first and its second choice, so a person has typed that."""
+    first = answer_columns(table.columns)[-1]
+    name = table.columns[first].removesuffix("_2")
+    for one, two in zip(table.matching(name), table.matching(f"{name}_2"), strict=False):
+        unanswered = (row for row in table.rows() if is_blank(row[labels]) and not is_blank(row[one]))
+        if any(folded(row[one]) == folded(row[two]) for row in unanswered):
+            warn(
+                f"The column {quoted(name)} of {table.name} has been edited, but zsc learns only from the column "
+                "'label'. Copy your corrections there."
+            )

@@ -35,14 +35,27 @@ def read_json(source: Source) -> Table:
         records = first[0][key].__iter__
     elif len(first) == 1 and not one_a_line and (by_row := _from_columns(source, first[0])):
         records = by_row.__iter__
+    keys = _keys(source, records())
+    return Table(source.name, keys, lambda: (list(map(record.get, keys)) for record in records()))
+
+
+def _keys(source: Source, records: Iterator[Record]) -> list[str]:
     keys: dict[str, None] = {}
-    for record in records():
+    rows = filled = 0
+    for record in records:
         keys.update(dict.fromkeys(record))
+        rows, filled = rows + 1, filled + len(record)
         if len(keys) > limits.COLUMNS:
-            break
+            return list(keys)
     if not keys:
         raise source.empty()
-    return Table(source.name, list(keys), lambda: ([record.get(key) for key in keys] for record in records()))
+    if rows * len(keys) - filled > max(limits.JSON_ABSENT_CELLS, 99 * filled):
+        raise ZscError(
+            f"The {rows:,} records of {source.name} have {len(keys):,} different keys, and each key is a column. That "
+            f"is over the limit of {limits.JSON_ABSENT_CELLS:,} empty cells in a table that is over 99% empty. Put the "
+            'keys that vary inside one object, as in {"text": "...", "extra": {...}}.'
+        )
+    return list(keys)
 
 
 def json_records(source: Source) -> Iterator[Record]:

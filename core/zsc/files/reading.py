@@ -1,6 +1,6 @@
 """Opening a table in whichever format it comes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from zsc.files.formats import BY_SUFFIX, format_of
 from zsc.files.header_checks import count_subheaders, holds_units
 from zsc.files.json_reader import read_json
 from zsc.files.source import NoRowsError, ReadOptions, Source
+from zsc.files.spool import without_gaps
 from zsc.files.steady import STANDARD_INPUT
 from zsc.files.table import Table
 
@@ -83,11 +84,8 @@ def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
     if kind in ("csv", "tsv"):
         return read_csv(source, expect)
 
-    def rows() -> Iterator[list[str]]:
-        texts = ([line.rstrip("\r\n")] for line in source.lines() if line.strip())
-        return islice(texts, source.options.header_rows, None)
-
-    return Table(source.name, ["text"], rows)
+    texts = without_gaps(lambda: ([line.rstrip("\r\n")] if line.strip() else None for line in source.lines()))
+    return Table(source.name, ["text"], lambda: islice(texts(), source.options.header_rows, None))
 
 
 def _with_subheaders(source: Source, table: Table) -> Table:

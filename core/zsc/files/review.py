@@ -10,11 +10,13 @@ from zsc.files.answers import answer_cells, answer_names
 from zsc.files.cells import folded, is_blank
 from zsc.files.destination import check_destination
 from zsc.files.labelled import one_for_each, report_formulas
+from zsc.files.names import answer_columns
 from zsc.files.reading import read_table, sheet_titles
 from zsc.files.source import NoRowsError, ReadOptions, Source
 from zsc.files.spool import Spool
 from zsc.files.table import CHOICES_SHEET, Choices, Table
 from zsc.files.texts import Texts, table_of
+from zsc.files.untouched import is_untouched, remember
 from zsc.files.writing import check_format, write_table
 
 if TYPE_CHECKING:
@@ -55,6 +57,7 @@ def write_review(
     # A person may have filled in the file while the texts were being labelled.
     _check_unanswered(path)
     report_formulas(write_table(path, table, added, cells, verbatim=verbatim, choices=choices))
+    remember(path)
     return positions
 
 
@@ -72,7 +75,7 @@ def _without_label_column(table: Table) -> Table:
 
 
 def _check_unanswered(path: Path) -> None:
-    if not path.is_file() or not path.stat().st_size:
+    if not path.is_file() or not path.stat().st_size or is_untouched(path):
         return
     try:
         reason = _sign_of_answers(path)
@@ -85,7 +88,7 @@ def _check_unanswered(path: Path) -> None:
         ) from error
     if reason:
         raise ZscError(
-            f"{path} {reason}, and --review would replace them. Choose another name. "
+            f"{path} {reason}, and --review would replace them. Choose another name, or delete it. "
             "To learn from the labels in that file, give it as --examples."
         )
 
@@ -99,4 +102,6 @@ def _sign_of_answers(path: Path) -> str | None:
         return "has rows whose 'label' is filled in"
     if len(set(sheet_titles(path)) - {CHOICES_SHEET}) > 1:
         return "has further sheets that may hold a person's answers"
+    if answer_columns(table.columns):
+        return "may have been edited since zsc wrote it, so its labels may be a person's answers"
     return None

@@ -137,3 +137,25 @@ def test_a_quote_in_a_tsv_file_without_quoting_joins_no_rows(file, text_first, l
 def test_rows_that_a_quote_may_have_joined_are_named(file, name, content):
     with pytest.warns(ZscWarning, match="Lines 2 to 4 .* are read as one row"):
         zsc.read_texts(file(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "gap"), [("a.csv", "text,n\n", "\n"), ("a.csv", "text,n\n", ",\r\n"), ("a.txt", "", "\n")]
+)
+def test_a_file_that_is_mostly_blank_lines_is_gone_through_once(file, name, top, gap):
+    path = file(name, f"{top}first\n{gap * 3000}second\n{gap * 3000}")
+    texts = zsc.read_texts(path)
+    path.unlink()
+    assert list(texts) == ["first", "second"]
+
+
+def test_a_table_far_below_the_top_is_not_called_empty(file):
+    with pytest.raises(ZscError, match="first 100 rows"):
+        zsc.read_texts(file("a.csv", "\n" * 200 + "text\nlate\n"))
+
+
+def test_records_that_share_hardly_any_keys_are_refused_at_a_limit(file):
+    lines = [json.dumps({"text": "late", f"key {number}": 1}) for number in range(1500)]
+    assert len(zsc.read_texts(file("a.jsonl", "\n".join(lines[:300])))) == 300
+    with pytest.raises(ZscError, match=r"1,501 different keys.*limit of 2,000,000"):
+        zsc.read_texts(file("a.jsonl", "\n".join(lines)))

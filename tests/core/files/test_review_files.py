@@ -63,3 +63,25 @@ def test_answers_on_another_sheet_are_not_replaced(review, workbook):
     path = workbook(Rows=[["text", "label"], ["late"]], Mine=[["late", "money"]])
     with pytest.raises(ZscError, match="further sheets"):
         review(path.name)
+
+
+@pytest.mark.parametrize("name", ["check.csv", "check.jsonl"])
+def test_a_correction_typed_over_zscs_own_label_is_never_replaced(review, name):
+    path = review(name)
+    path.write_bytes(corrected := path.read_bytes().replace(b"sport", b"007", 1))
+
+    with pytest.raises(ZscError, match="edited since zsc wrote it"):
+        review(name)
+    assert path.read_bytes() == corrected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("text,predicted,predicted_2,label\na,sport,money,sport\nb,money,money,\n", "'predicted' .* has been edited"),
+        ("text,predicted,confidence,My label\na,sport,0.5,money\n", "are in 'My label', name that column"),
+    ],
+)
+def test_corrections_in_a_column_that_is_not_read_bring_a_warning(file, content, message):
+    with pytest.warns(zsc.ZscWarning, match=message):
+        assert zsc.read_examples(file("a.csv", content)) == [("a", "sport")]
