@@ -10,7 +10,7 @@ _QUOTED = r""" "(?P<double>(?:[^"]|"")*+)" | \u201c(?P<curly>[^\u201c\u201d]*)\u
 # A comma in brackets belongs to the name, as in "billing (refunds, charges)".
 _PLAIN = rf"(?P<plain>(?:\(\w[^()\r\n]*\)|[^{_COMMAS}])*+)"
 _NAME = re.compile(rf"[^\S\r\n]*+ (?:{_QUOTED}|{_PLAIN}) [^\S\r\n]*+ (?:[{_COMMAS}]|\Z)", re.VERBOSE)
-_STRAY_QUOTE = re.compile(r'"[^"]*|\u201c[^\u201d]*|\[\s*["\'].*')
+_STRAY_QUOTE = re.compile(r'"[^"]*|\u201c[^\u201d]*|\[\s*["\'].*|\[[^\]]*')
 
 
 def names_in_list(text: str) -> list[str]:

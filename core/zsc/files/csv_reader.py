@@ -85,6 +85,8 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     if width == 1 and (opening := re.search(f'[{_SEPARATORS}](?="[^"]*$)', layout.names[0])):
         # Not one column, but a header that an unclosed quote kept from being split.
         list(islice(records(source, opening[0]), layout.header.position + 1))
+    row_names = has_header and _has_row_names(source, layout)
+    width += row_names
     separator = layout.separator if width > 1 else ONE_COLUMN
     spaced = is_prose(layout.names) and all(row[1].startswith(" ") for row in layout.body if len(row) > 1)
     # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
@@ -114,6 +116,16 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
 
     # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
-    names = next(from_header()).cells if has_header else numbered_names(width)
+    names = [""] * row_names + next(from_header()).cells if has_header else numbered_names(width)
     assumed = not layout.header.named
     return Table(source.name, names, without_gaps(rows), separator if kept else ",", header_assumed=assumed)
+
+
+def _has_row_names(source: Source, layout: Layout) -> bool:
+    """Whether each row begins with a number that the header has no cell for, as R's write.table writes it."""
+    # Only quotes or tabs rule out that a separator in each text is what makes the rows longer.
+    if not layout.splits or not (layout.separator == "\t" or next(source.lines(), "").startswith('"')):
+        return False
+    longer = all(len(row) == len(layout.names) + 1 and row[0].isdigit() for row in layout.body)
+    distinct = len({row[0] for row in layout.body}) == len(layout.body) > 1
+    return longer and distinct and any(row[-1] for row in layout.body) and not layout.header.position

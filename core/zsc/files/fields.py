@@ -35,10 +35,19 @@ def text_of(row: Sequence[Any], fields: Sequence[Field]) -> str:
 
 
 def members(cell: Any) -> dict[str, Any] | None:
-    """The cell as an object, if it is one. In a format without objects, zsc writes them as JSON."""
-    if isinstance(cell, str) and cell.startswith('{"'):
+    """The cell as an object, if it is one. In a format without objects, zsc writes them as JSON.
+
+    A list of objects, such as the messages of a chat, counts as one object whose members have a line for each item.
+    """
+    if isinstance(cell, str) and cell.startswith(('{"', '[{"')):
         with suppress(ValueError, RecursionError):
             cell = json.loads(cell)
+    if isinstance(cell, list) and cell and all(isinstance(item, dict) for item in cell):
+        values: dict[str, list[Any]] = {}
+        for item in cell:
+            for key, value in item.items():
+                values.setdefault(key, []).extend([] if value is None else [value])
+        return {key: _joined(found) for key, found in values.items()}
     return cell if isinstance(cell, dict) else None
 
 
@@ -72,7 +81,11 @@ def find_field(table: Table, name: str) -> Field | None:
 def _leaves(field: Field, value: Any) -> Iterator[tuple[Field, Any]]:
     inner = members(value) if len(field.path) < _DEEPEST_MEMBER else None
     if inner is None:
-        yield field, value
+        yield field, None if value == [] else value
         return
     for key, item in inner.items():
         yield from _leaves(Field(f"{field.name}.{key}", field.column, (*field.path, key)), item)
+
+
+def _joined(values: list[Any]) -> Any:
+    return "\n".join(values) if all(isinstance(value, str) for value in values) else values

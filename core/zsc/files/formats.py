@@ -35,6 +35,10 @@ def format_of(source: Source, expect: Sequence[str]) -> str:
         if given not in FORMATS:
             raise ZscError(f"There is no format named {given!r}. Give one of {listed(FORMATS)}.")
         return given
+    for signature, kind in _SIGNATURES.items():
+        # A workbook is still one when it has been renamed to .csv.
+        if source.start.startswith(signature) and source.suffix in ("", ".txt", ".csv", ".tsv", ".xls"):
+            return kind
     if source.suffix in BY_SUFFIX:
         return BY_SUFFIX[source.suffix]
     if source.suffix not in ("", ".txt"):
@@ -48,9 +52,6 @@ def format_of(source: Source, expect: Sequence[str]) -> str:
 
 def _format_by_content(source: Source, expect: Sequence[str]) -> str:
     """For a pipe, and for .txt, which is also what Excel calls its tab-separated text."""
-    for signature, kind in _SIGNATURES.items():
-        if source.start.startswith(signature):
-            return kind
     if _JSON_START.match("".join(islice(source.pieces(2**14), 20))):
         return "json"
     layout = find_layout(source, expect)

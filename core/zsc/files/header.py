@@ -6,6 +6,7 @@ from statistics import multimode
 from typing import Any, NamedTuple, TypeAlias
 
 from zsc.files.cells import cell_text, folded, is_blank, quoted
+from zsc.files.names import is_name_of_texts
 from zsc.files.source import Source
 
 SAMPLE_ROWS = 100
@@ -110,14 +111,26 @@ def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
         row = rows[position]
         if extent(row) >= usual and not _is_metadata(row):
             set_apart = position > 0 and not extent(rows[position - 1]) and not has_numbers(row) and not is_prose(row)
-            return position if _is_title(rows[:position]) and (set_apart or looks_like_names(row)) else first
+            titled = _is_title(rows[:position]) and (set_apart or looks_like_names(row))
+            return position if titled or _names_all_columns(rows, position) else first
     return first
+
+
+def _names_all_columns(rows: Sequence[Row], position: int) -> bool:
+    """Whether the row is the first to be as wide as the table, and has a word above a column of numbers or dates."""
+    row, below = rows[position], [row for row in rows[position + 1 :] if extent(row)]
+    above = max(map(extent, rows[:position]), default=0)
+    if not 0 < above < extent(row) == len(_texts(row)) or len(below) < 2 or is_prose(row):
+        return False
+    numeric = [at for at in range(extent(row)) if all(has_numbers(later[at : at + 1]) for later in below)]
+    return any(not has_numbers([row[at]]) for at in numeric)
 
 
 def _spans_columns(top: Row, second: Row, third: Row) -> bool:
     """Whether the top row only groups the columns, as merged cells do, and the second names them."""
     gaps = extent(second) - len(_texts(top))
-    return gaps >= 2 and len(_texts(second)) == extent(second) and looks_like_names(second) and has_numbers(third)
+    unlike = has_numbers(third) or any(map(is_name_of_texts, _texts(second)))
+    return gaps >= 2 and len(_texts(second)) == extent(second) and looks_like_names(second) and unlike
 
 
 def _heads(top: Row, cells: Row) -> bool:

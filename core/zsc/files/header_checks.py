@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from statistics import fmean
 
 from zsc.files.cells import cell_text, count_words, folded, is_blank
-from zsc.files.header import Row, has_numbers
+from zsc.files.header import Row, has_numbers, looks_like_names
 from zsc.files.names import is_question_code, may_name_a_text, names_a_text, names_something_else
 
 _WORDS_IN_A_TEXT = 3
@@ -16,7 +16,7 @@ _RULE = re.compile(r":?-{2,}:?")
 _BRACKETED = re.compile(r"[(\[][^()\[\]]{1,20}[)\]]")
 _GAPS = {"n/a", "na", "#n/a", "nan", "null", "none", "-", "?"}
 _QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId["']\s*:""")
-_SURVEYMONKEY_KINDS = {"open-ended response", "response"}
+_OPEN_QUESTION = "open-ended response"
 
 
 def header_evidence(names: Row, body: Sequence[Row], skipped: Collection[int] = ()) -> int:
@@ -46,9 +46,13 @@ def count_subheaders(names: Sequence[str], body: Sequence[Row]) -> int:
         texts = [cell_text(cell) for cell in row if not is_blank(cell)]
         if texts and sum(bool(_QUALTRICS_IDS.match(text)) for text in texts) * 2 > len(texts):
             return position + 1
-    if len(body) < 2 or len(names) < 2 or has_numbers(body[0]):
+    if len(body) < 2 or has_numbers(body[0]):
         return 0
     first, *later = body
+    if _OPEN_QUESTION in map(folded, first):
+        return 1
+    if len(names) < 2:
+        return 0
     return int(_restates_the_names(names, first, later) or _names_the_choices(names, first, later))
 
 
@@ -88,6 +92,9 @@ def _restates_the_names(names: Sequence[str], first: Row, later: Sequence[Row]) 
     has_ids = 0 in coded and not is_question_code(names[0]) and len(_column(later, 0)) == len(later)
     if any(map(is_question_code, names)) and (repeated or (has_ids and not _CODED.search(cell_text(first[0])))):
         return True
+    asked = [at for at in coded if is_question_code(names[at]) and cell_text(first[at]).rstrip().endswith("?")]
+    if any(count_words(first[at]) >= _WORDS_IN_A_TEXT for at in asked):
+        return True
     described = {folded(first[at]) for at in coded if count_words(first[at]) > 1}
     return len(later) >= _ROWS_FOR_A_PATTERN and len(described) > 1 and not any(is_blank(first[at]) for at in coded)
 
@@ -99,7 +106,9 @@ def _names_the_choices(names: Sequence[str], first: Row, later: Sequence[Row]) -
     # A question with several choices is named over the first of them alone.
     choices = [at for at in range(1, len(names)) if not names[at].strip()]
     named = bool(choices) and not any(is_blank(first[at]) for at in choices) and _are_coded(_column(later, 0))
-    return named or any(folded(cell) in _SURVEYMONKEY_KINDS for cell in first)
+    # pandas repeats the name of a group of columns over each of them.
+    grouped = not names[0].strip() and len(set(names)) < len(names) and looks_like_names(first)
+    return named or grouped or "response" in map(folded, first)
 
 
 def _column(rows: Sequence[Row], at: int) -> list[str]:

@@ -3,38 +3,29 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import quoted
+from zsc.files.json_shapes import SHAPES, Record, rows_within
 from zsc.files.source import Source
 from zsc.files.table import Table
 
-Record: TypeAlias = dict[str, Any]
-
 _PIECE_CHARACTERS = 2**16
 _SPACE = re.compile(r"\s*")
-_SHAPES = 'zsc reads a list of objects, as in [{"text": "..."}], or one object on each line.'
 
 
-def read_json(source: Source) -> Table:
+def read_json(source: Source, expect: Sequence[str]) -> Table:
     """The columns are the keys of all records, in the order in which they first appear."""
     records: Callable[[], Iterator[Record]] = partial(json_records, source)
     first = list(islice(records(), 2))
     one_a_line = source.options.format == "jsonl" or source.suffix in (".jsonl", ".ndjson")
-    if len(first) == 1 and not one_a_line and (key := _wrapper_key(first[0])):
-        source.remark(
-            f"The rows are taken from the list {quoted(key)} in {source.name}, and what stands beside it is left out."
-            f"{source.offering('If the whole object is one row, add --format jsonl.')}",
-            warning=len(first[0]) > 1,
-        )
-        records = first[0][key].__iter__
-    elif len(first) == 1 and not one_a_line and (by_row := _from_columns(source, first[0])):
-        records = by_row.__iter__
+    if len(first) == 1 and not one_a_line and _Scanner(source).next_character() == "{":
+        records = rows_within(source, first[0], expect).__iter__
     keys = _keys(source, records())
     return Table(source.name, keys, lambda: (list(map(record.get, keys)) for record in records()))
 
@@ -113,7 +104,7 @@ class _Scanner:
             return value if isinstance(value, dict) else {"text": value}
 
     def invalid(self, cause: str) -> ZscError:
-        return ZscError(f"{self._place()} is not a valid JSON object ({cause}).\n{_SHAPES}")
+        return ZscError(f"{self._place()} is not a valid JSON object ({cause}).\n{SHAPES}")
 
     def _read_past(self, error: json.JSONDecodeError) -> None:
         """Read on if the record may only be cut off, and report the fault if it is not."""
@@ -152,31 +143,6 @@ class _Scanner:
             f"{self._place()} has lists or objects inside one another beyond the limit of {limits.JSON_DEPTH} levels. "
             "Flatten that record, or leave it out."
         )
-
-
-def _wrapper_key(record: Record) -> str | None:
-    """The key of the one list of objects, in an export such as {"tickets": [...], "count": 2}."""
-    keys = [
-        key
-        for key, value in record.items()
-        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
-    ]
-    return keys[0] if len(keys) == 1 and "text" not in record else None
-
-
-def _from_columns(source: Source, record: Record) -> list[Record]:
-    """The rows of an object that has a key for each column, as pandas writes by default. Any other has none."""
-    columns = [dict(enumerate(value)) if isinstance(value, list) else value for value in record.values()]
-    if not columns or not all(isinstance(column, dict) for column in columns):
-        return []
-    if all(column.keys() == columns[0].keys() for column in columns) and all(str(at).isdigit() for at in columns[0]):
-        return [{name: column[at] for name, column in zip(record, columns, strict=True)} for at in columns[0]]
-    if len(columns) > 1:
-        raise ZscError(
-            f"{source.name} is one object, whose keys are neither columns nor one list of records. {_SHAPES}"
-            f"{source.offering('If the whole object is one row, add --format jsonl.')}"
-        )
-    return []
 
 
 def _is_too_deep(value: Any) -> bool:

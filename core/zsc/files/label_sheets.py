@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -23,7 +24,13 @@ CLASS_COLUMNS = tuple(
     dict.fromkeys(("label", "class", "category", "name", "id", *PLAIN_HEADERS, "intent", "tag", "code"))
 )
 _TITLE_ROWS = 5
+_NAMES_THE_CLASSES = re.compile(r"(label|class|category|topic|theme|intent|tag)[ _.-]?(names?|text|title)")
 _CODE = re.compile(r"[^\W\d]{0,3}[-_ ]?\d[\d._-]*|[A-Za-z]")
+
+
+def names_the_classes(name: str) -> bool:
+    """True of `Category name` and `label_text`."""
+    return bool(_NAMES_THE_CLASSES.fullmatch(folded(name)))
 
 
 def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -34,6 +41,8 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     table = read_table(source, [*CLASS_COLUMNS, *FIELDS])
     rows = list(islice(table.rows(), MAX_LABELS + 1))
     columns = {key: table.column(key, "--labels-file") for key in FIELDS if table.matching(key)}
+    if "names" not in columns and (meanings := _names_of_codes(table, rows)) is not None:
+        columns["names"] = meanings
     class_column = _class_column(table, rows, columns)
     used = {class_column, *columns.values()}
     if unused := [name for index, name in enumerate(table.columns) if index not in used and name.strip()]:
@@ -72,33 +81,39 @@ def _bare_list(source: Source) -> list[str] | None:
     cells = [row[0] for row in rows]
     if folded(cells[0]) in CLASS_COLUMNS or any(folded(cell) in PLAIN_HEADERS for cell in cells[:_TITLE_ROWS]):
         return None
+    # pandas calls a column with no name 0.
+    if names_the_classes(cells[0]) or (cells[0] == "0" and len(cells) > 1 and not _CODE.fullmatch(cells[1])):
+        return None
     source.remark(
         f"{table.name} has no header that zsc knows, so its first row, {quoted(cells[0])}, is a class too. "
-        "If it is a header, change it to 'label'."
+        "If it is a header, change it to 'label'.",
+        warning=not set(re.split(r"[\W_]+", folded(cells[0]))).isdisjoint(PLAIN_HEADERS),
     )
     return cells
 
 
 def _class_column(table: Table, rows: list[list[Any]], fields: dict[str, int]) -> int:
     """A column of codes such as 1, 2 and 3 holds the classes only if the table says what the codes mean."""
-
-    def has_words(column: int) -> bool:
-        return any(not is_blank(row[column]) and not _CODE.fullmatch(label_text(row[column])) for row in rows)
-
+    has_words = partial(_has_words, rows)
     named = [table.column(name, "--labels-file") for name in CLASS_COLUMNS if table.matching(name)]
+    named += [at for at, name in enumerate(table.columns) if names_the_classes(name)]
     if len(table.columns) == 1:
         return 0
+    # pandas and R put the rows' numbers in a column with no name.
+    if not named and len(table.columns) == 2 and not table.columns[0].strip() and rows and not has_words(0):
+        return 1
     if not named:
         raise ZscError(
             f"{table.name} has no column 'label'; its header holds {listed(table.columns)}.\n"
             "Add a header row that names the classes' column 'label'."
         )
     first = named[0]
-    if has_words(first) or "names" in fields:
+    is_id = folded(table.columns[first]) in ("id", "code")
+    abbreviated = is_id and len(named) > 1 and all(label_text(row[first]).isupper() for row in rows)
+    if (has_words(first) and not abbreviated) or "names" in fields:
         return first
     others = [at for at in range(len(table.columns)) if at != first and at not in fields.values() and has_words(at)]
     likeliest = [at for at in named if at in others][:1] or others
-    is_id = folded(table.columns[first]) in ("id", "code")
     if len(likeliest) == 1 and is_id and (likeliest[0] in named or not fields):
         return likeliest[0]
     if others and (is_id or not fields):
@@ -108,3 +123,14 @@ def _class_column(table: Table, rows: list[list[Any]], fields: dict[str, int]) -
             "'names'. The output will then have the codes."
         )
     return first
+
+
+def _names_of_codes(table: Table, rows: list[list[Any]]) -> int | None:
+    """The column that says what the codes in `label` mean, as `label_text` does in a published data set."""
+    codes = table.matching("label")
+    found = [at for at, name in enumerate(table.columns) if folded(name) == "name" or names_the_classes(name)]
+    return found[0] if codes and len(found) == 1 and not _has_words(rows, codes[0]) else None
+
+
+def _has_words(rows: list[list[Any]], column: int) -> bool:
+    return any(not is_blank(row[column]) and not _CODE.fullmatch(label_text(row[column])) for row in rows)

@@ -13,18 +13,17 @@ import tomli_w
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.files import limits
-from zsc.files.cells import cell_text, count_words, folded, label_text, listed, quoted
+from zsc.files.cells import cell_text, folded, label_text, listed, quoted
 from zsc.files.destination import check_destination
 from zsc.files.json_reader import json_records
-from zsc.files.label_sheets import CLASS_COLUMNS, FIELDS, PLAIN_HEADERS, labels_in_sheet
+from zsc.files.label_lines import has_header, labels_in_lines
+from zsc.files.label_sheets import CLASS_COLUMNS, FIELDS, labels_in_sheet
 from zsc.files.source import ReadOptions, Source
 from zsc.model.labels import MAX_LABELS
 from zsc.runtime.atomic import written_whole
 
 _TOML_EXAMPLE = 'Give each label a table, as in [sports] and then names = ["sport", "athletics"].'
 _NOT_THE_TEXTS = "Check that it is the list of classes, and not the texts."
-_TITLE_LINES = 10
-_WORDS_IN_A_NAME = 2
 
 
 def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | None = None) -> list[Label]:
@@ -41,9 +40,8 @@ def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | N
         found = _from_tables(source, _toml_tables(source))
     elif source.suffix == ".json" and (tables := _json_tables(source)):
         found = _from_tables(source, tables)
-    elif is_text and not _has_header(source):
-        _check_is_a_list(source)
-        found = _from_lines(source)
+    elif is_text and not has_header(source):
+        found = labels_in_lines(source)
     else:
         if is_text:
             source = source.read_as(replace(source.options, format="csv"))
@@ -73,52 +71,6 @@ def check_labels_path(path: Path, inputs: Iterable[Path]) -> None:
     check_destination(path, inputs)
 
 
-def _has_header(source: Source) -> bool:
-    """Whether a text file is a table that was saved as text."""
-    lines = [line.strip() for line in islice(source.lines(), _TITLE_LINES) if line.strip()]
-    if lines and folded(lines[0]) in PLAIN_HEADERS:
-        return True
-    for position, line in enumerate(lines):
-        cells = [folded(cell).strip('"') for cell in re.split("[,;|\t]", line)]
-        known = [cell for cell in cells if cell in (*CLASS_COLUMNS, *FIELDS)]
-        # "name, address" is a class with two names, but "name, description" and "label,notes" are headers.
-        unspaced = "\t" in line or (position == 0 and ", " not in line)
-        if len(cells) > 1 and (len(known) > 1 or "label" in known or (known and unspaced)):
-            return True
-    return False
-
-
-def _check_is_a_list(source: Source) -> None:
-    """A class's names have commas between them, but the same separators in every line, with no space, mean a table."""
-    lines = list(islice(filter(None, map(str.strip, source.lines())), _TITLE_LINES))
-    for separator in ",;|":
-        rows = [re.split(f"[{separator}](?! )", line) for line in lines]
-        if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
-            continue
-        message = (
-            f"{source.name} looks like a table with no column 'label': {quoted(lines[0])}.\n"
-            "Give it a header row such as label,description. If each line is one class, put a space after each "
-            f"{separator!r}."
-        )
-        if all(row[0].isdigit() for row in rows[1:]) or any(count_words(row[-1]) > _WORDS_IN_A_NAME for row in rows):
-            raise ZscError(message)
-        source.remark(message, warning=True)
-
-
-def _from_lines(source: Source) -> Iterator[Label]:
-    for number, line in enumerate(source.lines(), 1):
-        label = line.strip()
-        if "\t" in label or re.match(r'\[\s*(["{]|$)|\{\s*("|$)', label):
-            raise ZscError(
-                f"{source.name}, line {number}, looks like a row of a table or like JSON: {quoted(label)}.\n"
-                "Keep one class on each line, or add a header row that names the classes' column 'label'. "
-                "Give a JSON file a name that ends in .json."
-            )
-        if label:
-            names = _pieces(label, ",")
-            yield Label(label, () if names == (label,) else names)
-
-
 def _toml_tables(source: Source) -> dict[str, Any]:
     text = "".join(source.lines())
     try:
@@ -135,7 +87,20 @@ def _json_tables(source: Source) -> dict[str, Any] | None:
     values = list(records[0].values())
     if len(values) == 1 and isinstance(values[0], list) and all(isinstance(item, str) for item in values[0]):
         return {label: {} for label in values[0]}
-    return records[0] if all(isinstance(value, dict) for value in values) else None
+    if all(isinstance(value, dict) for value in values):
+        return records[0]
+    if len(values) < 2 or any(folded(key) in (*CLASS_COLUMNS, *FIELDS) for key in records[0]):
+        return None
+    return {label: _table_for(label, value) for label, value in records[0].items()}
+
+
+def _table_for(label: str, value: Any) -> Any:
+    """What a value says of its key, as in {"0": "sports"}, {"sports": 0} or {"sports": ["goal", "league"]}."""
+    if isinstance(value, str | list) and label.isdigit():
+        return {"names": value}
+    if isinstance(value, str | list):
+        return {"description" if isinstance(value, str) else "words": value}
+    return value if isinstance(value, dict) else {}
 
 
 def _from_tables(source: Source, tables: dict[str, Any]) -> Iterator[Label]:

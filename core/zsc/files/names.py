@@ -33,6 +33,11 @@ def names_a_text(name: str) -> bool:
     return _last_word(name) in _TEXT
 
 
+def is_name_of_texts(cell: str) -> bool:
+    """True of `Comments`, but not of 'no comment', which is an answer."""
+    return len(cell.split()) == 1 and names_a_text(cell) and cell.strip().replace("_", "").isalpha()
+
+
 def may_name_a_text(name: str) -> bool:
     return _last_word(name) in _PERHAPS_TEXT or asks_a_question(name)
 

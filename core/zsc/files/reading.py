@@ -80,7 +80,7 @@ def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
 
         return read_parquet(source)
     if kind in ("json", "jsonl"):
-        return read_json(source)
+        return read_json(source, expect)
     if kind in ("csv", "tsv"):
         return read_csv(source, expect)
 

@@ -122,12 +122,18 @@ def _by_name(table: Table, candidates: list[_Candidate]) -> list[_Candidate]:
     # A word or two in the odd row is no rival to a column of sentences.
     most = max((len(candidate.cells) for candidate in textual if candidate.is_wordy), default=0)
     textual = [candidate for candidate in textual if candidate.is_wordy or len(candidate.cells) * 4 > most]
-    much_longer = max(_WORDS_IN_A_SENTENCE, 2 * max(candidate.words for candidate in textual))
-    return textual + [
-        other
-        for other in others
-        if other.is_wordy and (may_name_a_text(other.field.name) or other.words >= much_longer)
-    ]
+    return textual + [other for other in others if _rivals(other, textual)]
+
+
+def _rivals(other: _Candidate, named: list[_Candidate]) -> bool:
+    """The name may mislead: `Response` can be a choice from a list, and `Agent response` is not the customer's."""
+    words = max(candidate.words for candidate in named)
+    if other.is_wordy and (may_name_a_text(other.field.name) or other.words >= max(_WORDS_IN_A_SENTENCE, 2 * words)):
+        return True
+    if other.is_detail or names_something_else(other.field.name):
+        return False
+    freer = other.is_varied and other.distinct > 2 * max(candidate.distinct for candidate in named)
+    return (other.has_sentences and other.words * 2 >= words) or (freer and other.words >= 2)
 
 
 def _by_content(candidates: list[_Candidate]) -> list[_Candidate]:
@@ -144,6 +150,10 @@ def _by_content(candidates: list[_Candidate]) -> list[_Candidate]:
     if len(found) == 1 and not (found[0].has_sentences or found[0].is_named_for_it):
         # Mere phrases do not outweigh a column that is named like a text, however little that holds.
         found += [one for one in candidates if one.is_named_for_it and not has_numbers(one.cells)]
+        # Nor, if they are choices from a list, do they outweigh words that vary more.
+        choices = 0 if found[0].is_varied else found[0].distinct
+        freer = (one for one in candidates if 0 < choices < one.distinct and one.words > 0.5 and not one.is_detail)
+        found += [one for one in freer if one not in found]
     return found
 
 

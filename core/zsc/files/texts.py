@@ -7,9 +7,11 @@ from numbers import Integral
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import Uncalculated, label_text, quoted
+from zsc.files.cells import Uncalculated, cell_text, folded, label_text, quoted
 from zsc.files.fields import Field, text_of
+from zsc.files.header import Row
 from zsc.files.header_checks import may_be_a_record
+from zsc.files.names import is_name_of_texts
 from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
@@ -128,8 +130,21 @@ def _warn_of_doubts(table: Table, fields: Sequence[Field]) -> None:
             f"The row of {table.name} that holds {quoted(first.name)} is read as the header and gets no label. "
             "If it is a text like the others, add --no-header. If it is the header, --header-rows 1 confirms it."
         )
+    elif table.header_assumed and not table.subheaders and _may_be_a_name(first, body):
+        warn(
+            f"{quoted(first.cell(body[0]))} is read as the first text of {table.name}. If it is the column's name, "
+            "give it as --text-column. If it is a text, --header-rows 1 confirms that."
+        )
     if any(isinstance(field.cell(row), Uncalculated) for row in body for field in fields):
         warn(
             f"The texts in {table.name} are formulas that were never calculated, so zsc reads the formulas themselves. "
             "Open the workbook in a spreadsheet and save it, so that it holds their results."
         )
+
+
+def _may_be_a_name(field: Field, body: Sequence[Row]) -> bool:
+    """Whether the row that was read as the header may be a title, with the column's name below it."""
+    top = cell_text(field.cell(body[0])).strip()
+    if not field.name:
+        return bool(top)
+    return is_name_of_texts(top) and all(folded(field.cell(row)) != folded(top) for row in body[1:])

@@ -26,7 +26,7 @@ def test_a_list_of_labels_is_split_as_it_was_meant(typed, names):
     assert names_in_list(typed) == names
 
 
-@pytest.mark.parametrize("typed", ['"food, drink,travel', '["rent", "bills"]'])
+@pytest.mark.parametrize("typed", ['"food, drink,travel', '["rent", "bills"]', "[rent, bills]"])
 def test_a_stray_quote_in_a_list_of_labels_is_refused(typed):
     with pytest.raises(ZscError, match="stray quote"):
         names_in_list(typed)

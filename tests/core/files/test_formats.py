@@ -159,3 +159,47 @@ def test_records_that_share_hardly_any_keys_are_refused_at_a_limit(file):
     assert len(zsc.read_texts(file("a.jsonl", "\n".join(lines[:300])))) == 300
     with pytest.raises(ZscError, match=r"1,501 different keys.*limit of 2,000,000"):
         zsc.read_texts(file("a.jsonl", "\n".join(lines)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"message": "The request went through", "data": {"stays": RECORDS}},
+        {"users": [{"name": "Al"}] * len(TEXTS), "stays": [{"comment": text} for text in TEXTS]},
+        {"source": "the survey of March", "responses": TEXTS},
+    ],
+)
+def test_the_list_is_found_within_a_servers_reply(file, content):
+    with pytest.warns(ZscWarning, match="taken from the list"):
+        assert list(zsc.read_texts(file("a.json", json.dumps(content)))) == TEXTS
+
+
+def test_several_lists_of_texts_need_a_choice(file):
+    path = file(
+        "a.json", json.dumps({"note": "All of March", "open": [{"comment": "cold"}], "closed": [{"body": "late"}]})
+    )
+    with pytest.raises(ZscError, match="several lists of records: 'open', 'closed'"):
+        zsc.read_texts(path)
+    with pytest.warns(ZscWarning, match="list 'closed'"):
+        assert list(zsc.read_texts(path, "body")) == ["late"]
+
+
+def test_a_list_of_one_record_is_one_row(file):
+    assert list(zsc.read_texts(file("a.json", '[{"body": "late again", "tags": [{"id": 1}]}]'))) == ["late again"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"text": {"7": "late", "9": "cold"}},
+        {"7": {"text": "late"}, "9": {"text": "cold"}},
+        {"columns": ["text"], "index": ["7", "9"], "data": [["late"], ["cold"]]},
+    ],
+)
+def test_a_table_from_pandas_keeps_its_index(file, grid, content):
+    assert grid(file("a.json", json.dumps(content))) == [["index", "text"], ["7", "late"], ["9", "cold"]]
+
+
+def test_a_renamed_workbook_and_utf_32_are_known_by_their_first_bytes(file, workbook):
+    for content in (workbook(Data=[["text"], ["late"]]).read_bytes(), "text\nlate\n".encode("utf-32")):
+        assert list(zsc.read_texts(file("a.csv", content))) == ["late"]

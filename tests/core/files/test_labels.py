@@ -1,6 +1,6 @@
 import pytest
 
-from zsc import Label, ZscError, read_labels, write_labels
+from zsc import Label, ZscError, ZscWarning, read_labels, write_labels
 from zsc.model.labels import MAX_LABELS
 
 FULL = [Label("café", ("coffee", "tea"), "Hot drinks", ("espresso",)), Label("1")]
@@ -71,6 +71,16 @@ def test_a_bad_labels_file_is_refused_with_its_cause(file, name, content, messag
         ("l.csv", "```csv\nlabel\nrent\nbills\nfood\n```\n"),
         ("l.txt", "ID,Category\n1,rent\n2,bills\n3,food\n"),
         ("l.txt", "Categories\nrent\nbills\nfood\n"),
+        ("l.txt", "Categories:\n- rent\n- bills\n- food\n"),
+        ("l.txt", "Topics\n\u2022\trent\n\u2022\tbills\n\u2022\tfood\n"),
+        ("l.txt", '# What people pay for\n"rent",\n"bills",\n"food"\n'),
+        ("l.txt", "Category ID,Category Name\n1,rent\n2,bills\n3,food\n"),
+        ("l.csv", "category_name\nrent\nbills\nfood\n"),
+        ("l.csv", "0\nrent\nbills\nfood\n"),
+        ("l.csv", ",0\n0,rent\n1,bills\n2,food\n"),
+        ("l.csv", '"","x"\n"1","rent"\n"2","bills"\n"3","food"\n'),
+        ("l.csv", "id,topic\nRNT,rent\nBLS,bills\nFD,food\n"),
+        ("l.json", '{"rent": 0, "bills": 1, "food": 2}'),
         ("l.json", '["rent", "bills", "food"]'),
         ("l.json", '{"labels": ["rent", "bills", "food"]}'),
         ("l.json", '{"rent": {}, "bills": {}, "food": {}}'),
@@ -103,3 +113,38 @@ def test_codes_are_the_classes_only_where_the_file_says_what_they_mean(file):
 )
 def test_made_up_texts_keep_their_commas(file, name, content):
     assert read_labels(file(name, content)) == [Label("rent", texts=("It rose, again", "Due; unpaid"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("l.csv", "label,label_text\n1,rent\n2,food\n"),
+        ("l.csv", "Label,Name,owner\n1,rent,Al\n2,food,Bo\n"),
+        ("l.json", '{"1": "rent", "2": "food"}'),
+    ],
+)
+def test_codes_take_their_names_from_beside_them(file, name, content):
+    assert read_labels(file(name, content)) == [Label("1", ("rent",)), Label("2", ("food",))]
+
+
+def test_a_json_object_may_give_each_class_a_description_or_words(file):
+    labels = read_labels(file("l.json", '{"rent": "The flat", "food": ["bread"]}'))
+    assert labels == [Label("rent", description="The flat"), Label("food", words=("bread",))]
+
+
+def test_a_lists_number_is_no_part_of_the_name(file):
+    labels = read_labels(file("l.txt", "1. rent\n2) food, meals\n"))
+    assert labels == [Label("1. rent", ("rent",)), Label("2) food, meals", ("food", "meals"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("l.txt", "rent, food\n", "has one line"),
+        ("l.txt", "intent\nrent\nfood\n", "is read as a class"),
+        ("l.csv", "Ticket category\nrent\nfood\n", "is a class too"),
+    ],
+)
+def test_a_list_that_is_probably_misread_brings_a_warning(file, name, content, message):
+    with pytest.warns(ZscWarning, match=message):
+        read_labels(file(name, content))

@@ -73,10 +73,75 @@ def test_a_nested_key_is_found_and_can_be_named(file):
         zsc.read_texts(path, "stay.note.bdy")
 
 
-def test_a_list_of_messages_is_not_passed_over_for_a_phrase(file):
-    records = [{"via": "sent from the app", "messages": [{"content": text}]} for text in LONG]
-    with pytest.raises(ZscError, match="'via', 'messages'"):
-        zsc.read_texts(file("a.json", json.dumps(records)))
+def test_a_key_in_a_list_of_messages_gives_a_line_for_each(file, convert):
+    chats = [[{"role": "user", "content": text}, {"content": None}, {"content": "Thanks"}] for text in LONG]
+    path = file("a.json", json.dumps([{"via": "sent from the app", "messages": chat} for chat in [*chats, []]]))
+    expected = [*(f"{text}\nThanks" for text in LONG), ""]
+
+    assert list(zsc.read_texts(path)) == list(zsc.read_texts(convert(path, "a.csv"), "messages.content")) == expected
+
+
+SCALE = ["Neither agree nor disagree", "I strongly agree"] * 3
+REPLIES = [f"We are sorry to hear this, {name}".replace(",", "") for name in PEOPLE] * 2
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Summary": LONG * 2, "Project description": ["All the work of the front desk"] * 6},
+        {"Agent response": REPLIES, "What the guest wrote": LONG * 2},
+        {"Response": SCALE, "Why": [*SHORT, "no towels", "slow desk", "thin walls"]},
+        {"The staff were helpful": SCALE, "One word for us": ["cold", "noisy", "dear"] * 2},
+    ],
+)
+def test_a_misleading_name_or_a_list_of_choices_does_not_win_silently(sheet, columns):
+    with pytest.raises(ZscError, match="Several columns"):
+        zsc.read_texts(sheet(**columns))
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["Guest survey"], ["No.", "Please tell us what happened to you", "City"]],
+        [["Guest survey"], [], ["No.", "Comment", 2025]],
+        [["Report", "Stays"], ["Owner", "Al"], ["No.", "Comment", "City"]],
+        [[None, "stay", "stay"], [None, "body", "city"]],
+    ],
+)
+def test_what_stands_above_the_names_is_not_the_header(file, workbook, top):
+    rows = [*top, *([number, text, "Rome"] for number, text in enumerate(LONG))]
+    lines = (",".join(str("" if cell is None else cell) for cell in [*row, "", "", ""][:3]) for row in rows)
+
+    assert list(zsc.read_texts(workbook(Data=rows))) == list(zsc.read_texts(file("a.csv", "\n".join(lines)))) == LONG
+
+
+@pytest.mark.parametrize(
+    ("top", "beside"),
+    [
+        ("Guest,,Stay,\nName,City,Mood,Comment", "Al,Rome,calm,"),
+        ("How was your stay?\nOpen-Ended Response", ""),
+        ("Q1,Q2\nHow would you rate us?,What happened to you?", "4,"),
+    ],
+)
+def test_a_header_of_two_rows_is_known_without_a_column_of_ids(file, top, beside):
+    assert list(zsc.read_texts(file("a.csv", "\n".join([top, *(beside + text for text in LONG)])))) == LONG
+
+
+@pytest.mark.parametrize(
+    ("top", "beside"), [("Guest feedback\nComments", ""), ("March,\nCity,What happened to you", "Rome,")]
+)
+def test_a_name_that_may_have_been_read_as_a_text_brings_a_warning(file, top, beside):
+    path = file("a.csv", "\n".join([top, *(beside + text for text in LONG)]))
+    with pytest.warns(ZscWarning, match="If it is the column's name"):
+        zsc.read_texts(path)
+    assert list(zsc.read_texts(path, top.replace("\n", ",").split(",")[-1])) == LONG
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_rs_row_names_have_no_cell_in_the_header(file, separator):
+    rows = [['"stars"', '"text"'], *([f'"{number}"', "4", f'"{text}"'] for number, text in enumerate(LONG))]
+    texts = zsc.read_texts(file("a.csv", "\n".join(map(separator.join, rows))))
+    assert (texts.columns, list(texts)) == (["", "stars", "text"], LONG)
 
 
 HEADERS = {
