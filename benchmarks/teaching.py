@@ -230,29 +230,25 @@ def relearning(bench: Bench) -> str:
 
 
 def setfit(bench: Bench) -> str:
-    def timed(label: Callable[[], Sequence[Any]], rest: DataSet) -> list[float]:
-        start = time.process_time()
-        return [share_right(label(), rest.truth), time.process_time() - start]
-
-    def side_by_side(data: DataSet, draw: int) -> list[float]:
+    def timed(method: str, data: DataSet, draw: int) -> list[float]:
         given = at_random(data, 100, draw)
         rest = others(data, given)
-
-        def ours(pipeline: str) -> Sequence[Any]:
-            return fitted(rest, given, pipeline=pipeline, cache=False).predict(rest.texts)
-
-        # So that neither side is timed while it downloads or converts a model.
-        for pipeline in ("fast", "auto"):
-            fitted(only(data, [0]), pipeline=pipeline)
-        runs = partial(setfit_labels, SMALL_MODEL, given, rest.texts), partial(ours, "fast"), partial(ours, "auto")
-        return [figure for run in runs for figure in timed(run, rest)]
+        if method != "SetFit":
+            # So that downloading and converting the models is not timed.
+            fitted(only(data, [0]), pipeline=method)
+        start = time.process_time()
+        if method == "SetFit":
+            labels = setfit_labels(SMALL_MODEL, given, rest.texts)
+        else:
+            labels = fitted(rest, given, pipeline=method, cache=False).predict(rest.texts)
+        return [share_right(labels, rest.truth), time.process_time() - start]
 
     if not find_spec("setfit"):
         return "SetFit is not installed. For this table, run `pip install setfit`."
-    header = ["set", "SetFit", "its CPU seconds", "fast", "its CPU seconds", "auto", "its CPU seconds"]
-    return markdown_table(
-        header, with_mean(bench.rows("setfit", ["app_reviews", "emotion", "banking77"], side_by_side))
-    )
+    methods, sets = ["SetFit", "fast", "auto"], ["app_reviews", "emotion", "banking77"]
+    columns = [bench.rows(f"100 labels, {method}", sets, partial(timed, method)) for method in methods]
+    rows = [[name, *(cell for column in columns for cell in column[at][1:])] for at, name in enumerate(sets)]
+    return markdown_table(["set", *(cell for method in methods for cell in (method, "CPU seconds"))], with_mean(rows))
 
 
 _ALL = names, knowledge, teacher, examples, hand_picked, review, wrong_examples, several_labels, relearning, setfit

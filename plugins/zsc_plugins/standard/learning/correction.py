@@ -36,10 +36,12 @@ def fit_correction(
     pool_places, places = _places(pool, space), _places(examples, space)
     pool, examples = _directions(pool, space), _directions(examples, space)
 
-    tuning = tune(examples, truth)
     added = pool.take(np.array(list(stand_ins), int))
     added_truth = np.array(list(stand_ins.values()), int)[:, None] == np.arange(labels)
-    regression = Regression(examples.joined(added), np.vstack([truth, added_truth]), tuning)
+    every, every_truth = examples.joined(added), np.vstack([truth, added_truth])
+    # Labels that have examples get stand-ins only if those are all mistakes, which alone would teach no trust at all.
+    tuning = tune(every, every_truth) if added_truth[:, truth.any(axis=0)].any() else tune(examples, truth)
+    regression = Regression(every, every_truth, tuning)
     pool_likeness = likeness(pool, regression.support, tuning.weights)
     # An example vouches for the texts that are nearer to it than most texts are to any example.
     real = min(count, MOST_SUPPORT)

@@ -9,7 +9,7 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.learning.correction import corrected, fit_correction
 from zsc_plugins.standard.learning.process import Rows
-from zsc_plugins.standard.learning.second_opinion import fit_second_opinion, with_second_opinion
+from zsc_plugins.standard.learning.second_opinion import fit_second_opinion, weighed, with_second_opinion
 from zsc_plugins.standard.learning.stand_ins import stand_ins
 from zsc_plugins.standard.learning.sureness import (
     USUAL_SHARPNESS,
@@ -35,7 +35,10 @@ class Residual:
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         examples, truth = _truth(task)
         views = self._views(task.texts)
-        opinion = fit_second_opinion(self.encoders[0], words, task, views[0], len(truth)) if views else None
+        opinion = None
+        if views:
+            opinion = fit_second_opinion(self.encoders[0], words, task, views[0])
+            opinion = weighed(opinion, scores.probabilities[examples], views[0][examples], truth)
         # Texts that fit no label are one more class, if there are examples of them.
         setting = {
             "beliefs": _BELIEFS,

@@ -8,31 +8,43 @@ import numpy as np
 
 import zsc
 
-_MOST_EACH = 50
+_MOST, _MOST_EACH = 1000, 50
+# The lower the mistakes rank among all texts by sureness, the more of the other texts are right.
+_MISTAKES_RANK, _SHARE_RIGHT = (0.33, 0.53), (0.83, 0.3)
 
 
 def stand_ins(pool: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> dict[int, int]:
     """Some rows of the pool, each with its best label. `pool` and `examples` are the probabilities so far."""
-    count, labels = truth.shape
-    best, shown = pool.argmax(axis=1), truth.any(axis=0)
-    in_pool, in_examples = (np.bincount(own.argmax(axis=1), minlength=labels) for own in (pool, examples))
     if not len(pool):
         return {}
-    if _are_only_corrections(pool, examples, truth):
-        wanted = np.maximum(count, truth.sum(axis=0).max() * labels / 2) * in_pool / len(pool)
+    count, labels = truth.shape
+    best, surest = pool.argmax(axis=1), np.argsort(-pool.max(axis=1), kind="stable")
+    agreement = truth[np.arange(count), examples.argmax(axis=1)].mean()
+    rank = np.searchsorted(np.sort(pool.max(axis=1)), examples.max(axis=1)).mean() / len(pool)
+    # Corrections agree with the earlier stages less often than chance, and are among the less sure texts.
+    if agreement <= min(0.1, 0.5 / labels) and rank < 0.45 + 1 / count:
+        rows = _passed_over(surest, count, float(np.interp(rank, _MISTAKES_RANK, _SHARE_RIGHT)))
+        rows = np.union1d(rows, _of_missing_labels(best, surest, examples, truth))
     else:
-        # A random sample would have as many rows of every predicted label, for each row of the pool.
-        rate = max(count / len(pool), in_examples[shown].sum() / max(in_pool[shown].sum(), 1))
-        if shown.sum() == 1:
-            rate = max(rate, count * labels / len(pool))
-        wanted = np.where(shown, 0, rate * in_pool - in_examples)
-    sizes = np.clip(np.ceil(wanted), 0, np.minimum((in_pool + 1) // 2, _MOST_EACH)).astype(int)
-    surest = np.argsort(-pool.max(axis=1), kind="stable")
-    return {int(row): label for label, size in enumerate(sizes) for row in surest[best[surest] == label][:size]}
+        rows = _of_missing_labels(best, surest, examples, truth)
+    return {int(row): int(best[row]) for row in rows}
 
 
-def _are_only_corrections(pool: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> bool:
-    """Such examples agree with the earlier stages less often than chance, and are among the less sure texts."""
-    agreement = truth[np.arange(len(truth)), examples.argmax(axis=1)].mean()
-    sureness = np.searchsorted(np.sort(pool.max(axis=1)), examples.max(axis=1)).mean() / len(pool)
-    return bool(agreement <= min(0.1, 0.5 / truth.shape[1]) and sureness < 0.45 + 1 / len(truth))
+def _passed_over(surest: zsc.Array, mistakes: int, share_right: float) -> zsc.Array:
+    """As many right answers as a person would have read to find the mistakes."""
+    likely = surest[: round(share_right * len(surest))]
+    wanted = min(len(likely), _MOST, round(mistakes * share_right / (1 - share_right)))
+    return likely[np.linspace(0, len(likely), wanted, endpoint=False, dtype=int)]
+
+
+def _of_missing_labels(best: zsc.Array, surest: zsc.Array, examples: zsc.Array, truth: zsc.Array) -> zsc.Array:
+    """For each label without examples, as many rows as a random sample would have had more of."""
+    count, labels = truth.shape
+    shown = truth.any(axis=0)
+    in_pool, in_examples = (np.bincount(own, minlength=labels) for own in (best, examples.argmax(axis=1)))
+    rate = max(count / len(best), in_examples[shown].sum() / max(in_pool[shown].sum(), 1))
+    if shown.sum() == 1:
+        rate = max(rate, count * labels / len(best))
+    missing = np.where(shown, 0, np.ceil(rate * in_pool - in_examples))
+    sizes = np.clip(missing, 0, np.minimum((in_pool + 1) // 2, _MOST_EACH)).astype(int)
+    return np.concatenate([surest[best[surest] == label][:size] for label, size in enumerate(sizes)])

@@ -8,6 +8,7 @@ import pytest
 import zsc
 from zsc_plugins.standard.learning import correction, process
 from zsc_plugins.standard.learning.process import Regression, Rows, Tuning, centred, likeness
+from zsc_plugins.standard.learning.second_opinion import weighed
 
 
 def fit(classifier, texts, examples):
@@ -167,3 +168,11 @@ def test_the_regression_is_the_gaussian_process_also_without_some_examples():
 
     found = kernel[:5] @ Regression(rows, truth, tuning).coefficients(without=np.arange(5))
     np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_a_second_opinion_that_is_always_wrong_gets_no_share():
+    state = {"weights": np.eye(2), "biases": np.zeros(2), "share": 0.6}
+    truth = np.tile(np.eye(2), (45, 1))
+
+    assert weighed(state, truth, truth, truth)["share"] == pytest.approx(0.54)
+    assert weighed(state, truth, 1 - truth, truth)["share"] == 0
