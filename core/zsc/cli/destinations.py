@@ -8,6 +8,7 @@ import zsc
 from zsc.cli.inputs import Options
 from zsc.contract.errors import ZscError
 from zsc.files.answers import answer_names
+from zsc.files.answers_file import check_room_for
 from zsc.files.destination import check_destination
 from zsc.files.review import check_review
 from zsc.files.texts import table_of
@@ -42,3 +43,5 @@ def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | 
         check_format(paths["output"], table, len(added), some_rows=bool(options["sample"]))
     if "review" in paths:
         check_review(paths["review"], table)
+    if "answers" in paths:
+        check_room_for(texts, paths["answers"])

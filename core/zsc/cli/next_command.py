@@ -4,16 +4,22 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from itertools import chain, count
+from pathlib import Path
 
 import click
 
 import zsc
 from zsc.cli.inputs import Options
+from zsc.parts.options import NONE, as_list
+from zsc.parts.registry import Registry
+from zsc.recipes.draft import read_draft
+from zsc.recipes.recipe import DEFAULT_PIPELINE
 
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
 _SERVER = ("chat.url=ADDRESS", "chat.model=MODEL")
-_READING = ("--plugin", "--format", "--encoding", "--no-header", "--header-rows", "--sheet", "--device")
+_READING = ("--plugin", "--format", "--encoding", "--no-header", "--header-rows", "--sheet", "--device", "--no-cache")
 
 
 def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> None:
@@ -21,19 +27,41 @@ def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> Non
     if options["file"] is None:
         zsc.notice('Next: Label a file of your own: zsc run FILE --labels "billing,delivery,login" -o labelled.csv')
         return
+    stages, reason = _filled_stages(options), step.reason
+    has_teacher, answers = "teacher" in stages, ["--answers", str(options["answers"] or _unused("answers.csv"))]
     if step.rung == "check":
         # `zsc run --sample` would fit on the sample alone, and so be another model.
-        model = str(options["save"] or "model")
-        saving = "" if options["save"] else f"{_rerun(['--save', model])} && "
-        sampling = ["--sample", str(step.rows), "-o", "check.csv"]
+        model = str(options["save"] or _unused("model"))
+        # A teacher that stopped early must not go on, which would make another model too.
+        rows = min(answered, options["teacher_rows"] or answered)
+        teaching = [*answers, "--teacher-rows", str(rows)] if has_teacher and answered else []
+        saving = "" if options["save"] else f"{_rerun([*teaching, '--save', model])} && "
+        sampling = ["--sample", str(step.rows), "-o", _unused("check.csv")]
         command = saving + _joined(["predict", model, *_typed(lambda flag: flag in _READING), *sampling])
     elif step.rung == "knowledge":
         server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]
         command = _rerun(["--knowledge", "chat-words", *(word for one in server for word in ("--set", one))])
     else:
-        teacher = ["--teacher", options["teacher"] or "ask", "--answers", str(options["answers"] or "answers.csv")]
-        command = _rerun([*teacher, "--teacher-rows", str(answered + step.rows)])
-    zsc.notice(f"Next: {step.reason}: {command}")
+        teacher = [] if has_teacher else ["--teacher", "ask"]
+        learner = [] if "learner" in {*stages, *options["settings"]} else ["--set", "learner=residual"]
+        command = _rerun([*learner, *teacher, *answers, "--teacher-rows", str(answered + step.rows)])
+    if answered and not options["answers"] and not (step.rung == "check" and options["save"]):
+        reason += " (this run had no --answers, so the teacher starts again)"
+    zsc.notice(f"Next: {reason}: {command}")
+
+
+def _filled_stages(options: Options) -> set[str]:
+    """The recipe's keys that name a part, whether a flag, a setting or the recipe itself does so."""
+    settings = options["settings"] | ({"teacher": options["teacher"]} if options["teacher"] else {})
+    draft = read_draft(options["pipeline"] or DEFAULT_PIPELINE, settings, Registry(options["plugins"]))
+    return {key for key, setting in draft.stages.items() if set(map(str, as_list(setting.value))) - {NONE}}
+
+
+def _unused(name: str) -> str:
+    """A name that no file has yet, so that a command that is pasted unread replaces nothing."""
+    file = Path(name)
+    names = chain([file], (file.with_stem(f"{file.stem}-{number}") for number in count(2)))
+    return str(next(one for one in names if not one.exists()))
 
 
 def _rerun(added: Sequence[str]) -> str:
@@ -51,7 +79,10 @@ def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
         spelling = word.partition("=")[0] if word.startswith("--") else word[:2]
         option = by_spelling.get(spelling)
         words = [word, next(typed, "")] if option and not option.is_flag and word == spelling else [word]
-        if word != "--" and (option is None or is_wanted(option.opts[-1])):
+        if word == "-":
+            # Standard input cannot be read twice, and the teacher `ask` needs it for the answers.
+            kept.append("FILE")
+        elif word != "--" and (option is None or is_wanted(option.opts[-1])):
             kept += words
     return kept
 

@@ -79,6 +79,8 @@ class Task:
     """The examples of `other`."""
     learner_follows: bool = False
     """Whether a learner will correct this stage. If so the examples are kept for it, and this result is not final."""
+    abstain: bool = False
+    """Whether a text that fits none of `labels` is to stay without a label."""
 
     @property
     def ids(self) -> list[str]:

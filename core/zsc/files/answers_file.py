@@ -1,6 +1,6 @@
 """`zsc.AnswersFile`: a teacher's answers, each of which is on disk as soon as it is given."""
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from zsc.contract.errors import ZscError
 from zsc.contract.task import Answer
 from zsc.files.cells import cell_text, label_text, listed, without_apostrophe
 from zsc.files.destination import check_destination
+from zsc.files.limits import XLSX_CELL_CHARACTERS
 from zsc.files.reading import read_table, sheet_titles
 from zsc.files.source import ReadOptions, Source
 from zsc.files.table import Table
@@ -15,6 +16,17 @@ from zsc.files.writing import check_format, write_table
 from zsc.model.labels import SEPARATOR
 
 _COLUMNS = ["text", "label"]
+
+
+def check_room_for(texts: Iterable[str], path: Path) -> None:
+    """Refuse a workbook that could not hold some text, before a teacher's answer for that text is lost."""
+    # Excel counts an emoji as two characters.
+    lengths = (len(cell_text(text).encode("utf-16-le")) // 2 for text in texts)
+    if path.suffix.lower() == ".xlsx" and (longest := max(lengths, default=0)) > XLSX_CELL_CHARACTERS:
+        raise ZscError(
+            f"One of the texts has {longest:,} characters, and a cell of {path.name} holds {XLSX_CELL_CHARACTERS:,}. "
+            "Give --answers a .csv file instead."
+        )
 
 
 class AnswersFile(MutableMapping[str, Answer]):

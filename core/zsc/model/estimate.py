@@ -27,8 +27,11 @@ class Estimate(NamedTuple):
     """The examples that look wrong, the most doubtful first."""
 
     def __str__(self) -> str:
+        examples = (
+            f"{self.rows:,} examples that were left out in turn" if self.rows > 1 else "1 example that was left out"
+        )
         found = (
-            f"On {self.rows:,} examples that were left out in turn, the model is right {self.accuracy:.0%} of the time "
+            f"On {examples}, the model is right {self.accuracy:.0%} of the time "
             f"(95% interval: {self.low:.0%} to {self.high:.0%})."
         )
         if self.looks_random:
@@ -65,7 +68,7 @@ def _are_alike(examples: Array, others: Array) -> bool:
     """Whether the earlier stages are as sure of the examples as of the other texts, and give them the same labels."""
     from scipy.stats import chi2_contingency, ks_2samp
 
-    if not len(others):
+    if len(others) < 2:
         return True
     counts = np.array([np.bincount(own.argmax(axis=1), minlength=own.shape[1]) for own in (examples, others)])
     # The test needs a few examples to be expected in each column, so the rare labels share one.

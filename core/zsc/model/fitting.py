@@ -44,13 +44,13 @@ class Fitter:
         self.task, self._assembly, self._fit_rows, self._taught = task, assembly, fit_rows, taught
         self._earlier = earlier
         self._groundwork: Groundwork | None = None
-        self._rival = _rival_of_the_learner(assembly, taught)
-        self.learner: Any = None if self._rival else next(iter(assembly.stage(LEARNER)), None)
+        self.rival = _rival_of_the_learner(assembly, taught)
+        self.learner: Any = None if self.rival else next(iter(assembly.stage(LEARNER)), None)
 
     def fit(self, examples: Examples, known: Known, rules: Rules, *, chosen: bool = False) -> Fitted:
         """`known` has earlier examples that keep their labels, and `chosen` says that zsc chose some examples."""
-        if examples and self._rival:
-            notice(f"The learner is left out, because {self._rival!r} may learn from the examples itself.")
+        if examples and self.rival:
+            notice(f"The learner is left out, because {self.rival!r} may learn from the examples itself.")
         groundwork, found = self._laid(examples), None
         states, stages = dict(groundwork.states), self._assembly.first_stages()
         if self.learner and examples:
@@ -60,6 +60,9 @@ class Fitter:
 
         models = {part.name: info for part in self._assembly.parts_of(stages) if (info := part.info())}
         recipe = self._assembly.recipe().without(TEACHER.key)
+        if self.rival:
+            # A saved recipe names its learner as a user would, so a new fit would no longer leave it out.
+            recipe = recipe.without(LEARNER.key)
         # Pinned, so that a saved model still opens when the hub has a newer revision.
         pins = {name: {"revision": info.revision} for name, info in models.items() if "revision" in recipe.tables[name]}
         model = Model(

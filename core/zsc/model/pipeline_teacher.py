@@ -14,6 +14,7 @@ from zsc.model.texts import in_chunks
 from zsc.model.training_data import Examples
 from zsc.parts.guards import TeacherGuard
 from zsc.recipes.assembly import Assembly
+from zsc.runtime.console import warn
 
 # The teacher is the slow pipeline, so it is fitted to a sample.
 _FIT_ROWS = 1000
@@ -47,7 +48,12 @@ class _PipelineTeacher:
 
     @contextmanager
     def lesson(self, task: Task) -> Iterator[_Lesson]:
-        # A pipeline that only ranks the labels gives the best one.
-        rules = Rules(task.multi_label, other=task.other) if self.assembly.first_stages()[-1].gives_fits else Rules()
+        rules = Rules(task.multi_label, task.abstain, task.other)
+        if rules != Rules() and not self.assembly.first_stages()[-1].gives_fits:
+            warn(
+                "The teaching pipeline only ranks the labels, so it gives every text just one, in spite of "
+                "--multi-label, --abstain and --other. A teacher such as auto, nli or chat can give several or none."
+            )
+            rules = Rules()
         fitter = Fitter(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), _FIT_ROWS)
         yield _Lesson(Predictor(fitter.fit(self.examples, {}, rules).model, self.assembly), rules)

@@ -31,7 +31,12 @@ def taught_examples(
     """The `given` examples, together with the earlier `answers` and with the teacher's, which are added to those."""
     task = fitter.task
     find = LabelFinder(task.labels, task.other, several=task.multi_label)
-    answered = {clean_text(text): find.all_in(answer, "An earlier answer") for text, answer in answers.items()}
+    if not isinstance(answers, Mapping):
+        raise ZscError(f"`answers` is a {type(answers).__name__}. Give a dictionary, or zsc.AnswersFile(FILE).")
+    answered = {
+        clean_text(text): find.all_in(answer, f"The earlier answer for {clean_text(text)[:60]!r}")
+        for text, answer in answers.items()
+    }
     if teacher:
         examples = {**_as_examples(answered, task.other), **given}
         # Closed at once on an error, so that the teacher's last word comes before the error's.
@@ -63,7 +68,7 @@ def _teach(
     rows, unclear = min(rows, earlier + len(pool)), 0
     if done >= rows:
         return
-    if not fitter.learner:
+    if not (fitter.learner or fitter.rival):
         warn("This pipeline has no learner, so it may learn little from the teacher. Add --set learner=residual.")
 
     def next_round() -> dict[str, str]:

@@ -84,7 +84,7 @@ def make_task(
             "the new fit nothing, since a saved model holds no texts. To have them count, give them in y."
         )
     task = Task(labels, sample, (), seed, balanced, (about or "").strip(), rules.multi_label, rules.other)
-    return task, by_text, known
+    return replace(task, abstain=rules.abstain), by_text, known
 
 
 def _labels_by_text(examples: list[Example], rules: Rules) -> dict[str, tuple[str, ...]]:

@@ -67,7 +67,7 @@ def test_the_answers_never_share_a_file_with_the_input_or_the_output(teach, file
 def test_the_next_command_asks_for_more_answers_and_runs(teach, zsc_command, rows_of):
     command = next_command(teach("--teacher=tired", "--teacher-rows", 20, "--answers", "my answers.csv"))
 
-    assert command[-6:] == ["--teacher", "tired", "--answers", "my answers.csv", "--teacher-rows", "200"]
+    assert command[-5:] == ["--teacher=tired", "--answers", "my answers.csv", "--teacher-rows", "200"]
     assert "Warning: --teacher" not in zsc_command(*command).stderr
     assert len(rows_of("my answers.csv")) == 200
 
@@ -89,3 +89,49 @@ def test_a_small_file_is_to_be_checked_with_the_same_model(run, zsc_command, row
     assert zsc_command(*command[:second]).exit_code == zsc_command(*command[second + 2 :]).exit_code == 0
     assert [row for row in rows_of("check.csv") if row not in rows_of("out.csv")] == []
     assert len(rows_of("check.csv")) == 2
+
+
+@pytest.mark.parametrize("flags", [("--set", "teacher=tired"), ("--pipeline", "taught.toml")])
+def test_the_next_command_keeps_a_teacher_however_it_was_named(flags, teach, zsc_command, rows_of):
+    Path("taught.toml").write_text('extends = "toy"\nteacher = "tired"\n')
+    result = teach(*flags, "--set", "tired.most=50", "--teacher-rows", 20)
+
+    assert "the teacher starts again" in result.stderr
+    assert zsc_command(*next_command(result)).exit_code == 0
+    assert len(rows_of("answers.csv")) == 200
+
+
+def test_the_next_command_adds_the_teacher_and_the_learner_that_are_missing(teach, run, zsc_command):
+    command = next_command(run("--teacher", "none", "-o", "out.csv", file="many.csv"))
+
+    assert "On 2 examples that were left out" in zsc_command(*command, input="1\n2\nquit\n").stderr
+
+
+def test_the_next_command_replaces_no_file(teach, run):
+    for name in ("answers.csv", "check.csv", "check-2.csv", "model"):
+        Path(name).write_text("mine")
+
+    assert "answers-2.csv" in next_command(teach())
+    assert {"model-2", "check-3.csv"} <= set(next_command(run("-o", "out.csv")))
+
+
+def test_the_command_that_checks_asks_the_teacher_nothing_more(run, zsc_command):
+    command = next_command(run("--teacher", "ask", "--answers", "answers.csv", "-o", "out.csv", input="1\nquit\n"))
+
+    assert zsc_command(*command[: command.index("&&")], input="").exit_code == 0
+
+
+def test_the_next_command_does_not_read_standard_input_again(run):
+    command = next_command(run("-o", "-", file="-", input="text\na late goal\n"))
+
+    assert command[:2] == ["run", "FILE"]
+    assert command[command.index("-o") + 1] == "-"
+
+
+def test_a_workbook_that_cannot_hold_a_text_is_refused_before_any_question(run):
+    Path("long.csv").write_text(f"text\na late goal\n{'my bank loan ' * 3000}\n")
+
+    result = run("--teacher", "ask", "--answers", "answers.xlsx", file="long.csv", input="1\n1\n")
+
+    assert "Give --answers a .csv file" in result.stderr
+    assert "Text 1" not in result.stderr

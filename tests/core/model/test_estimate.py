@@ -56,3 +56,10 @@ def test_two_swapped_classes_are_named_and_followed(fitted, jargon):
     (warning,) = classifier.warnings_
     assert "'money' and 'sport' seem to be swapped" in warning
     assert classifier.predict(["scrum wicket birdie"])[0] == "money"
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_one_example_beside_one_text_is_reported_plainly(pupil):
+    estimate = pupil().fit(["a goal", "a loan"], ["sport", None]).estimate_
+
+    assert str(estimate).startswith("On 1 example that was left out, ")

@@ -1,5 +1,6 @@
 from dataclasses import dataclass, field
 
+import numpy as np
 import pytest
 
 import zsc
@@ -181,3 +182,79 @@ def test_a_printed_classifier_shows_no_password():
 
     assert "127.0.0.1/v1" in shown
     assert "s3cret" not in shown
+
+
+def test_a_plugin_in_auto_is_shown_the_examples_when_a_saved_model_is_fitted_again(toy_plugin, tmp_path):
+    (tmp_path / "older.py").write_text(OLDER_PLUGIN)
+    plugins, texts, y = [toy_plugin, tmp_path / "older.py"], ["a goal", "a loan", "a match"], ["sport", "money", None]
+    recipe = {"extends": "auto", "encoder": "bag", "scorer": "anchors", "clusterer": "needy"}
+    zsc.Classifier(["sport", "money"], pipeline=recipe, plugins=plugins).fit(texts, y).save(tmp_path / "model")
+
+    loaded = zsc.Classifier.load(tmp_path / "model", plugins=plugins)
+
+    assert list(loaded.fit(texts, y).predict(texts[:2])) == y[:2]
+
+
+OLDER_PLUGIN = """
+import zsc
+
+class Needy:
+    def fit(self, words, task, scores):
+        assert task.examples
+        return {}
+
+    def load(self, state):
+        return lambda texts, scores: scores
+
+@zsc.hookimpl
+def zsc_clusterers():
+    return {"needy": Needy}
+"""
+
+
+def test_a_learner_that_makes_way_is_not_said_to_be_missing(pupil, jargon):
+    class Tuned(Watcher):
+        needs_examples = True
+
+    classifier = pupil(teacher=Oracle(jargon(6)), settings={"clusterer": Tuned()}).fit([*jargon(6)])
+
+    assert classifier.warnings_ == []
+
+
+@dataclass(frozen=True)
+class Picky(Watcher):
+    """A clusterer for which no label fits a text about the weather."""
+
+    gives_fits = True
+
+    def load(self, state):
+        def picky(texts, scores):
+            fitting = np.array([["rain" not in text] for text in texts])
+            return zsc.Scores(scores.logits, fitting.repeat(scores.logits.shape[1], axis=1))
+
+        return picky
+
+
+def test_a_teaching_pipeline_abstains_too(pupil):
+    teacher, answers = {"extends": "toy", "clusterer": Picky()}, {}
+
+    pupil(teacher=teacher, abstain=True).fit(["a goal", "a loan", "some rain"], answers=answers)
+
+    assert answers == {"a goal": "sport", "a loan": "money", "some rain": None}
+
+
+def test_a_teaching_pipeline_that_can_only_give_one_label_is_warned_of(pupil):
+    teacher = {"extends": "toy", "scorer": "anchors", "clusterer": "none"}
+
+    classifier = pupil(teacher=teacher, multi_label=True).fit(["a goal", "a loan"])
+
+    assert "only ranks the labels" in classifier.warnings_[0]
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [("answers.csv", "zsc.AnswersFile"), ({"a goal": "sprot"}, "answer for 'a goal' has the label 'sprot'")],
+)
+def test_unfit_answers_are_refused(pupil, answers, message):
+    with pytest.raises(zsc.ZscError, match=message):
+        pupil().fit(["a goal"], answers=answers)

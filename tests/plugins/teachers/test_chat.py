@@ -212,3 +212,10 @@ def test_the_rounds_of_a_lesson_are_announced_and_counted_together(chat_server, 
 
     assert answers == [[["sports"]], [None]]
     assert [line[:15] for line in capsys.readouterr().err.splitlines()] == ["Asking the mode", "Made 2 requests"]
+
+
+@pytest.mark.parametrize("abstain", [False, True])
+def test_with_abstain_the_model_need_not_force_a_class(abstain, pupil, chat_server):
+    pupil(teacher=Chat(chat_server.url, "tiny"), abstain=abstain).fit(["some sport"])
+
+    assert ("If a text fits no class" in chat_server.requests[0].raw) == abstain
