@@ -50,6 +50,7 @@ def run(**options: Any) -> None:
             )
         file, labels = inputs.file_and_labels(options)
         texts = inputs.open_texts(file, options)
+        options["answers"] = teaching.answers_file(options)
         check_outputs(options, inputs.input_paths(file, options), texts)
         inputs.show_labels(labels)
         texts, row_count = _chosen_rows(texts, options)

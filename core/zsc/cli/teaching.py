@@ -36,6 +36,19 @@ def flags(command: F) -> F:
     return command
 
 
+def answers_file(options: Options) -> Path | None:
+    """A person's answers cannot be had again for the asking, so they always get a file."""
+    file: Path | None = options["answers"]
+    if file is None and options["teacher"] == "ask":
+        file = _new_file()
+        zsc.notice(f"Your answers will be kept in {file}. To go on from them in another run, add --answers {file}.")
+    return file
+
+
+def _new_file() -> Path:
+    return next(file for number in count(1) if not (file := Path(f"zsc-answers-{number}.csv")).exists())
+
+
 @contextmanager
 def kept_answers(options: Options) -> Iterator[MutableMapping[str, zsc.Answer]]:
     """The file that --answers names. Without one, the answers are written to a new file only if the run fails."""
@@ -49,7 +62,7 @@ def kept_answers(options: Options) -> Iterator[MutableMapping[str, zsc.Answer]]:
         yield answers
     except BaseException:
         if any(answers.values()):
-            file = next(file for number in count(1) if not (file := Path(f"zsc-answers-{number}.csv")).exists())
+            file = _new_file()
             zsc.AnswersFile(file).update(answers)
             zsc.notice(
                 f"The {len(answers):,} answers so far are in {file}. Add --answers {file} to go on.", always=True

@@ -11,7 +11,7 @@ from zsc.runtime.console import notice, warn
 _SHOWN, _CHARACTERS_SHOWN = 5, 60
 # An example is doubtful if another label is this many times as likely as its own.
 _ODDS = 12.0
-_SHARE_TO_WARN = 0.1
+_SHARE_TO_WARN, _ENOUGH_EXAMPLES = 0.1, 50
 _LEAST_TO_COMPARE, _MANY_LABELS = 2, 4
 # Of all pairs of an example from each label, this share must be the wrong way round.
 _CLEARLY, _SIGNIFICANCE = 0.7, 0.01
@@ -35,14 +35,19 @@ def doubtful_examples(
     return [Doubt(texts[row], ids[given[row]], ids[best[row]]) for row in order if odds[row] >= _ODDS]
 
 
-def warn_of_doubts(doubtful: Sequence[Doubt], examples: int) -> None:
-    """Even careful labels have a few that the model doubts, so only many are a warning."""
+def warn_of_doubts(doubtful: Sequence[Doubt], examples: int, missed: int) -> None:
+    """Even careful labels have a few that the model doubts, so only many are a warning.
+
+    `missed` is how many examples the model gets wrong, with or without doubting them.
+    """
     if not doubtful:
         return
     lines = [f"  {_short(text)!r} is labelled {label!r}, but looks like {other!r}" for text, label, other in doubtful]
     lines[_SHOWN:] = [f"  and {len(lines) - _SHOWN:,} more"] * (len(lines) > _SHOWN)
     heading = f"{len(doubtful):,} of the {examples:,} examples {'look' if len(doubtful) > 1 else 'looks'} wrong."
-    tell = warn if len(doubtful) >= max(2, _SHARE_TO_WARN * examples) else notice
+    # A model that has few examples and often misses narrowly is itself the likelier culprit.
+    is_credible = examples >= _ENOUGH_EXAMPLES or len(doubtful) >= 2 / 3 * missed
+    tell = warn if is_credible and len(doubtful) >= max(2, _SHARE_TO_WARN * examples) else notice
     tell(
         "\n".join([f"{heading} A hard example can look wrong too, but zsc learns from a wrong one, so check:", *lines])
     )
@@ -63,7 +68,8 @@ def warn_of_swaps(ids: Sequence[str], truth: Array, before: Array) -> None:
             if _look_swapped(logs[truth[:, first]], logs[truth[:, second]], first, second):
                 warn(
                     f"The labels {ids[first]!r} and {ids[second]!r} seem to be swapped in the examples: those of each "
-                    "read like the other's name. Check them, because the model follows the examples and not the names."
+                    "read like the other's name. Check them. If they are right, the names misled the model, and it "
+                    "now follows the examples."
                 )
 
 

@@ -59,7 +59,7 @@ def estimate(task: Task, scores: Scores, left_out: Array, *, chosen: bool) -> Es
     before = scores.probabilities
     warn_of_swaps(task.ids, truth[:, :-1], before[-count:])
     doubtful = doubtful_examples(texts, ids, truth[:, :labels], left_out, before[-count:])
-    warn_of_doubts(doubtful, count)
+    warn_of_doubts(doubtful, count, count - right)
     looks_random = not chosen and _are_alike(before[-count:], before[:-count])
     return Estimate(right / count, float(low), float(high), count, looks_random, tuple(doubtful))
 

@@ -135,3 +135,12 @@ def test_a_workbook_that_cannot_hold_a_text_is_refused_before_any_question(run):
 
     assert "Give --answers a .csv file" in result.stderr
     assert "Text 1" not in result.stderr
+
+
+def test_a_persons_answers_are_kept_without_being_asked_to(run, rows_of):
+    Path("zsc-answers-1.csv").write_text("an earlier run's")
+
+    run("--teacher", "ask", "--set", "learner=residual", "--set", "bag.width=128", input="sport\nsport\n")
+
+    assert [row["label"] for row in rows_of("zsc-answers-2.csv")] == ["sport", "sport"]
+    assert Path("zsc-answers-1.csv").read_text() == "an earlier run's"

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from zsc.model.doubts import Doubt, warn_of_doubts
+
 
 @pytest.fixture
 def fitted(pupil, jargon):
@@ -63,3 +65,12 @@ def test_one_example_beside_one_text_is_reported_plainly(pupil):
     estimate = pupil().fit(["a goal", "a loan"], ["sport", None]).estimate_
 
     assert str(estimate).startswith("On 1 example that was left out, ")
+
+
+@pytest.mark.parametrize(
+    ("examples", "missed", "warned"), [(20, 4, True), (20, 9, False), (50, 20, True), (51, 5, False)]
+)
+def test_doubts_are_a_warning_only_if_they_are_many_and_the_model_is_credible(examples, missed, warned, recwarn):
+    warn_of_doubts([Doubt("a goal", "money", "sport")] * (4 if examples == 20 else 5), examples, missed)
+
+    assert len(recwarn) == warned
