@@ -12,6 +12,7 @@ from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, first_row
 from zsc.files.records import ONE_COLUMN, Record, declared_separator, records
 from zsc.files.source import Source
 from zsc.files.spool import without_gaps
+from zsc.files.stray_rows import doubt_short_row, watched
 from zsc.files.table import Table
 
 _SEPARATORS = ",;\t|"
@@ -99,12 +100,14 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
 
     def rows() -> Iterator[list[str] | None]:
         doubted = False
+        before: list[str] = []
         for line, cells, doubt in islice(from_header(), has_header, None):
             if doubt and not doubted:
                 doubted = True
                 source.remark(doubt, warning=True)
             # In a single column, a pair of quotes is how a row with no text is written.
             if not "".join(cells).strip() and (width > 1 or cells != [""]):
+                before = []
                 yield None
                 continue
             if (extent(cells) if closing_separators else len(cells)) > width:
@@ -112,13 +115,17 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
                     f"{source.name}, line {line}, has {len(cells)} fields where the {top} has {width}: "
                     f"{quoted(separator.join(cells))}.\nPut a text that holds {separator!r} in double quotes."
                 )
+            if len(cells) < width and not doubted:
+                doubted = doubt_short_row(source, line, cells, before)
+            before = cells
             yield cells[:width] + [""] * (width - len(cells))
 
     # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
     names = [""] * row_names + next(from_header()).cells if has_header else numbered_names(width)
     assumed = not layout.header.named
-    return Table(source.name, names, without_gaps(rows), separator if kept else ",", header_assumed=assumed)
+    filled = without_gaps(lambda: watched(source, rows()))
+    return Table(source.name, names, filled, separator if kept else ",", header_assumed=assumed)
 
 
 def _has_row_names(source: Source, layout: Layout) -> bool:

@@ -12,6 +12,7 @@ from zsc.files.table import Table
 _SAMPLE_ROWS = 1000
 _SAMPLE_CELLS = 500_000
 _DEEPEST_MEMBER = 6
+_FORMULA_ERRORS = frozenset(["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!", "#ERROR!"])
 
 
 class Field(NamedTuple):
@@ -27,11 +28,16 @@ class Field(NamedTuple):
             value = (members(value) or {}).get(key)
         return value
 
+    def joins_items(self, row: Sequence[Any]) -> bool:
+        """Whether the path leads through a list of several objects."""
+        holders = (self._replace(path=self.path[:depth]).cell(row) for depth in range(len(self.path)))
+        return any(isinstance(holder, list) and len(holder) > 1 for holder in holders)
+
 
 def text_of(row: Sequence[Any], fields: Sequence[Field]) -> str:
-    """The row's text: those of these fields that are not blank, joined by a space."""
+    """The row's text: those of these fields that are neither blank nor a formula's error, joined by a space."""
     texts = (without_apostrophe(cell_text(field.cell(row))) for field in fields)
-    return " ".join(text for text in texts if text.strip())
+    return " ".join(text for text in texts if text.strip() and text not in _FORMULA_ERRORS)
 
 
 def members(cell: Any) -> dict[str, Any] | None:

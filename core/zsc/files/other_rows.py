@@ -37,7 +37,7 @@ def set_aside(table: Table) -> tuple[Table, int]:
         "label and is not counted. If it holds a text, move that row further up."
     )
     rows, count = table.rows, count - len(totals)
-    return replace(table, footers=totals, rows=lambda: islice(rows(), count)), count
+    return replace(table, footers=[*totals, *table.footers], rows=lambda: islice(rows(), count)), count
 
 
 def repeats_header(table: Table, row: Row) -> bool:

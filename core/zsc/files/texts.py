@@ -2,24 +2,18 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from numbers import Integral
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import Uncalculated, cell_text, folded, label_text, quoted
+from zsc.files.cells import label_text
 from zsc.files.fields import Field, text_of
-from zsc.files.header import Row
-from zsc.files.header_checks import may_be_a_record
-from zsc.files.names import is_name_of_texts
 from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.text_columns import no_texts, text_fields, text_fields_like
-from zsc.runtime.console import warn
-
-_ROWS_COMPARED = 30
+from zsc.files.text_doubts import warn_of_doubts
 
 
 class Texts:
@@ -103,7 +97,7 @@ def read_texts(
     texts = Texts(table, fields, length)
     if not any(texts):
         raise no_texts(table, fields)
-    _warn_of_doubts(table, fields)
+    warn_of_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
     return texts
 
 
@@ -121,30 +115,3 @@ def table_of(texts: Texts) -> Table:
     if not isinstance(texts, Texts):
         raise ZscError(f"The texts are a {type(texts).__name__}, with no file behind them. Give what read_texts gave.")
     return texts._table
-
-
-def _warn_of_doubts(table: Table, fields: Sequence[Field]) -> None:
-    first, body = fields[0], list(islice(table.rows(), _ROWS_COMPARED))
-    if table.header_assumed and not table.subheaders and may_be_a_record(table.columns, body, first.column):
-        warn(
-            f"The row of {table.name} that holds {quoted(first.name)} is read as the header and gets no label. "
-            "If it is a text like the others, add --no-header. If it is the header, --header-rows 1 confirms it."
-        )
-    elif table.header_assumed and not table.subheaders and _may_be_a_name(first, body):
-        warn(
-            f"{quoted(first.cell(body[0]))} is read as the first text of {table.name}. If it is the column's name, "
-            "give it as --text-column. If it is a text, --header-rows 1 confirms that."
-        )
-    if any(isinstance(field.cell(row), Uncalculated) for row in body for field in fields):
-        warn(
-            f"The texts in {table.name} are formulas that were never calculated, so zsc reads the formulas themselves. "
-            "Open the workbook in a spreadsheet and save it, so that it holds their results."
-        )
-
-
-def _may_be_a_name(field: Field, body: Sequence[Row]) -> bool:
-    """Whether the row that was read as the header may be a title, with the column's name below it."""
-    top = cell_text(field.cell(body[0])).strip()
-    if not field.name:
-        return bool(top)
-    return is_name_of_texts(top) and all(folded(field.cell(row)) != folded(top) for row in body[1:])

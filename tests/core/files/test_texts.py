@@ -78,7 +78,9 @@ def test_a_key_in_a_list_of_messages_gives_a_line_for_each(file, convert):
     path = file("a.json", json.dumps([{"via": "sent from the app", "messages": chat} for chat in [*chats, []]]))
     expected = [*(f"{text}\nThanks" for text in LONG), ""]
 
-    assert list(zsc.read_texts(path)) == list(zsc.read_texts(convert(path, "a.csv"), "messages.content")) == expected
+    with pytest.warns(ZscWarning, match="joined and get one label"):
+        assert list(zsc.read_texts(path)) == expected
+    assert list(zsc.read_texts(convert(path, "a.csv"), "messages.content")) == expected
 
 
 SCALE = ["Neither agree nor disagree", "I strongly agree"] * 3

@@ -11,9 +11,10 @@ from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
 from zsc.files.header import SAMPLE_ROWS, Header, find_header, first_row, numbered_names, report_title
 from zsc.files.source import Source
 from zsc.files.spool import Spool
+from zsc.files.stray_rows import watched
 from zsc.files.table import Table
 from zsc.files.xlsx.book import Book
-from zsc.files.xlsx.sheet import Row, Sheet
+from zsc.files.xlsx.sheet import Area, Row, Sheet
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,46 @@ def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
 
     kept = Spool(sheet.rows())
     names: dict[int, Any] = {}
-    filled, last = set(), 0
+    filled: set[int] = set()
+    last, lowest = 0, None
     for row in kept:
         if row.number >= top:
             names = row.values if row.number == top else names
-            filled |= {column for column, value in row.values.items() if not is_blank(value)}
+            if used := {column for column, value in row.values.items() if not is_blank(value)}:
+                filled |= used
+                lowest = row
             last = max(last, *row.values)
     last = max([last, *(area.right for area in sheet.merged if area.bottom >= top)])
     origin = SheetTable(sheet, kept, top, has_header, sorted(filled), last + 1)
 
-    def rows() -> Iterator[list[Any]]:
-        return (list(map(row.values.get, origin.columns)) for row in origin.rows())
-
     columns = [cell_text(names.get(at)) for at in origin.columns] if has_header else numbered_names(len(filled))
-    return Table(name, columns, rows, header_assumed=not header.named, origin=origin)
+    totals = lowest if lowest and lowest.number > top + 1 and lowest.number in _totals_rows(sheet, top) else None
+
+    def with_gaps() -> Iterator[list[Any] | None]:
+        number = top
+        for row in origin.rows():
+            if totals and row.number == totals.number:
+                return
+            if row.number > number + 1:
+                yield None
+            number = row.number
+            yield list(map(row.values.get, origin.columns))
+
+    def rows() -> Iterator[list[Any]]:
+        return (row for row in watched(source, with_gaps()) if row is not None)
+
+    footers = [list(map(totals.values.get, origin.columns))] if totals else []
+    if totals:
+        source.remark(f"Row {totals.number} of {name} is its table's row of totals, so it gets no label.")
+    return Table(name, columns, rows, footers=footers, header_assumed=not header.named, origin=origin)
+
+
+def _totals_rows(sheet: Sheet, top: int) -> list[int]:
+    """The row that an Excel table with this header declares to hold its totals, in whatever language."""
+    parts = (to.target for to in sheet.book.relations(sheet.part).values() if to.kind == "table")
+    with sheet.book.opened():
+        roots = (root for root in map(sheet.book.root_of, parts) if root.get("totalsRowCount") == "1")
+        return [area.bottom for root in roots if (area := Area.of(root.get("ref", "A1"))).top == top]
 
 
 def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[Any]], Header]:
@@ -85,9 +112,12 @@ def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[A
         raise ZscError(f"The first {SAMPLE_ROWS} rows of {where} are empty. Put the table at the top of a sheet.")
     _, chosen, rows, header = max(filled, key=lambda candidate: candidate[0])
     if others := [sheet.title for _, sheet, *_ in filled if sheet is not chosen]:
+        # Sheets with one header, such as one for each month, are likely all to hold texts.
+        alike = sum(top[found.position] == rows[header.position] for *_, top, found in filled) > 1
         source.remark(
             f"Reading the sheet {quoted(chosen.title)} of {source.name}, and not {listed(others)}. "
-            "To read another, name it with --sheet."
+            "To read another, name it with --sheet.",
+            warning=alike,
         )
     return chosen, rows, header
 
