@@ -13,16 +13,14 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 import calibrate
-import zsc
-from data_sets import ENGLISH, LONG_TEXTS, PLST_PAPER, SIMPTC_PAPER, DataSet, load
+from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, load
 from results import Results, markdown_table
-from scenarios import LOPSIDED, accuracy, cut, examples_for, fitted, only, share_right
+from scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
 from zsc.analysis.metrics import measure
 
 # The settings were searched on these sets; the others confirm them.
 TUNED_ON = "agnews yahoo amazon 20news emotion banking77 mpqa trec stackoverflow agnews-titles sms_spam".split()  # noqa: SIM905
 STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
-REVIEWED, REVIEW_DRAWS = 20, 10
 
 
 @dataclass(frozen=True)
@@ -40,16 +38,12 @@ class Bench:
 
 
 def whole_sets(bench: Bench) -> str:
-    def five_shots(data: DataSet) -> float:
-        return accuracy(data, examples_for(bench.folder, data, 5, 0))
-
     columns = {
         "paper": SIMPTC_PAPER | PLST_PAPER,
         "match": bench.each("match", lambda data: accuracy(data, pipeline="match")),
         "fast": bench.each("fast", lambda data: accuracy(data, pipeline="fast")),
         "auto": bench.each("auto", accuracy),
         "--balanced": bench.each("balanced", lambda data: accuracy(data, balanced=True)),
-        "5 examples a class": bench.each("5 shots", five_shots),
         "calibration error": calibrate.errors_leaving_each_out(calibrate.observations(bench.folder)),
     }
     rows = [[name, *(column.get(name) for column in columns.values())] for name in ENGLISH]
@@ -169,35 +163,7 @@ def stability(bench: Bench) -> str:
     return markdown_table(["change", "% of answers changed, mean", "worst set"], rows)
 
 
-def review(bench: Bench) -> str:
-    def gains(data: DataSet) -> list[list[float]]:
-        classifier = fitted(data)
-        before = classifier.classify(data.texts)
-        draws = []
-        for seed in range(REVIEW_DRAWS):
-            chosen = classifier.set_params(seed=seed).to_review(data.texts, REVIEWED, predictions=before)
-            picks = [chosen, random.Random(seed).sample(range(len(before)), REVIEWED)]
-            corrected = {data.texts[row] for rows in picks for row in rows}
-            rest = [row for row, text in enumerate(data.texts) if text not in corrected]
-            base = share_right([before[row].label for row in rest], only(data, rest).truth)
-            examples = [[zsc.Example(data.texts[row], data.truth[row]) for row in rows] for rows in picks]
-            wrong = [sum(before[row].label != data.truth[row] for row in rows) for rows in picks]
-            draws.append(
-                [[count, accuracy(only(data, rest), own) - base] for count, own in zip(wrong, examples, strict=True)]
-            )
-        return np.mean(draws, axis=0).tolist()
-
-    wrong, gained = np.transpose([bench.once("review", name, gains) for name in ENGLISH if name not in LONG_TEXTS])
-    rows = [
-        [name, mistakes.mean(), *(f"{of(points):+.1f}" for of in (np.mean, np.median, np.min))]
-        for name, mistakes, points in zip(["--review", "random"], wrong, gained, strict=True)
-    ]
-    return markdown_table([f"{REVIEWED} rows", "mistakes among them", "mean gain", "median set", "worst set"], rows)
-
-
-SECTIONS = {
-    run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability, review, multi_label)
-}
+SECTIONS = {run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability, multi_label)}
 
 
 def main() -> None:

@@ -33,7 +33,8 @@ KIN = {"sst5": "sst2", "agnews-titles": "agnews"}
 
 def observe(data: DataSet, examples: list[zsc.Example], pipeline: str) -> dict[str, Any]:
     """Each row's features, and whether its answer is right."""
-    classifier = fitted(data, examples, pipeline=pipeline)
+    # With a learner, the clusterer would not see the examples.
+    classifier = fitted(data, examples, pipeline=pipeline, settings={"learner": "none"})
     scorer, clusterer = classifier._fitted().predictor().stages[:2]
     states = classifier._fitted().model.states
     with classifier._session().active():
