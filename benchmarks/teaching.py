@@ -25,8 +25,8 @@ from zsc.analysis.metrics import measure
 
 REPLAYED = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills"]
 NINE = "app_reviews app_stars sst5 trec emotion sms_spam agnews banking77 contract_clauses".split()  # noqa: SIM905
-# The learner's settings were chosen without these.
-UNSEEN = ["sib200_en", "snippets", "sst2", "stackoverflow"]
+# On these the names alone do well, so examples could easily do harm.
+EASY = ["sib200_en", "snippets", "sst2", "stackoverflow"]
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ROWS, DRAWS = 1000, 3
 
@@ -133,7 +133,7 @@ def examples(bench: Bench) -> str:
         "zsc's estimate",
         "in its interval, %",
     ]
-    rows = [row for sets in (NINE, UNSEEN) for row in with_mean(bench.rows("100 labels", sets, hundred, 5))]
+    rows = [row for sets in (NINE, EASY) for row in with_mean(bench.rows("100 labels", sets, hundred, 5))]
     return markdown_table(header, rows)
 
 
@@ -174,7 +174,7 @@ def review(bench: Bench) -> str:
         return [*(own[0] for own in found), found[0][2], found[2][2]]
 
     header = ["set", "at random", "chosen at once", "chosen 20 at a time", "calibration error, random", "and chosen"]
-    return markdown_table(header, with_mean(bench.rows("review", NINE, chosen, DRAWS)))
+    return markdown_table(header, with_mean(bench.rows("review", NINE, chosen, 6)))
 
 
 def wrong_examples(bench: Bench) -> str:
