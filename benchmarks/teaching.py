@@ -174,7 +174,7 @@ def review(bench: Bench) -> str:
         return [*(own[0] for own in found), found[0][2], found[2][2]]
 
     header = ["set", "at random", "chosen at once", "chosen 20 at a time", "calibration error, random", "and chosen"]
-    return markdown_table(header, with_mean(bench.rows("review", NINE, chosen, 6)))
+    return markdown_table(header, with_mean(bench.rows("review", NINE, chosen, DRAWS)))
 
 
 def wrong_examples(bench: Bench) -> str:
