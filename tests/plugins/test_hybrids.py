@@ -28,10 +28,14 @@ def covering_recipes():
 
 @pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 @pytest.mark.parametrize("parts", list(covering_recipes()), ids="+".join)
-def test_parts_combine(parts, on_tiny_models, small_tables):
+def test_parts_combine(parts, on_tiny_models, small_tables, request):
     stages = dict(zip(STAGES, parts, strict=True))
     if stages["knowledge"] == "wordnet":
         pytest.importorskip("wn", reason="the wordnet extra is not installed")
+    if stages["knowledge"] == "chat-words":
+        small_tables = small_tables | {
+            "chat-words": {"url": request.getfixturevalue("chat_server").url, "model": "tiny"}
+        }
     recipe = {"extends": {"extends": on_tiny_models("match"), "parts": small_tables}, **stages}
     task = testing.toy_task(examples=stages["scorer"] == "finetune")
     texts = [*task.texts, *(text for text, _ in task.examples)]

@@ -60,7 +60,7 @@ def test_a_wrong_knowledge_source_fails(wrong, message):
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        (lambda task: related(["goal"], 3), "'goal', which is no label"),
+        (lambda task: related(["goal"], 3), "'goal', which is not a label"),
         (lambda task: {}, "finds no words"),
         (lambda task: {"sports": [Word(task.texts[5], 1, "x")]}, "failed: IndexError"),
         (lambda task: {"sports": [Word(task.texts.pop(), 1, "x")]}, "changes what it is given"),
