@@ -58,10 +58,20 @@ def map_on_cluster(
                 yield _result(client, in_flight.popleft())
 
 
+class _Client(distributed.Client):  # type: ignore[misc]
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            # Left to the garbage collector, it may be closed while the next client starts, and the two then deadlock.
+            self.close()
+            raise
+
+
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = _Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ZscError(
             f"Cannot reach a Dask scheduler at {address!r}: {error}.\n"

@@ -222,6 +222,16 @@ def test_an_unreachable_scheduler_is_an_error(form, plugin, monkeypatch):
             by_length(plugin, form.format(port=deaf.getsockname()[1])).fit(TEXTS)
 
 
+def test_a_failed_connection_leaves_no_client_for_the_garbage_collector_to_close(plugin):
+    before = set(threading.enumerate())
+
+    with pytest.raises(zsc.ZscError) as failure:
+        by_length(plugin, "127.0.0.1:port").fit(TEXTS)
+
+    assert failure.value.__cause__
+    assert not [thread for thread in set(threading.enumerate()) - before if thread.name == "IO loop"]
+
+
 def test_without_dask_the_error_names_the_extra():
     code = "import sys; sys.modules['distributed'] = None; import zsc.distributed.driver"
 
