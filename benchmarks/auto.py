@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 import calibrate
-from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, load
+from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
 from results import Results, markdown_table
 from scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
 from zsc.analysis.metrics import measure
@@ -28,7 +28,7 @@ class Bench:
     folder: Path
 
     def data(self, name: str) -> DataSet:
-        return load(self.folder, name)
+        return first_rows(self.folder, name)
 
     def once(self, what: str, name: str, measure: Callable[[DataSet], Any]) -> Any:
         return Results("auto").get({"what": what, "set": name}, lambda: measure(self.data(name)))
@@ -38,13 +38,14 @@ class Bench:
 
 
 def whole_sets(bench: Bench) -> str:
+    left_out = calibrate.leaving_each_out(calibrate.observations(bench.folder))
     columns = {
         "paper": SIMPTC_PAPER | PLST_PAPER,
         "match": bench.each("match", lambda data: accuracy(data, pipeline="match")),
         "fast": bench.each("fast", lambda data: accuracy(data, pipeline="fast")),
         "auto": bench.each("auto", accuracy),
         "--balanced": bench.each("balanced", lambda data: accuracy(data, balanced=True)),
-        "calibration error": calibrate.errors_leaving_each_out(calibrate.observations(bench.folder)),
+        "calibration error": {name: error for name, (_, error) in left_out.items()},
     }
     rows = [[name, *(column.get(name) for column in columns.values())] for name in ENGLISH]
     groups = {"the 17": list(SIMPTC_PAPER), "all 21": ENGLISH, "the 10 not tuned on": sorted({*ENGLISH} - {*TUNED_ON})}

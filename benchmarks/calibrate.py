@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import zsc
-from data_sets import ENGLISH, DataSet, load
+from data_sets import ENGLISH, REAL, DataSet, first_rows
 from results import Results
 from scenarios import cut, examples_for, fitted
 from zsc.analysis.metrics import reliability
@@ -19,16 +19,17 @@ from zsc_plugins.standard.calibration import confidence
 # Pipeline, scenario, examples a class, draws, and weight in the fit. The first is the one reported.
 CASES = [
     ("auto", "whole", 0, 1, 4),
-    ("auto", "whole", 5, 1, 1),
+    ("fast", "whole", 5, 1, 1),
     *(("auto", scenario, 0, 1, 1) for scenario in ("tail", "half", "big", 200)),
     ("auto", 50, 0, 2, 1),
-    ("auto", 8, 0, 4, 0.5),
-    ("auto", 1, 0, 8, 0.25),
+    ("auto", 8, 0, 2, 0.5),
+    ("auto", 1, 0, 4, 0.25),
     ("fast", "whole", 0, 1, 2),
     ("fast", 50, 0, 1, 0.5),
 ]
+REAL_WEIGHT = 1.5
 # Sets that share texts are left out together.
-KIN = {"sst5": "sst2", "agnews-titles": "agnews"}
+KIN = {"sst5": "sst2", "agnews-titles": "agnews", "app_stars": "app_reviews"}
 
 
 def observe(data: DataSet, examples: list[zsc.Example], pipeline: str) -> dict[str, Any]:
@@ -54,11 +55,11 @@ def observations(folder: Path) -> dict[str, list[dict[str, Any]]]:
         return observe(cut(data, scenario, draw), examples_for(folder, data, shots, draw) if shots else [], pipeline)
 
     results, found = Results("calibrate"), {}
-    for name in ENGLISH:
-        data = load(folder, name)
+    for name in dict.fromkeys([*ENGLISH, *REAL]):
+        data = first_rows(folder, name)
         found[name] = [
             results.get({"set": name, "case": [*case, draw]}, partial(measure, data, *case, draw))
-            | {"weight": weight / draws}
+            | {"weight": weight / draws * (REAL_WEIGHT if name in REAL else 1)}
             for *case, draws, weight in CASES
             for draw in range(draws)
         ]
@@ -69,17 +70,18 @@ def fit_weights(seen: list[dict[str, Any]]) -> LogisticRegression:
     weights = np.concatenate([np.full(len(one["right"]), 100 * one["weight"] / len(one["right"])) for one in seen])
     features, right = (np.concatenate([one[key] for one in seen]) for key in ("features", "right"))
     # There are only a few kinds of file to learn from, so the penalty is a firm one.
-    return LogisticRegression(C=0.01, max_iter=500).fit(features, right, sample_weight=weights)
+    return LogisticRegression(C=0.05, solver="newton-cholesky").fit(features, right, sample_weight=weights)
 
 
-def errors_leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str, float]:
-    """Each set's calibration error in points, with weights fitted on the other sets."""
-    errors = {}
+def leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str, tuple[float, float]]:
+    """Each set's mean confidence and calibration error in points, with weights fitted on the other sets."""
+    figures = {}
     for name, (whole, *_) in found.items():
         others = [one for other, seen in found.items() if KIN.get(other, other) != KIN.get(name, name) for one in seen]
         chances = fit_weights(others).predict_proba(whole["features"])[:, 1] * (1 - np.array(whole["doubt"]))
-        errors[name] = 100 * reliability(np.maximum(chances, 1 / whole["labels"]), whole["right"]).error
-    return errors
+        chances = np.maximum(chances, 1 / whole["labels"])
+        figures[name] = 100 * float(chances.mean()), 100 * reliability(chances, whole["right"]).error
+    return figures
 
 
 def main() -> None:

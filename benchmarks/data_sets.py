@@ -19,7 +19,17 @@ PLST_PAPER = {"agnews-titles": 81.5, "snippets": 85.7, "newstitle": 75.9}
 ENGLISH = [*SIMPTC_PAPER, *PLST_PAPER, "sms_spam"]
 LONG_TEXTS = ["amazon", "imdb", "20news", "bbc", "yelp", "yahoo"]
 
+# Sets like those that users bring, with one label a row.
+REAL = [
+    "app_reviews", "app_stars", "cfpb_complaints", "contract_clauses", "fomc_stance", "medical_abstracts", "sib200_en",
+    "sst5", "trec", "us_bills",
+]  # fmt: skip
+
 _SAMPLE_ROWS = dict.fromkeys(LONG_TEXTS, 800) | {"banking77": 3080}
+SCALES = {
+    "sst5": ["very negative", "negative", "neutral", "positive", "very positive"],
+    "app_stars": ["1 star", "2 stars", "3 stars", "4 stars", "5 stars"],
+}
 
 
 @dataclass(frozen=True)
@@ -30,11 +40,17 @@ class DataSet:
     truth: list[str]
 
 
+def first_rows(data: Path, name: str) -> DataSet:
+    """The rows on which `auto` is measured: 1,000, or 300 of a benchmark whose texts are long."""
+    return load(data, name, 300 if name in LONG_TEXTS else 1000)
+
+
 def load(data: Path, name: str, rows: int | None = None, split: str = "test") -> DataSet:
     """The first `rows` rows, which are a random sample. By default 2,000, or 800 where the texts are long."""
     folder, column = (data / "agnews", "title") if name == "agnews-titles" else (data / name, "text")
     lines = (folder / "labels.txt").read_text(encoding="utf-8").splitlines()
-    labels = [zsc.Label(line, tuple(name.strip() for name in line.split(","))) for line in lines]
+    # In a hierarchy, a comma is part of a name.
+    labels = [zsc.Label(line, () if ">" in line else tuple(map(str.strip, line.split(",")))) for line in lines]
     csv.field_size_limit(10_000_000)
     with (folder / f"{split}.csv").open(encoding="utf-8", newline="") as file:
         records = list(islice(csv.DictReader(file), rows or _SAMPLE_ROWS.get(name, 2000)))

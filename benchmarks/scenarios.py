@@ -59,3 +59,16 @@ def accuracy(data: DataSet, examples: Sequence[zsc.Example] = (), **options: Any
 
 def share_right(given: Sequence[Any], truth: Sequence[Any]) -> float:
     return 100 * fmean(one == other for one, other in zip(given, truth, strict=True))
+
+
+def in_pairs(data: DataSet) -> DataSet:
+    """Each text is joined to the next one that has another class. The truth has both labels, with a bar between."""
+    waiting: list[tuple[str, str]] = []
+    pairs = []
+    for text, label in zip(data.texts, data.truth, strict=True):
+        if first := next((one for one in waiting if one[1] != label), None):
+            waiting.remove(first)
+            pairs.append((f"{first[0]} {text}", f"{first[1]}|{label}"))
+        else:
+            waiting.append((text, label))
+    return replace(data, texts=[text for text, _ in pairs], truth=[labels for _, labels in pairs])

@@ -74,15 +74,6 @@ def figures(classifier: zsc.Classifier, data: DataSet) -> tuple[float, float, fl
     return 100 * found.accuracy, 100 * np.mean([one.confidence for one in answers]), 100 * found.calibration_error
 
 
-def names(bench: Bench) -> str:
-    def alone(data: DataSet, _: int) -> list[float]:
-        right, *confidence = figures(fitted(data), data)
-        return [right, 100 * max(Counter(data.truth).values()) / len(data.truth), *confidence]
-
-    header = ["set", "auto", "always the most common class", "mean confidence", "calibration error"]
-    return markdown_table(header, with_mean(bench.rows("names", REPLAYED, alone)))
-
-
 def knowledge(bench: Bench) -> str:
     def replay(whole: DataSet, _: int) -> list[float]:
         data = only(whole, range(min(600, len(whole.texts))))
@@ -251,7 +242,7 @@ def setfit(bench: Bench) -> str:
     return markdown_table(["set", *(cell for method in methods for cell in (method, "CPU seconds"))], with_mean(rows))
 
 
-_ALL = names, knowledge, teacher, examples, hand_picked, review, wrong_examples, several_labels, relearning, setfit
+_ALL = knowledge, teacher, examples, hand_picked, review, wrong_examples, several_labels, relearning, setfit
 SECTIONS = {section.__name__: section for section in _ALL}
 
 

@@ -9,6 +9,7 @@ from zsc.contract.errors import PartError, ZscError, ZscWarning
 from zsc.contract.geometry import unit_length
 from zsc.contract.hooks import hookimpl
 from zsc.contract.protocols import (
+    Cleaner,
     Clusterer,
     Encoder,
     Expander,
@@ -70,6 +71,7 @@ __all__ = [
     "AnswersFile",
     "Array",
     "Classifier",
+    "Cleaner",
     "Clusterer",
     "Encoder",
     "Estimate",

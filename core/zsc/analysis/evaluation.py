@@ -110,7 +110,7 @@ def evaluate(
 
         first = trial(classifier.seed)
         later = (_figures_of(trial(classifier.seed + step)) for step in range(1, seeds))
-        return Evaluation(name, first, [_figures_of(first), *later])
+        return Evaluation(pipeline_name(first.classifier), first, [_figures_of(first), *later])
 
 
 def draw_shots(pool: Iterable[Example], shots: int, seed: int) -> list[Example]:

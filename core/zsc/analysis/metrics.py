@@ -100,8 +100,9 @@ def measure(truth: Sequence[Collection[str]], predictions: Sequence[Prediction])
         )
         for label in sorted(true_rows | given_rows)
     }
-    best = [prediction.ranking[0] for prediction in predictions]
-    right = [label in true for (label, _), true in zip(best, truth, strict=True)]
+    # A non-answer has no ranking, and so no confidence to judge.
+    ranked = [(one.ranking[0], true) for one, true in zip(predictions, truth, strict=True) if one.ranking]
+    best, right = [first for first, _ in ranked], [label in true for (label, _), true in ranked]
     return Figures(
         rows=len(truth),
         accuracy=1 - mistakes.total() / len(truth),

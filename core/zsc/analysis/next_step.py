@@ -6,7 +6,7 @@ from zsc.analysis.summary import Summary
 from zsc.model.classifier import Classifier, model_of
 
 # Below this mean confidence the names say too little, and rows are better chosen once that is mended.
-_POOR = 0.5
+_POOR = 0.6
 _GOOD = 0.9
 _USUAL_ANSWERS, _ANSWERS_A_LABEL, _CHECKED_ROWS = 200, 5, 150
 # A file this small is quicker to read through than to teach.
@@ -27,7 +27,7 @@ def next_step(classifier: Classifier, summary: Summary) -> NextStep:
     assert model
     examples, enough = len(model.known), max(_USUAL_ANSWERS, _ANSWERS_A_LABEL * len(words))
     only_names = all(word.source in ("name", "description") for own in words.values() for word in own)
-    only_names &= not any(label.texts for label in model.labels)
+    only_names &= not any(label.texts for label in model.labels) and not model.scale
     estimate, confidence = classifier.estimate_, summary.confidence
     is_good = estimate is not None and examples >= 50 and (estimate.low >= 0.85 or confidence >= _GOOD)
 

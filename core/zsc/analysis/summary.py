@@ -5,11 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from zsc.model.classifier import Classifier
+from zsc.model.classifier import Classifier, model_of
 from zsc.model.decisions import Prediction
+from zsc.model.hierarchy import families
 from zsc.runtime.console import warn
 
 _LABELS_SHOWN = 10
+
+
+class Family(NamedTuple):
+    """How many rows got any of a parent's labels, and which labels those are."""
+
+    rows: int
+    labels: list[str]
 
 
 class Summary(NamedTuple):
@@ -18,29 +26,48 @@ class Summary(NamedTuple):
     rows: int
     """How many rows have a text."""
     counts: dict[str, int]
-    """How many of those rows got each label. The most frequent label comes first."""
+    """How many of those rows got each label. The most frequent comes first, or the lowest step of a scale."""
     withheld: int
     """How many of those rows got no label."""
     blank: int
     """How many rows have no text."""
     confidence: float
     """The mean confidence of the rows that have a text."""
+    non_answers: int
+    """How many rows have only a non-answer, such as "n/a". They count neither as `rows` nor as `blank`."""
+    parents: dict[str, Family]
+    """With `parents`, the subtotal of each parent. The most frequent comes first."""
 
 
 def summarise(classifier: Classifier, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
-    sureness = 0.0
+    sureness, non_answers, parents = 0.0, 0, Counter[str]()
     for prediction in predictions:
-        if prediction.confidence is None:
+        if prediction.non_answer:
+            non_answers += 1
+        elif prediction.confidence is None:
             blank += 1
         else:
             rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
             sureness += prediction.confidence
             counts.update(prediction.labels)
+            parents.update(prediction.parents)
     for message in shortfalls(classifier, counts, rows, highest):
         warn(message)
-    return Summary(rows, dict(counts.most_common()), withheld, blank, sureness / max(rows, 1))
+    ordered = {label: counts[label] for label in in_order(classifier, counts)}
+    by_parent = subtotals(ordered, parents) if classifier.parents else {}
+    return Summary(rows, ordered, withheld, blank, sureness / max(rows, 1), non_answers, by_parent)
+
+
+def in_order(classifier: Classifier, counts: Counter[str]) -> list[str]:
+    model = model_of(classifier)
+    return list(dict.fromkeys([*(model.scale if model else ()), *(label for label, _ in counts.most_common())]))
+
+
+def subtotals(labels: Iterable[str], parents: Counter[str]) -> dict[str, Family]:
+    found = families(labels)
+    return {parent: Family(parents[parent], found[parent]) for parent in sorted(found, key=lambda one: -parents[one])}
 
 
 def shortfalls(classifier: Classifier, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:

@@ -83,7 +83,9 @@ settings = click.option(
     help="Change a stage or a part's option, as in clusterer=kmeans or nearest.keep=30. You can repeat this option.",
 )
 pipeline = click.option(
-    "--pipeline", metavar="NAME|FILE.toml", help="Choose the method. `zsc pipelines` lists them. [default: auto]"
+    "--pipeline",
+    metavar="NAME|FILE.toml",
+    help="Choose the method. `zsc pipelines` lists them. [default: auto, or multilingual for other languages]",
 )
 fitting = _together(
     click.option(
@@ -92,7 +94,14 @@ fitting = _together(
         multiple=True,
         help="Get more words for the classes from this source. You can repeat this option.",
     ),
-    click.option("--about", metavar="TEXT", help="Tell a chat model what the texts are and what the labels mean."),
+    click.option(
+        "--about",
+        metavar="TEXT",
+        help="Tell a chat model what the texts are and what the labels mean. For the labels yes,no, give the question.",
+    ),
+    click.option(
+        "--scale", is_flag=True, help="Say that the labels are the steps of one scale, with the lowest first."
+    ),
     click.option(
         "--examples",
         type=PATH,
@@ -125,6 +134,7 @@ decisions = _together(
     click.option("--multi-label", is_flag=True, help="Give a row every label that fits, joined by |."),
     click.option("--abstain", is_flag=True, help="Give no label to a row that fits none."),
     other,
+    click.option("--parents", is_flag=True, help="For labels written Parent > Child, also give each row's parent."),
     click.option(
         "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Withhold answers less sure than P."
     ),

@@ -22,9 +22,11 @@ def label_table(classifier: "zsc.Classifier", texts: "zsc.Texts", options: Optio
     answers = Spool(predictions())
     style = {"output_column": options["output_column"], "verbatim": options["verbatim"]}
     if options["output"] is None and sys.stdout.isatty():
-        _show(texts, answers, options)
+        _show(texts, answers, options, classifier.parents)
     else:
-        zsc.write_labelled(texts, answers, options["output"] or "-", top_k=options["top_k"], **style)
+        zsc.write_labelled(
+            texts, answers, options["output"] or "-", top_k=options["top_k"], parents=classifier.parents, **style
+        )
     if review := options["review"]:
         rows = len(zsc.write_review(classifier, texts, review, options["review_rows"], predictions=answers, **style))
         zsc.notice(f"Wrote {rows:,} rows to check. Fill in their column 'label', then add --examples {review}.")
@@ -36,7 +38,7 @@ def label_table(classifier: "zsc.Classifier", texts: "zsc.Texts", options: Optio
     return summary
 
 
-def _show(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options: Options) -> None:
+def _show(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options: Options, parents: bool) -> None:
     top_k = options["top_k"]
-    rows = ((text, answer_cells(answer, top_k)) for text, answer in zip(texts, answers, strict=True))
-    show_rows(rows, list(answer_names(table_of(texts), options["output_column"], top_k)))
+    rows = ((text, answer_cells(answer, top_k, parents)) for text, answer in zip(texts, answers, strict=True))
+    show_rows(rows, list(answer_names(table_of(texts), options["output_column"], top_k, parents)))

@@ -31,16 +31,30 @@ def show_rows(labelled: Iterator[tuple[str, list[Any]]], headings: list[str]) ->
 
 def show_summary(summary: "zsc.Summary") -> None:
     counts = list(summary.counts.items())
-    if rest := counts[_CLASSES_SHOWN:]:
+    if summary.parents:
+        counts = list(_under_parents(summary))
+    elif rest := counts[_CLASSES_SHOWN:]:
         counts[_CLASSES_SHOWN:] = [(f"({len(rest):,} more)", sum(count for _, count in rest))]
     counts += [("(no label)", summary.withheld)] * bool(summary.withheld)
     total, largest = max(summary.rows, 1), max(1, *(count for _, count in counts))
     block = "\u2588" if terminal().encoding.startswith("utf") else "#"
     rows = [(name, f"{n:,}", f"{n / total:.0%}", block * round(_BAR_WIDTH * n / largest)) for name, n in counts]
     rows += [("(empty text)", f"{summary.blank:,}", "", "")] * bool(summary.blank)
+    rows += [("(non-answer)", f"{summary.non_answers:,}", "", "")] * bool(summary.non_answers)
     terminal().print()
     print_table(["class", "rows", "share", ""], rows, right=(1, 2), stderr=True)
-    several = sum(count for _, count in counts) > summary.rows
-    if several or summary.blank:
+    several = sum(summary.counts.values()) + summary.withheld > summary.rows
+    if several or summary.blank or summary.non_answers:
         each = " A row counts for each of its labels." * several
-        notice(f"Each share is of the {summary.rows:,} rows that have a text.{each}")
+        have = "an answer" if summary.non_answers else "a text"
+        notice(f"Each share is of the {summary.rows:,} rows that have {have}.{each}")
+
+
+def _under_parents(summary: "zsc.Summary") -> Iterator[tuple[str, int]]:
+    """Each parent's subtotal, and below it its labels. If there are very many, only the parents are shown."""
+    for parent, (rows, labels) in summary.parents.items():
+        yield parent, rows
+        if labels != [parent] and len(summary.counts) <= _CLASSES_SHOWN:
+            yield from (
+                (f"  {label.removeprefix(parent).lstrip(' ->') or label}", summary.counts[label]) for label in labels
+            )

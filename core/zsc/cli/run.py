@@ -80,12 +80,13 @@ def run(**options: Any) -> None:
 def predict(model: Path, **options: Any) -> None:
     """Label the texts in FILE with the model that `zsc run --save DIR` kept.
 
-    The model remembers --multi-label, --abstain, --other and --min-confidence. Give one here to change it for this run.
+    The model remembers --multi-label, --abstain, --other, --min-confidence and --parents. Give one here to change it
+    for this run.
     """
     file, start = options["file"], time.perf_counter()
     with inputs.speaking(options):
         classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
-        decisions = ("multi_label", "abstain", "other", "min_confidence")
+        decisions = ("multi_label", "abstain", "other", "min_confidence", "parents")
         classifier.set_params(**{name: options[name] for name in decisions if _was_given(name)})
         texts = inputs.open_texts(file, options, classifier.text_columns_)
         check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)

@@ -14,6 +14,10 @@ class Hooks(Protocol):
     """A plugin implements any of these as functions marked with `zsc.hookimpl`."""
 
     @hookspec
+    def zsc_cleaners(self) -> Mapping[str, type]:
+        """Names, to `Cleaner` classes."""
+
+    @hookspec
     def zsc_encoders(self) -> Mapping[str, type]:
         """Names, to `Encoder` classes."""
 

@@ -16,6 +16,7 @@ class Kind:
     several: bool = False
 
 
+CLEANER = Kind("cleaner", "zsc_cleaners", protocols.Cleaner, "cleaners", several=True)
 ENCODER = Kind("encoder", "zsc_encoders", protocols.Encoder, "encoder")
 KNOWLEDGE = Kind("knowledge source", "zsc_knowledge_sources", protocols.KnowledgeSource, "knowledge", several=True)
 EXPANDER = Kind("expander", "zsc_expanders", protocols.Expander, "expanders", several=True)
@@ -25,7 +26,9 @@ CLUSTERER = Kind("clusterer", "zsc_clusterers", protocols.Clusterer, "clusterer"
 LEARNER = Kind("learner", "zsc_learners", protocols.Learner, "learner")
 TEACHER = Kind("teacher", "zsc_teachers", protocols.Teacher, "teacher")
 
-KINDS = {kind.key: kind for kind in (ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)}
+KINDS = {
+    kind.key: kind for kind in (CLEANER, ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)
+}
 # The stages that learn a state, in the order in which a text passes through them.
 SCORING = (SCORER, CLUSTERER, LEARNER)
 

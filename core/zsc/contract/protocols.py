@@ -27,6 +27,14 @@ class ModelInfo(NamedTuple):
 
 
 @runtime_checkable
+class Cleaner(Protocol):
+    """Takes out of a text what would mislead the later stages. The output still has the original text."""
+
+    def clean(self, texts: Sequence[str]) -> Sequence[str]:
+        """A text for each, which depends on no other text. It is "" where there is nothing to classify."""
+
+
+@runtime_checkable
 class Encoder(Protocol):
     """Turns texts into vectors."""
 
@@ -93,7 +101,11 @@ class Refiner(Protocol):
 
 @runtime_checkable
 class Scorer(Protocol):
-    """Says how well a text fits each label's words. One whose scores have `fits` sets `gives_fits` to true."""
+    """Says how well a text fits each label's words.
+
+    One whose scores have `fits` sets `gives_fits` to true, and one that heeds `task.scale` and `task.question` sets
+    `reads_axes`. One that understands a label such as "not urgent" by itself sets `reads_negation`.
+    """
 
     def fit(self, words: Verbalizer, task: Task) -> State:
         """Learn all that scoring needs."""

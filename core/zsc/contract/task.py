@@ -81,6 +81,10 @@ class Task:
     """Whether a learner will correct this stage. If so the examples are kept for it, and this result is not final."""
     abstain: bool = False
     """Whether a text that fits none of `labels` is to stay without a label."""
+    scale: Sequence[str] = ()
+    """The labels' ids with the lowest first, if they are the steps of a scale."""
+    question: str | None = None
+    """The id of X, if the labels are X and "anything but X". It is set only if the scorer `reads_axes`."""
 
     @property
     def ids(self) -> list[str]:

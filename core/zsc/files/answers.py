@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
 
 
-def answer_names(table: Table, output_column: str | None, top_k: int) -> dict[str, type]:
+def answer_names(table: Table, output_column: str | None, top_k: int, parents: bool = False) -> dict[str, type]:
     """The new columns with their types. None of them has a name that the table has."""
     if not isinstance(top_k, Integral) or top_k < 1:
         raise ZscError(f"The number of labels to give each row is {top_k!r}. Give a whole number, 1 or more.")
     if output_column is None:
-        names = _ranked("predicted", "confidence", top_k)
+        names = _ranked("predicted", "confidence", top_k, parents)
         while any(map(table.matching, names)):
             names = {f"zsc_{name}": kind for name, kind in names.items()}
         return names
     if not (name := output_column.strip()):
         raise ZscError("The name for the new column is blank. Give one, as in --output-column topic.")
-    names = _ranked(name, f"{name}_confidence", top_k)
+    names = _ranked(name, f"{name}_confidence", top_k, parents)
     if taken := next(filter(table.matching, names), None):
         raise ZscError(
             f"{table.name} already has a column {quoted(taken)}, and zsc never writes over one. "
@@ -32,15 +32,19 @@ def answer_names(table: Table, output_column: str | None, top_k: int) -> dict[st
     return names
 
 
-def answer_cells(prediction: "Prediction", top_k: int) -> list[Any]:
+def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False) -> list[Any]:
     runners_up = [pair for pair in prediction.ranking if pair[0] != prediction.label]
     ranked = [(SEPARATOR.join(prediction.labels) or None, prediction.confidence), *runners_up[: top_k - 1]]
     ranked += [(None, None)] * (top_k - len(ranked))
+    if parents:
+        if prediction.parent_confidence is None and prediction.confidence is not None:
+            raise ZscError("The predictions have no parents. Make them with Classifier(..., parents=True).")
+        ranked.append((SEPARATOR.join(prediction.parents) or None, prediction.parent_confidence))
     return [cell for label, chance in ranked for cell in (label, None if chance is None else round(chance, 4))]
 
 
-def _ranked(label: str, confidence: str, top_k: int) -> dict[str, type]:
+def _ranked(label: str, confidence: str, top_k: int, parents: bool) -> dict[str, type]:
     columns: dict[str, type] = {label: str, confidence: float}
-    for rank in range(2, top_k + 1):
+    for rank in [*range(2, top_k + 1), *["parent"] * parents]:
         columns |= {f"{label}_{rank}": str, f"{confidence}_{rank}": float}
     return columns

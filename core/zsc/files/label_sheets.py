@@ -11,6 +11,7 @@ from typing import Any
 from zsc.contract.errors import ZscError
 from zsc.files.cells import folded, is_blank, label_text, listed, quoted
 from zsc.files.formats import BY_SUFFIX
+from zsc.files.label_levels import joined_levels, level_columns
 from zsc.files.reading import read_table
 from zsc.files.source import Source
 from zsc.files.table import Table
@@ -41,6 +42,11 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     table = read_table(source, [*CLASS_COLUMNS, *FIELDS])
     rows = list(islice(table.rows(), MAX_LABELS + 1))
     columns = {key: table.column(key, "--labels-file") for key in FIELDS if table.matching(key)}
+    if levels := level_columns(table, partial(_has_words, rows), rows):
+        parent, child = (quoted(table.columns[column]) for column in levels)
+        source.remark(f"The classes of {table.name} are read as {parent} > {child}. Add --parents for subtotals.")
+        yield from ((label, _filled(row, columns)) for label, row in joined_levels(rows, *levels))
+        return
     if "names" not in columns and (meanings := _names_of_codes(table, rows)) is not None:
         columns["names"] = meanings
     class_column = _class_column(table, rows, columns)
@@ -53,7 +59,7 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     if table.is_sheet and len(table.columns) == 1 and not table.matching("label"):
         source.remark(f"{quoted(table.columns[0])} is read as the header of {table.name}, and not as a class.")
     for row in table.rows():
-        fields = {key: row[column] for key, column in columns.items() if not is_blank(row[column])}
+        fields = _filled(row, columns)
         if label := label_text(row[class_column]):
             yield label, fields
         elif fields:
@@ -63,13 +69,17 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
             )
 
 
+def _filled(row: list[Any], columns: dict[str, int]) -> dict[str, Any]:
+    return {key: row[column] for key, column in columns.items() if not is_blank(row[column])}
+
+
 def _bare_list(source: Source) -> list[str] | None:
     """The classes of a sheet that has only one column or only one row, and so needs no header."""
     if BY_SUFFIX.get(source.suffix) not in ("csv", "tsv", "xlsx"):
         return None
     with suppress(ZscError):
         headed = read_table(source.read_as(source.options), [*CLASS_COLUMNS, *FIELDS])
-        if len(headed.columns) > 1 and any(map(headed.matching, (*CLASS_COLUMNS, *FIELDS))):
+        if len(headed.columns) > 1 and any(map(headed.matching, (*CLASS_COLUMNS, *FIELDS, "parent"))):
             return None
     table = read_table(source.read_as(replace(source.options, header_rows=0)), CLASS_COLUMNS)
     rows = [[label_text(cell) for cell in row if not is_blank(cell)] for row in islice(table.rows(), MAX_LABELS + 2)]

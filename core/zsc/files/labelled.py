@@ -25,6 +25,7 @@ def write_labelled(
     *,
     output_column: str | None = None,
     top_k: int = 1,
+    parents: bool = False,
     verbatim: bool = False,
 ) -> None:
     """Write the rows that the texts came from, with each row's label and confidence in new columns.
@@ -36,14 +37,15 @@ def write_labelled(
         output_column: A name such as "topic", which gives the columns `topic` and `topic_confidence` in place of
             `predicted` and `confidence`.
         top_k: How many labels to write for each row. Make the predictions with a `top_k` at least as large.
+        parents: Add the columns `predicted_parent` and `confidence_parent`, from a classifier with `parents`.
         verbatim: In CSV and TSV, leave the cells that a spreadsheet would run as formulas as they are.
     """
     table, path = table_of(texts), Path(file)
-    added = answer_names(table, output_column, top_k)
+    added = answer_names(table, output_column, top_k, parents)
     if path != STANDARD_OUTPUT:
         check_destination(path, [table.path])
         check_format(path, table, len(added))
-    cells = (answer_cells(prediction, top_k) for prediction in one_for_each(texts, predictions))
+    cells = (answer_cells(prediction, top_k, parents) for prediction in one_for_each(texts, predictions))
     report_formulas(write_table(None if path == STANDARD_OUTPUT else path, table, added, cells, verbatim=verbatim))
     if output_column is None and (first := next(iter(added))) != "predicted":
         notice(

@@ -25,7 +25,7 @@ _PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
 _REMARK = re.compile(r"\([^()]*\)")
 _USUAL_ANSWER = re.compile(r"((?:zsc\d*_)*)predicted")
 _QUESTION_CODE = re.compile(r"Q(?:ID)?\d[\w.]*", re.IGNORECASE)
-_RANK = re.compile(r"_\d+$")
+_RANK = re.compile(r"_(?:\d+|parent)$")
 
 
 def names_a_text(name: str) -> bool:
@@ -67,7 +67,7 @@ def answer_columns(columns: Sequence[str]) -> list[int]:
 
 
 def added_by_zsc(columns: Sequence[str]) -> set[int]:
-    """The columns of labels and of confidences, with those of the runners-up."""
+    """The columns of labels and of confidences, with those of the runners-up and the parents."""
     own = {"label", "original_label", "confidence"}
     for name in (folded(columns[index]) for index in answer_columns(columns)):
         own |= {name, f"{name}_confidence", name.replace("predicted", "confidence")}

@@ -12,27 +12,28 @@ from sklearn.exceptions import NotFittedError
 
 from zsc.contract.background import background_texts
 from zsc.contract.errors import PartError, ZscError, without_credentials
-from zsc.contract.kinds import LEARNER, TEACHER
-from zsc.contract.task import Array, Label, Task, Word
+from zsc.contract.kinds import LEARNER
+from zsc.contract.task import Array, Label, Word
 from zsc.model import storage
 from zsc.model.choosing import rows_to_review
+from zsc.model.cleaning import Cleaning
 from zsc.model.decisions import Outcome, Prediction, Rules
 from zsc.model.estimate import Estimate
-from zsc.model.fitting import Fitter, check_before_fitting
+from zsc.model.fitting import Fitter
 from zsc.model.label_words import Wording, credited, find_words, with_written_labels
-from zsc.model.labels import LabelFinder, topic_labels
+from zsc.model.labels import LabelFinder
 from zsc.model.model import Model
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.old_pickles import upgraded_pickle
 from zsc.model.pipeline_teacher import teacher_of
 from zsc.model.predictor import Predictor
+from zsc.model.preparation import Prepared, plugin_files, prepare
 from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
 from zsc.model.texts import clean_texts
-from zsc.model.training_data import Examples, Known, make_task, rows_with_labels, with_examples
-from zsc.recipes.assembly import Assembly
+from zsc.model.training_data import Known, rows_with_labels, with_examples
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.recipes.resolving import assemble_with_teacher, reopen
+from zsc.recipes.resolving import reopen
 from zsc.runtime.console import warn
 from zsc.runtime.session import Session
 
@@ -43,16 +44,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Sorts texts into classes, given only the classes' names. It follows scikit-learn's conventions.
 
     Args:
-        labels: The classes, as strings, or as `zsc.Label`s with more names, a description or words.
-        pipeline: A pipeline's name, a recipe file, or a recipe as a dictionary.
+        labels: The classes, as strings, or as `zsc.Label`s with more names, a description or words. A single
+            label X asks whether a text is X, and the other answer is "not X".
+        pipeline: A pipeline's name, a recipe file, or a recipe as a dictionary. If you leave it out, zsc uses
+            "auto", or "multilingual" for texts that are not in English.
         knowledge: One knowledge source or several, in place of the recipe's.
         settings: Changes to the recipe, as `{"clusterer": "kmeans", "nearest.keep": 30}`. A part object can stand
             wherever a part's name can.
         plugins: Python files to load as plugins.
         teacher: Who labels a few of the texts during the fit: "chat", "ask", a pipeline's name or a teacher object.
         teacher_rows: The most texts that the teacher is asked about.
-        about: A sentence that says what the texts are and what the labels mean, for a chat model.
+        about: A sentence that says what the texts are and what the labels mean. A chat model reads it, and for
+            the labels "yes" and "no" it is the question.
         balanced: Say that the classes are about equally common.
+        scale: Say that the labels are the steps of one scale, with the lowest first.
+        parents: For labels written `Parent > Child`, also give each text's parent and the confidence in that.
         multi_label: Give a text every label that fits it.
         abstain: Give no label to a text that fits none.
         other: Give this label to a text that fits none. It is never read as a topic.
@@ -80,6 +86,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         teacher_rows: int = _TEACHER_ROWS,
         about: str | None = None,
         balanced: bool = False,
+        scale: bool = False,
+        parents: bool = False,
         multi_label: bool = False,
         abstain: bool = False,
         other: str | None = None,
@@ -100,6 +108,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.teacher_rows = teacher_rows
         self.about = about
         self.balanced = balanced
+        self.scale = scale
+        self.parents = parents
         self.multi_label = multi_label
         self.abstain = abstain
         self.other = other
@@ -145,17 +155,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         session, earlier = Session(self.device, self.cache, self.progress), getattr(self, "_fit", None)
         with session.active(fitting=True):
             check_teacher_rows(self.teacher_rows)
-            labels = topic_labels(self.labels, self.other)
-            assembly, teaching = self._assemble(labels)
-            task, given, known = self._task(labels, texts, y)
+            pipeline, assembly, teaching, task, given, known = self._prepared(texts, y, answered=bool(answers))
             teacher = teacher_of(assembly, teaching, task.labels, given)
             if not teacher and self.teacher_rows != _TEACHER_ROWS:
                 warn("--teacher-rows has no effect without a teacher. Add --teacher ask, or --teacher chat.")
-            fitter = Fitter(assembly, task, self.fit_rows, earlier and earlier.groundwork, taught=bool(teacher))
+            fitter = Fitter(assembly, task, given, self.fit_rows, earlier and earlier.groundwork, taught=bool(teacher))
             examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
             fitted = fitter.fit(examples, known, self._rules(), chosen=len(examples) > len(given))
             predictor = Predictor(fitted.model, assembly)
-            self._fit = ModelInUse(fitted.model, session, predictor, fitted.estimate, fitted.groundwork)
+            self._fit = ModelInUse(fitted.model, session, predictor, fitted.estimate, fitted.groundwork, pipeline)
         return self
 
     def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:
@@ -219,10 +227,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def find_words(self, texts: Iterable[Any] | None = None, y: Iterable[Any] | None = None) -> Wording:
         """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
         with Session(self.device, self.cache, self.progress).active():
-            labels = topic_labels(self.labels, self.other)
-            assembly, _ = self._assemble(labels)
-            task, examples, _ = self._task(labels, background_texts() if texts is None else texts, y)
-            task, sources = with_written_labels(assembly, with_examples(task, examples))
+            _, assembly, _, task, examples, _ = self._prepared(background_texts() if texts is None else texts, y)
+            cleaning = Cleaning(assembly)
+            task = cleaning.task(cleaning.without_non_answers(task, examples))
+            task, sources = with_written_labels(assembly, with_examples(task, cleaning.examples(examples)))
             return credited(find_words(assembly, task), sources)
 
     def save(self, folder: Path | str, *, text_columns: Sequence[str] = ()) -> None:
@@ -245,7 +253,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Open a saved model. `settings` can say where a model that it names has moved to, or set a precision."""
         session = Session(device, cache, progress)
         with session.active():
-            model = storage.load(Path(folder), _plugin_files(plugins))
+            model = storage.load(Path(folder), plugin_files(plugins))
             recipe, assembly = reopen(model.recipe, settings or {})
             try:
                 predictor = Predictor(replace(model, recipe=recipe), assembly)
@@ -253,9 +261,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 # The part did load this state when it was fitted.
                 raise storage.damaged(Path(folder), f"or a plugin has changed: {error}") from error
         options = {"balanced": model.balanced, "fit_rows": model.fit_rows, "seed": model.seed, **asdict(model.rules)}
-        options["about"] = model.about or None
+        options |= {"about": model.about or None, "scale": bool(model.scale)}
+        labels = [model.labels[model.ids.index(step)] for step in model.scale] or list(model.labels)
         machine = {"device": device, "cluster": cluster, "cache": cache, "progress": progress}
-        loaded = cls(list(model.labels), pipeline=model.recipe.content(), settings=settings, plugins=plugins)
+        loaded = cls(labels, pipeline=model.recipe.content(), settings=settings, plugins=plugins)
         loaded._fit, loaded._earlier = ModelInUse(predictor.model, session, predictor), model.known
         return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
 
@@ -284,20 +293,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
         return tags
 
-    def _task(self, labels: list[Label], texts: Iterable[Any], y: Iterable[Any] | None) -> tuple[Task, Examples, Known]:
-        options: dict[str, Any] = {name: getattr(self, name) for name in ("fit_rows", "seed", "balanced", "about")}
-        return make_task(labels, texts, y, rules=self._rules(), earlier=self._earlier, **options)
-
-    def _assemble(self, labels: list[Label]) -> tuple[Assembly, Assembly | None]:
-        """The checked pipeline, and any other that teaches it."""
-        plugins = _plugin_files(self.plugins)
-        assembly, teaching = assemble_with_teacher(self.pipeline, self.settings, plugins, self.knowledge, self.teacher)
-        check_before_fitting(assembly, labels, self._rules())
-        if self.cluster:
-            from zsc.distributed.driver import check_cluster
-
-            check_cluster(self.cluster, assembly.recipe().without(TEACHER.key))
-        return assembly, teaching
+    def _prepared(self, texts: Iterable[Any], y: Iterable[Any] | None, *, answered: bool = False) -> Prepared:
+        return prepare(self.get_params(deep=False), self._rules(), self._earlier, texts, y, answered)
 
     def _fitted(self) -> ModelInUse:
         if not self.__sklearn_is_fitted__():
@@ -309,7 +306,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return replace(self._fitted().session, device=self.device, cache=self.cache, progress=self.progress)
 
     def _rules(self) -> Rules:
-        return Rules(self.multi_label, self.abstain, self.other, self.min_confidence)
+        return Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents)
 
     def _checked_rules(self) -> Rules:
         """The rules can be changed after the fit, so they are checked again whenever they differ from the fit's."""
@@ -328,7 +325,8 @@ def model_of(classifier: Classifier) -> Model | None:
 
 
 def pipeline_name(classifier: Classifier) -> str:
-    return str(classifier.pipeline) if isinstance(classifier.pipeline, str | Path) else "a recipe"
+    pipeline = (classifier.__sklearn_is_fitted__() and classifier._fit.pipeline) or classifier.pipeline
+    return str(pipeline) if isinstance(pipeline, str | Path) else "a recipe"
 
 
 def vectors_of(classifier: Classifier, texts: Iterable[Any]) -> Array | None:
@@ -348,7 +346,3 @@ def with_predictions(
         if text is None or prediction is None:
             raise ZscError("The texts and the predictions differ in length. Give one prediction for each text.")
         yield text, prediction
-
-
-def _plugin_files(plugins: Sequence[Path | str] | Path | str) -> tuple[Path, ...]:
-    return tuple(Path(file).resolve() for file in ([plugins] if isinstance(plugins, str | Path) else plugins))

@@ -1,7 +1,7 @@
 """From scores to answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Array
+from zsc.model.hierarchy import has_levels, parent_of
 from zsc.model.labels import SEPARATOR, label_key
 from zsc.parts.guards import Guard
 
@@ -29,12 +30,20 @@ class Prediction:
     """The whole answer, best first. It has several labels only with `multi_label`."""
     ranking: tuple[tuple[str, float], ...] = ()
     """The `top_k` best labels, with their probabilities."""
+    non_answer: bool = False
+    """Whether the cleaners found nothing to classify in the text, as in "n/a". The other fields have their defaults."""
+    parents: tuple[str, ...] = ()
+    """With `parents`, the parents of `labels`, each once."""
+    parent_confidence: float | None = None
+    """With `parents`, the chance that the best label's parent is right: the sum of its labels' probabilities."""
 
 
 class Outcome(NamedTuple):
     """What a model makes of a chunk of texts, a row each. A blank text's probabilities are even."""
 
     blank: Array
+    non_answer: Array
+    """Which of the blank texts had something in them before they were cleaned."""
     is_example: Array
     probabilities: Array
     fits: Array | None
@@ -49,6 +58,7 @@ class Rules:
     abstain: bool = False
     other: str | None = None
     min_confidence: float = 0.0
+    parents: bool = False
 
     def check(self, ids: list[str], stages: Sequence[Guard]) -> None:
         """`stages` are the scorer and those that follow it."""
@@ -71,6 +81,11 @@ class Rules:
                     f"{flag} needs to know which labels fit a text, and {stages[-1].name!r}, this pipeline's last "
                     f"stage, only ranks them. Fit with --set clusterer=calibrated{inner}, or use --min-confidence."
                 )
+        if self.parents and not has_levels(ids):
+            raise ZscError(
+                "--parents needs labels that have a parent. Write them as in 'Billing > Refund', or give a labels "
+                "sheet with the columns Theme and Code."
+            )
         for label in ids if self.multi_label else ():
             if SEPARATOR in label:
                 raise ZscError(
@@ -87,9 +102,10 @@ class Rules:
     def decide(self, outcome: Outcome, ids: list[str], top_k: int) -> list[Prediction]:
         predictions = []
         withheld = self.withheld(outcome)
+        parents = np.array(list(map(parent_of, ids)) if self.parents else [])
         for row, probabilities in enumerate(outcome.probabilities):
             if outcome.blank[row]:
-                predictions.append(Prediction())
+                predictions.append(Prediction(non_answer=bool(outcome.non_answer[row])))
                 continue
             best = _best(probabilities, max(top_k, 2))
             if withheld[row]:
@@ -103,7 +119,12 @@ class Rules:
             runner_up = next(ids[column] for column in best if ids[column] != label)
             ranking = tuple((ids[column], float(probabilities[column])) for column in best[:top_k])
             confidence = 1.0 if outcome.is_example[row] else min(float(probabilities[best[0]]), _ALMOST_SURE)
-            predictions.append(Prediction(label, confidence, runner_up, labels, ranking))
+            prediction = Prediction(label, confidence, runner_up, labels, ranking)
+            if self.parents:
+                share = min(float(probabilities[parents == parents[best[0]]].sum()), _ALMOST_SURE)
+                own = tuple(dict.fromkeys(map(parent_of, labels)))
+                prediction = replace(prediction, parents=own, parent_confidence=max(share, confidence))
+            predictions.append(prediction)
         return predictions
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from zsc.contract.kinds import ENCODER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, TEACHER
+from zsc.contract.kinds import CLEANER, ENCODER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, TEACHER
 from zsc.contract.task import Array, Label, Scores, State, Task
 from zsc.model.choosing import POOL_ROWS
+from zsc.model.cleaning import Cleaning
 from zsc.model.decisions import Rules
 from zsc.model.estimate import Estimate, estimate
 from zsc.model.groundwork import Groundwork, lay_groundwork
@@ -16,7 +17,7 @@ from zsc.model.texts import draw_sample, text_digest
 from zsc.model.training_data import Examples, Known, with_examples
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
-from zsc.runtime.console import notice
+from zsc.runtime.console import notice, warn
 
 
 class Fitted(NamedTuple):
@@ -38,11 +39,20 @@ class Fitter:
     """Fits one recipe to one task's texts, as often as there are new examples."""
 
     def __init__(
-        self, assembly: Assembly, task: Task, fit_rows: int, earlier: Groundwork | None = None, *, taught: bool = False
+        self,
+        assembly: Assembly,
+        task: Task,
+        given: Examples,
+        fit_rows: int,
+        earlier: Groundwork | None = None,
+        *,
+        taught: bool = False,
     ) -> None:
-        """`task` has no examples. `taught` says that a teacher will give some."""
-        self.task, self._assembly, self._fit_rows, self._taught = task, assembly, fit_rows, taught
-        self._earlier = earlier
+        """`task` has no examples, and `given` are the user's own. `taught` says that a teacher will give more."""
+        self._assembly, self._fit_rows, self._taught, self._earlier = assembly, fit_rows, taught, earlier
+        self._cleaning = Cleaning(assembly)
+        self.task = self._cleaning.without_non_answers(task, given)
+        self._clean_task = self._cleaning.task(self.task)
         self._groundwork: Groundwork | None = None
         self.rival = _rival_of_the_learner(assembly, taught)
         self.learner: Any = None if self.rival else next(iter(assembly.stage(LEARNER)), None)
@@ -51,14 +61,19 @@ class Fitter:
         """`known` has earlier examples that keep their labels, and `chosen` says that zsc chose some examples."""
         if examples and self.rival:
             notice(f"The learner is left out, because {self.rival!r} may learn from the examples itself.")
-        groundwork, found = self._laid(examples), None
+        if examples and self.task.scale and not self.learner:
+            warn("Without a learner, the steps are learnt from the examples alone, and --scale has no effect.")
+        clean = self._cleaning.examples(examples)
+        groundwork, found = self._laid(clean), None
         states, stages = dict(groundwork.states), self._assembly.first_stages()
         if self.learner and examples:
-            task, scores, states[self.learner.name], left_out = self._learn(groundwork, examples)
+            task, scores, states[self.learner.name], left_out = self._learn(groundwork, clean)
             stages.append(self.learner)
-            found = None if left_out is None else estimate(task, scores, left_out, chosen=chosen)
+            if left_out is not None:
+                found = estimate(self._as_written(task, examples), scores, left_out, chosen=chosen)
 
-        models = {part.name: info for part in self._assembly.parts_of(stages) if (info := part.info())}
+        parts = self._assembly.parts_of([*self._assembly.stage(CLEANER), *stages])
+        models = {part.name: info for part in parts if (info := part.info())}
         recipe = self._assembly.recipe().without(TEACHER.key)
         if self.rival:
             # A saved recipe names its learner as a user would, so a new fit would no longer leave it out.
@@ -77,11 +92,13 @@ class Fitter:
             seed=self.task.seed,
             fit_rows=self._fit_rows,
             about=self.task.about,
+            scale=tuple(self.task.scale),
         )
         return Fitted(model, groundwork, found)
 
     def probabilities(self, examples: Examples, texts: Sequence[str]) -> Array:
         """What a fit to these examples would give the texts."""
+        examples, texts = self._cleaning.examples(examples), self._cleaning.texts(texts)
         groundwork = self._laid(examples)
         scores = groundwork.scores(self._assembly, texts)
         if self.learner and examples:
@@ -91,20 +108,26 @@ class Fitter:
 
     def views(self, texts: Sequence[str]) -> list[Array]:
         parts = self._assembly.parts_of(self._assembly.first_stages())
-        return [part.encode(texts) for part in parts if part.kind == ENCODER]
+        return [part.encode(self._cleaning.texts(texts)) for part in parts if part.kind == ENCODER]
+
+    def _as_written(self, task: Task, examples: Examples) -> Task:
+        """The learner's task with the examples' original texts, by which the user knows them."""
+        originals = dict(zip(self._cleaning.texts(list(examples)), examples, strict=True))
+        texts = [originals.get(text, text) for text in task.texts]
+        return with_examples(replace(task, texts=texts), {text: examples[text] for text in originals.values()})
 
     def _laid(self, examples: Examples) -> Groundwork:
         if not self.learner:
-            return lay_groundwork(self._assembly, with_examples(self.task, examples))
+            return lay_groundwork(self._assembly, with_examples(self._clean_task, examples))
         if self._groundwork is None:
             # The sample is the same whichever of the texts have labels.
-            texts = draw_sample(chain(self.task.texts, examples), self._fit_rows, self.task.seed)
+            texts = draw_sample(chain(self._clean_task.texts, examples), self._fit_rows, self.task.seed)
             task = replace(self.task, texts=texts, learner_follows=bool(examples) or self._taught)
             self._groundwork = lay_groundwork(self._assembly, task, self._earlier)
         return self._groundwork
 
     def _learn(self, groundwork: Groundwork, examples: Examples) -> tuple[Task, Scores, State, Array | None]:
-        unlabelled = islice((text for text in self.task.texts if text not in examples), POOL_ROWS)
+        unlabelled = islice((text for text in self._clean_task.texts if text not in examples), POOL_ROWS)
         texts = [*unlabelled, *draw_sample(examples, len(examples), self.task.seed)]
         task = with_examples(replace(groundwork.task, texts=texts, learner_follows=False), examples)
         scores = groundwork.scores(self._assembly, texts)

@@ -11,6 +11,8 @@ from typing import Any
 
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Label
+from zsc.model.hierarchy import child_of
+from zsc.model.questions import negation_of
 from zsc.model.texts import clean_text, normalised
 from zsc.runtime.console import warn
 
@@ -42,6 +44,11 @@ def label_key(label: str) -> str:
 
 def topic_labels(given: Iterable[str | Label], other: str | None) -> list[Label]:
     """The labels that texts are matched with: checked, sorted, named, and without the catch-all."""
+    return sorted(labels_in_order(given, other), key=lambda label: label.id)
+
+
+def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Label]:
+    """The same labels, in the order given. A single label X gets "not X" before it."""
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
         raise ZscError(f"The labels are one {type(given).__name__}. Give a list of strings or of zsc.Label.")
     labels: dict[str, Label] = {}
@@ -60,12 +67,17 @@ def topic_labels(given: Iterable[str | Label], other: str | None) -> list[Label]
                 )
     else:
         labels.pop(label_key(other), None)
-    if len(labels) < 2:
-        besides = "" if other is None else f" besides {other!r}"
+    found = list(labels.values())
+    if not found:
+        raise ZscError(f"There are no labels{'' if other is None else f' besides {other!r}'}. Name at least one.")
+    if len(found) > 1:
+        return found
+    if other is not None:
         raise ZscError(
-            f"At least two labels are needed{besides}, and there {'is one' if labels else 'are none'}. Add more."
+            f"With the single label {found[0].id!r}, all other texts get {negation_of(found[0]).id!r}. "
+            "Leave out --other, or add more labels."
         )
-    return sorted(labels.values(), key=lambda label: label.id)
+    return [negation_of(found[0]), *found]
 
 
 class LabelFinder:
@@ -75,7 +87,7 @@ class LabelFinder:
         self._ids = [label.id for label in labels] + ([] if other is None else [other])
         self._several = several
         # A name that only one label has stands for that label, as it does after two labels were merged.
-        names = [(key, label.id) for label in labels for key in set(map(label_key, label.names))]
+        names = [(key, label.id) for label in labels for key in set(map(label_key, (*label.names, child_of(label.id))))]
         owners = Counter(key for key, _ in names)
         self._by_key = {key: label for key, label in names if owners[key] == 1}
         self._by_key |= {label_key(label): label for label in self._ids}

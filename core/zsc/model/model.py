@@ -37,6 +37,8 @@ class Model:
     fit_rows: int
     text_columns: tuple[str, ...] = ()
     about: str = ""
+    # The labels' ids with the lowest first, if they are a scale.
+    scale: tuple[str, ...] = ()
 
     @property
     def ids(self) -> list[str]:
@@ -65,6 +67,8 @@ class Model:
         model = TypeAdapter(cls).validate_python({**content, "recipe": recipe, "states": states or content["states"]})
         if not stages or not model.states.keys() <= set(stages) or stages[0] not in model.states:
             raise ValueError("its recipe does not match what was learnt")
+        if model.scale and sorted(model.scale) != model.ids:
+            raise ValueError("its scale does not match its labels")
         if len(model.words) != len(model.labels) or not {*sum(set(model.known.values()), ())} <= {*model.ids}:
             raise ValueError("its labels are not those that it was fitted with")
         return model

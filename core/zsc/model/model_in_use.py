@@ -11,6 +11,7 @@ from zsc.model.groundwork import Groundwork
 from zsc.model.model import Model
 from zsc.model.predictor import Predictor
 from zsc.model.texts import in_chunks
+from zsc.recipes.draft import PipelineSpec
 from zsc.runtime.console import notice
 from zsc.runtime.session import Session
 
@@ -26,6 +27,8 @@ class ModelInUse:
     loaded: Predictor | None = None
     estimate: Estimate | None = None
     groundwork: Groundwork | None = None
+    # The pipeline that the fit used, which the default may have chosen for the texts' language.
+    pipeline: PipelineSpec | None = None
     _loading: threading.Lock = field(default_factory=threading.Lock)
 
     def predictor(self) -> Predictor:

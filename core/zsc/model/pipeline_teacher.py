@@ -55,5 +55,5 @@ class _PipelineTeacher:
                 "--multi-label, --abstain and --other. A teacher such as auto, nli or chat can give several or none."
             )
             rules = Rules()
-        fitter = Fitter(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), _FIT_ROWS)
+        fitter = Fitter(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), self.examples, _FIT_ROWS)
         yield _Lesson(Predictor(fitter.fit(self.examples, {}, rules).model, self.assembly), rules)

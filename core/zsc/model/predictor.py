@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import ENCODER
+from zsc.contract.kinds import CLEANER, ENCODER
 from zsc.contract.task import Array, Scores
+from zsc.model.cleaning import cleaned
 from zsc.model.decisions import Outcome
 from zsc.model.model import Model
 from zsc.model.texts import text_digest
@@ -20,9 +21,9 @@ class Predictor:
 
     def __init__(self, model: Model, assembly: Assembly | None = None) -> None:
         assembly = assembly or assemble(model.recipe)
-        self.model = model
+        self.model, self._assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
-        self._parts = assembly.parts_of(self.stages)
+        self._parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
         check_parts(self._parts)
         self._check_models()
         self._columns = {label: column for column, label in enumerate(model.ids)}
@@ -31,15 +32,18 @@ class Predictor:
         self._corrections = list(loaded)
 
     def __call__(self, texts: Sequence[str]) -> Outcome:
-        """The texts are clean; some may be blank."""
+        """The texts are normalised; some may be blank."""
         known = self.model.known
-        blank = np.array([not text for text in texts], dtype=bool)
         probabilities = np.full((len(texts), len(self._columns)), 1 / len(self._columns))
         digests = [text_digest(text).hex() for text in texts] if known else [""] * len(texts)
         is_example = np.array([digest in known for digest in digests], dtype=bool)
+        empty = np.array([not text for text in texts], dtype=bool)
+        cleaning = zip(texts, cleaned(self._assembly, texts), is_example, strict=True)
+        texts = [clean or (text if labelled else "") for text, clean, labelled in cleaning]
+        blank = np.array([not text for text in texts], dtype=bool)
         places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, texts)))}
         if not places:
-            return Outcome(blank, is_example, probabilities, None, 0)
+            return Outcome(blank, blank & ~empty, is_example, probabilities, None, 0)
 
         distinct, rows = list(places), [places[text] for text in texts if text]
         scores = self.scores(distinct)
@@ -59,10 +63,12 @@ class Predictor:
                 probabilities[row] = given / given.sum()
                 if fits is not None:
                     fits[row] = given
-        return Outcome(blank, is_example, probabilities, fits, int(self._too_long(distinct)[rows].sum()))
+        return Outcome(
+            blank, blank & ~empty, is_example, probabilities, fits, int(self._too_long(distinct)[rows].sum())
+        )
 
     def scores(self, texts: Sequence[str]) -> Scores:
-        """What the stages make of texts, none of which is blank."""
+        """What the stages make of cleaned texts, none of which is blank."""
         # A local model's files can be replaced while a classifier is in use.
         self._check_models()
         scores = self._score(texts)
@@ -72,6 +78,7 @@ class Predictor:
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
         """The texts' vectors from each encoder that prediction uses, or from the first `most` of them."""
+        texts = [clean or text for text, clean in zip(texts, cleaned(self._assembly, texts), strict=True)]
         return [part.encode(texts) for part in [part for part in self._parts if part.kind == ENCODER][:most]]
 
     def _too_long(self, texts: list[str]) -> Array:

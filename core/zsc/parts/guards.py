@@ -65,6 +65,12 @@ class Guard:
         return list(dict.fromkeys([self, *(inner for held in self.held for inner in held.with_held())]))
 
 
+class CleanerGuard(Guard):
+    def clean(self, texts: Sequence[str]) -> list[str]:
+        with blamed_on(self.title):
+            return outputs.checked_texts(self.part.clean(list(texts)), len(texts))
+
+
 class EncoderGuard(Guard):
     def encode(self, texts: Sequence[str]) -> Array:
         def compute(new: list[str]) -> Array:
@@ -178,6 +184,7 @@ class TeacherGuard(Guard):
 
 
 _GUARDS = {
+    kinds.CLEANER: CleanerGuard,
     kinds.ENCODER: EncoderGuard,
     kinds.KNOWLEDGE: KnowledgeGuard,
     kinds.EXPANDER: ExpanderGuard,

@@ -15,6 +15,17 @@ class WrongOutputError(Exception):
     """A part returned something wrong. The message is written to follow the words "The part returned"."""
 
 
+def checked_texts(texts: Any, count: int) -> list[str]:
+    if isinstance(texts, str | Mapping) or not isinstance(texts, Iterable):
+        raise WrongOutputError(f"a {type(texts).__name__}, where a list of texts is expected")
+    if len(texts := list(texts)) != count:
+        raise WrongOutputError(f"{len(texts)} texts for {count}")
+    for text in texts:
+        if not isinstance(text, str):
+            raise WrongOutputError(f'{text!r} as a text; "" means that there is nothing to classify')
+    return list(map(str, texts))
+
+
 def checked_vectors(vectors: Any, count: int) -> Array:
     return _matrix(vectors, "vectors", count, None).astype(np.float32, copy=False)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.kinds import (
+    CLEANER,
     CLUSTERER,
     ENCODER,
     KINDS,
@@ -64,7 +65,7 @@ class Assembly:
 
     def scoring_parts(self) -> list[Any]:
         """The parts that prediction may need."""
-        return self.parts_of(self.scoring_stages())
+        return self.parts_of([*self.stage(CLEANER), *self.scoring_stages()])
 
     @staticmethod
     def parts_of(stages: Iterable[Guard]) -> list[Any]:

@@ -8,7 +8,17 @@ from typing import Any, Self
 from zsc.contract.kinds import KINDS
 from zsc.parts.options import NONE, as_list, plain
 
-DEFAULT_PIPELINE = "auto"
+
+class _Unchosen(str):
+    """Equal to the name, but tells a default from a user's choice of the same pipeline, in copies and pickles too."""
+
+
+DEFAULT_PIPELINE: str = _Unchosen("auto")
+PIPELINE_FOR_OTHER_LANGUAGES = "multilingual"
+
+
+def is_the_default(pipeline: object) -> bool:
+    return isinstance(pipeline, _Unchosen)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from zsc.analysis.summary import subtotals
 from zsc.report.tally import Report
 from zsc.report.text_map import Encode, map_texts
 
@@ -28,7 +29,8 @@ class Section:
     def __init__(self, report: Report, encode: Encode) -> None:
         self.report = report
         self.scored = report.rows - report.blank
-        self.topics = sorted(report.words, key=lambda label: (-report.counts[label], label))
+        self.topics = list(report.scale) or sorted(report.words, key=lambda label: (-report.counts[label], label))
+        self.families = subtotals(self.topics, report.parents) if report.parents else {}
         # These stand for withheld answers: rows with no label, and rows with the catch-all label.
         self.leftovers = [label for label in report.counts if label not in report.words]
         self.unused = sum(not report.counts[label] for label in self.topics)

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from zsc.analysis.metrics import NO_LABEL, Reliability
@@ -51,9 +52,12 @@ class Leaders:
 class Report:
     """The counts and sample rows of one pipeline on one table. `words` has every label except the catch-all."""
 
-    def __init__(self, title: str, pipeline: str, words: Verbalizer, seed: int) -> None:
+    def __init__(self, title: str, pipeline: str, words: Verbalizer, seed: int, scale: Sequence[str] = ()) -> None:
         self.title, self.pipeline, self.words, self.seed = title, pipeline, words, seed
-        self.rows = self.blank = 0
+        self.scale = scale
+        # The non-answers are among the blank rows.
+        self.rows = self.blank = self.non_answers = 0
+        self.parents = Counter[str]()
         self.has_several_labels = False
         self.counts = Counter[str]()
         self.confidence_total = self.highest_confidence = 0.0
@@ -72,12 +76,14 @@ class Report:
         confidence = prediction.confidence
         if confidence is None:
             self.blank += 1
+            self.non_answers += prediction.non_answer
             return
         row = Row(self.rows, text.strip()[:_CHARACTERS_KEPT], prediction, truth)
         (best, _), (second, second_chance) = prediction.ranking[:2]
 
         for label in prediction.labels or (row.label,):
             self.counts[label] += 1
+        self.parents.update(prediction.parents)
         self.has_several_labels |= len(prediction.labels) > 1
         self.confidence_total += confidence
         self.highest_confidence = max(self.highest_confidence, confidence)

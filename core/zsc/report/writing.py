@@ -9,7 +9,7 @@ from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
 from zsc.analysis.summary import shortfalls
 from zsc.contract.errors import ZscError
-from zsc.model.classifier import Classifier, pipeline_name, vectors_of, with_predictions
+from zsc.model.classifier import Classifier, model_of, pipeline_name, vectors_of, with_predictions
 from zsc.model.decisions import Prediction
 from zsc.report.page import write_page
 from zsc.report.tally import Report
@@ -48,7 +48,9 @@ def write_comparison(evaluations: Sequence[Evaluation], path: Path | str, *, tit
 
 
 def _report(classifier: Classifier, title: str) -> Report:
-    return Report(title, Path(pipeline_name(classifier)).name, classifier.words_, classifier.seed)
+    words, model = classifier.words_, model_of(classifier)
+    assert model
+    return Report(title, Path(pipeline_name(classifier)).name, words, classifier.seed, model.scale)
 
 
 def _write(path: Path | str, sections: list[tuple[Classifier, Report]], noticed: list[str]) -> None:

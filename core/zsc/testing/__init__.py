@@ -1,6 +1,7 @@
 """Contract checks for a plugin's parts, and toys to run them on."""
 
 from zsc.testing.checks import (
+    check_cleaner,
     check_clusterer,
     check_encoder,
     check_expander,
@@ -15,6 +16,7 @@ from zsc.testing.toys import ToyEncoder, ToySource, toy_task
 __all__ = [
     "ToyEncoder",
     "ToySource",
+    "check_cleaner",
     "check_clusterer",
     "check_encoder",
     "check_expander",

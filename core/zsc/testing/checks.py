@@ -11,7 +11,17 @@ from typing import Any
 import numpy as np
 
 from zsc.contract import kinds
-from zsc.contract.protocols import Clusterer, Encoder, Expander, KnowledgeSource, Learner, Refiner, Scorer, Teacher
+from zsc.contract.protocols import (
+    Cleaner,
+    Clusterer,
+    Encoder,
+    Expander,
+    KnowledgeSource,
+    Learner,
+    Refiner,
+    Scorer,
+    Teacher,
+)
 from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Word
 from zsc.model import storage
 from zsc.model.decisions import Rules
@@ -25,6 +35,21 @@ from zsc.testing.toys import ToyEncoder, ToySource, toy_task
 # A model in half precision or int8 rounds differently in batches of different shapes.
 _ROUNDING = 0.02
 _ODD_TEXTS = ["x", "?!", "Ça coûte 5 €\n\t{0} <b> 東京 🙂", "a very long text " * 400]
+
+
+def check_cleaner(cleaner: Cleaner) -> None:
+    """A text for any text, the same on every call and in every batch. Plain sentences must not become blank."""
+    with checking(cleaner, kinds.CLEANER):
+        plain = list(toy_task().texts[:8])
+
+        def clean(batch: list[str]) -> list[str]:
+            return outputs.checked_texts(untouched(cleaner.clean, batch), len(batch))
+
+        texts = [*plain, *_ODD_TEXTS]
+        cleaned = clean(texts)
+        require(all(map(str.strip, cleaned[: len(plain)])), "leaves nothing of a plain text")
+        require(clean(texts) == cleaned, "gives other texts on a second call")
+        require([clean([text])[0] for text in texts] == cleaned, "cleans a text differently alone than in a batch")
 
 
 def check_encoder(encoder: Encoder) -> None:

@@ -1,5 +1,6 @@
 """The `anchored` clusterer."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
@@ -7,11 +8,18 @@ import numpy as np
 from annotated_types import Gt
 
 import zsc
+from zsc_plugins.auto.advantage import advantage
 from zsc_plugins.auto.mixture import fit_mixture, log_odds
+from zsc_plugins.auto.on_axis import fit_on_axis, load_on_axis
+from zsc_plugins.standard.axes.poles import lies_on_an_axis
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
+from zsc_plugins.standard.subjects.further import Reader, fit_further, load_further
 
-_TRIAL_ROUNDS, _ROUNDS = 4, 15
+_TRIAL_ROUNDS, _ROUNDS = 3, 15
+_BIAS_TRIALS = 5
+# Below this confidence, --multi-label also gives the labels that nearly tie with the best for the whole text.
+_UNSURE = 0.5
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,8 @@ class Anchored(Calibrating):
 
     pull: Annotated[float, Gt(0)] = 2.0
     """How much the scores count against the mixture's log likelihood."""
+    piece_scorer: zsc.Scorer | None = None
+    """With --multi-label, this scorer reads each sentence and clause, to find a text's further subjects."""
 
     reads_made_up_texts: ClassVar[bool] = True
     state_version: ClassVar[int] = 2
@@ -27,13 +37,47 @@ class Anchored(Calibrating):
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:
         """Version 1 lacks some of the constants that prediction reads. These are the values that they had."""
         neighbours = min(20, len(state["correction"]["directions"]) // 5) + 1
+        # The seventh feature of a row came later.
+        weights = np.insert(state["confidence"]["weights"], 6, 0.0)
         added: dict[str, zsc.State] = {
             "correction": {"neighbours": neighbours, "familiarity_power": 3},
             "scope": {"nearness": 1.0},
-            "confidence": {"rest_temperature": 2.0},
+            "confidence": {"rest_temperature": 2.0, "weights": weights},
             "probe": {"doubtful": [0.5, 0.7], "unreadable": 0.5},
         }
         return {**state, **{name: {**state[name], **constants} for name, constants in added.items()}}
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
+        if lies_on_an_axis(task):
+            return {"axis": fit_on_axis(self._views, task, scores, self.smoothing, self.english_only)}
+        state = super().fit(words, task, scores)
+        if not (task.multi_label and self.piece_scorer):
+            return state
+        best = self.judge(state)(task.texts, scores).logits.argmax(axis=1)
+        further = fit_further(self._reader(), words, task, best, state["correction"]["bias"])
+        return {**state, "further": {**further, "unsure": _UNSURE}}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
+        if "axis" in state:
+            return load_on_axis(self._views, state["axis"])
+        correct = super().load(state)
+        if "further" not in state:
+            return correct
+        further = load_further(self._reader(), state["further"])
+
+        def with_further_subjects(texts: Sequence[str], scores: zsc.Scores) -> zsc.Scores:
+            result = correct(texts, scores)
+            is_best = np.arange(result.logits.shape[1]) == result.logits.argmax(axis=1)[:, None]
+            unsure = result.probabilities.max(axis=1, keepdims=True) < state["further"]["unsure"]
+            more = further(texts, result.logits.argmax(axis=1))
+            fits = (result.fits & (is_best | unsure)) | more | (is_best & more.any(axis=1, keepdims=True))
+            return zsc.Scores(result.logits, fits)
+
+        return with_further_subjects
+
+    def _reader(self) -> Reader:
+        assert self.piece_scorer
+        return Reader(self.piece_scorer, self.encoders[0])
 
     def _fit_correction(
         self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores, sample: Sample
@@ -48,7 +92,11 @@ class Anchored(Calibrating):
             return fitted_with(sample.bias(None), _ROUNDS)
         # A short trial shows how uneven the classes are.
         *_, trial = fitted_with(np.zeros(len(task.labels), np.float32), _TRIAL_ROUNDS)
-        return fitted_with(sample.bias(trial.argmax(axis=1)), _ROUNDS)
+        bias = first_guess = sample.bias(trial.argmax(axis=1))
+        for _ in range(_BIAS_TRIALS):
+            *_, trial = fitted_with(bias, _TRIAL_ROUNDS)
+            bias = advantage(sample, trial.argmax(axis=1), first_guess)
+        return fitted_with(bias, _ROUNDS)
 
     def _load_correction(self, state: zsc.State) -> Correct:
         return lambda texts, scores, evidence: _logits(state, evidence)

@@ -6,7 +6,7 @@ import zsc
 from zsc_plugins.standard.calibration.evidence import Sample
 from zsc_plugins.standard.discriminant import fit_discriminant, log_likelihood, soft_shares
 
-_START_SHARPNESS = 8.0
+_START_SHARPNESS = 4.0
 # Above 1, since the likelihood counts correlated directions more than once.
 _SHARE_WEIGHT = 1.5
 _UNSEEN_ROWS = 0.5

@@ -30,6 +30,7 @@ class Entailment(Pretrained):
     """The sentence that a text should imply, known as the hypothesis. `{}` stands for the label's names."""
 
     gives_fits: ClassVar[bool] = True
+    reads_negation: ClassVar[bool] = True
     state_version: ClassVar[int] = 2
 
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from annotated_types import Gt
 
 import zsc
+from zsc_plugins.standard.axes.poles import lies_on_an_axis
+from zsc_plugins.standard.axes.question import fit_question, load_question
+from zsc_plugins.standard.axes.scale import fit_scale, load_scale
 
 _MOST_TEXTS = 2000
 # How many of the user's texts it takes to count as much as the background does.
@@ -23,6 +26,8 @@ class Blend:
     weights: tuple[Annotated[float, Gt(0)], ...] = ()
     """One weight for each scorer, in the same order. If the list is empty, the scorers count equally."""
 
+    reads_axes: ClassVar[bool] = True
+
     def check(self) -> None:
         if self.weights and len(self.weights) != len(self.scorers):
             raise zsc.ZscError(
@@ -31,18 +36,26 @@ class Blend:
             )
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
+        weights = np.array(self.weights or [1.0] * len(self.scorers))
+        if lies_on_an_axis(task):
+            if task.scale:
+                return {"scale": fit_scale(self.scorers, words, task)}
+            return {"question": fit_question(self.scorers, weights, words, task)}
+
         states = [scorer.fit(words, task) for scorer in self.scorers]
         loaded = [scorer.load(state) for scorer, state in zip(self.scorers, states, strict=True)]
         own = np.stack([score(task.texts[:_MOST_TEXTS]).logits for score in loaded])
         background = np.stack([score(zsc.background_texts()).logits for score in loaded])
-
-        weights = np.array(self.weights or [1.0] * len(self.scorers))
-        weights /= [_spread(*pair) for pair in zip(own, background, strict=True)]
-        weights /= _spread(np.tensordot(weights, own, 1), np.tensordot(weights, background, 1))
+        weights /= [spread_with_background(*pair) for pair in zip(own, background, strict=True)]
+        weights /= spread_with_background(np.tensordot(weights, own, 1), np.tensordot(weights, background, 1))
         # Some names score high for any text. What ordinary texts get is no evidence for a label.
         return {"states": states, "weights": weights.tolist(), "baseline": weights @ background.mean(axis=1)}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        if "scale" in state:
+            return load_scale(self.scorers, state["scale"])
+        if "question" in state:
+            return load_question(self.scorers, state["question"])
         loaded = [scorer.load(own) for scorer, own in zip(self.scorers, state["states"], strict=True)]
 
         def blended(texts: Sequence[str]) -> zsc.Scores:
@@ -52,7 +65,7 @@ class Blend:
         return blended
 
 
-def _spread(own: zsc.Array, background: zsc.Array) -> float:
+def spread_with_background(own: zsc.Array, background: zsc.Array) -> float:
     variance = np.average([telling_variance(own), telling_variance(background)], weights=[len(own), _BACKGROUND_WEIGHT])
     return float(np.sqrt(variance)) or 1.0
 

@@ -55,7 +55,8 @@ class Calibrating(ABC):
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         count, labels = scores.logits.shape
-        views = self._views([*task.texts, *(example.text for example in task.examples)])
+        texts = [*task.texts, *(example.text for example in task.examples)]
+        views = self._views(texts)
         columns = {label: column for column, label in enumerate(task.ids)}
         known = np.zeros((count + len(task.examples), labels), np.float32)
         known[np.arange(count, len(known)), np.array([columns[label] for _, label in task.examples], int)] = 1
@@ -82,11 +83,11 @@ class Calibrating(ABC):
             "probe": fit_probe(self._views, self.english_only),
         }
 
-        judged = _judgement(state, views, evidence, logits)
+        judged = _judgement(state, texts, views, evidence, logits)
         cautions.warn_of_unreadable(task.texts, judged.unreadability[:count], self.english_only)
         if not task.learner_follows:
             cautions.warn_of_twins(self.encoders[0], task)
-            cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count])
+            cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count], task)
         return state
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
@@ -107,7 +108,8 @@ class Calibrating(ABC):
             added = made_up_scores(made_up, views) if made_up else np.zeros(scores.logits.shape, np.float32)
             scaled = _scaled(state["scale"] * scores.logits, made_up, added)
             evidence = evidence_for(correction, place(views, state["space"]), scaled)
-            return _judgement(state, views, evidence, with_made_up(made_up, correct(texts, scores, evidence), added))
+            logits = with_made_up(made_up, correct(texts, scores, evidence), added)
+            return _judgement(state, texts, views, evidence, logits)
 
         return judgement
 
@@ -124,9 +126,11 @@ def _scaled(scores: zsc.Array, made_up: zsc.State | None, added: zsc.Array) -> z
     return np.asarray(made_up["share"] * (scores + added) if made_up else scores, np.float32)
 
 
-def _judgement(state: zsc.State, views: list[zsc.Array], evidence: Evidence, logits: zsc.Array) -> Judgement:
+def _judgement(
+    state: zsc.State, texts: Sequence[str], views: list[zsc.Array], evidence: Evidence, logits: zsc.Array
+) -> Judgement:
     best = logits.argmax(axis=1)
-    levels, doubt = levels_of(state["scope"], evidence, best), unreadability(state["probe"], views)
+    levels, doubt = levels_of(state["scope"], evidence, best), unreadability(state["probe"], texts, views)
     features = features_of(state["confidence"], evidence, logits, levels)
     chances = (1 - doubt) * chance_right(state["confidence"], features)
     fits = fitting(state["scope"], evidence, best, levels) & (doubt <= state["probe"]["unreadable"])[:, None]

@@ -10,8 +10,8 @@ from zsc_plugins.standard.calibration.readability import UNREADABLE
 _TWIN_COSINE = 0.85
 _PAIRS_SHOWN = 3
 _UNREADABLE_SHARE = 0.02
-# A result is reliable if its mean confidence is at least this share of the way from guessing to certainty.
-_RELIABLE = 0.45
+# A result is reliable if its mean confidence is this high, and this far above guessing.
+_RELIABLE, _ABOVE_GUESSING = 0.6, 0.15
 
 
 def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
@@ -44,12 +44,19 @@ def warn_of_unreadable(texts: Sequence[str], unreadability: zsc.Array, english_o
         )
 
 
-def warn_if_unreliable(chances: zsc.Array, fits: zsc.Array) -> None:
+def is_unreliable(mean_confidence: float, labels: int) -> bool:
+    return mean_confidence < max(_RELIABLE, 1 / labels + _ABOVE_GUESSING)
+
+
+def warn_if_unreliable(chances: zsc.Array, fits: zsc.Array, task: zsc.Task) -> None:
     guessing = 1 / fits.shape[1]
-    if chances.mean() < guessing + _RELIABLE * (1 - guessing):
+    if is_unreliable(chances.mean(), fits.shape[1]):
         cause = f"only about {max(chances.mean(), guessing):.0%} of the answers are likely to be right"
     elif fits.any(axis=1).mean() < 0.5:
         cause = f"{1 - fits.any(axis=1).mean():.0%} of the texts seem to fit none of the labels"
     else:
         return
-    zsc.warn(f"The result is unreliable: {cause}. Try plainer names, descriptions, more labels or a few --examples.")
+    fix = "label about 200 rows, with --teacher ask or --examples"
+    if not (task.examples or task.scale or any(label.words or label.texts for label in task.labels)):
+        fix = f"say what the names mean, with words of your own or --knowledge chat-words, or {fix}"
+    zsc.warn(f"The result is unreliable: {cause}. To improve it, {fix}.")

@@ -9,8 +9,10 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.calibration.evidence import Evidence
 
-ROW_FEATURES = ("result_margin", "smoothed_margin", "own_margin", "vote", "level", "familiarity")
-FILE_FEATURES = ("agreement", "mean_vote", "mean_margin", "labels", "trust", "examples")
+ROW_FEATURES = ("result_margin", "smoothed_margin", "own_margin", "vote", "level", "familiarity", "uncorrected")
+FILE_FEATURES = (
+    "agreement", "mean_vote", "mean_margin", "labels", "trust", "examples", "mean_uncorrected", "advantage", "guessing",
+)  # fmt: skip
 # A clusterer is also too sure of the order of the other labels, so their logits are divided by this.
 _REST_TEMPERATURE = 2.0
 
@@ -37,6 +39,10 @@ def fit_confidence(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, kno
         np.log(labels),
         trust,
         np.mean(np.minimum(known.sum(axis=0), 5)) / 5,
+        # Where the names needed much correcting, the models probably misread them.
+        trust * features[:, ROW_FEATURES.index("uncorrected")].mean(),
+        trust * np.std(evidence.scores[0] - evidence.own[0]),
+        1 / labels,
     ]
     # The weights are stored, so that a saved model keeps its confidences when a later release has others.
     weights = [calibrator()[name] for name in (*ROW_FEATURES, *FILE_FEATURES)]
@@ -89,5 +95,6 @@ def _row_features(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, fitt
 
     neighbours_answers = fitted_answers[evidence.neighbours.mean.indices].reshape(len(best), -1)
     vote = evidence.neighbours_weight * ((neighbours_answers == best[:, None]).mean(axis=1) - 0.5)
+    uncorrected = evidence.scores.argmax(axis=1) == best
     margins = map(margin, (logits, evidence.smoothed, evidence.own))
-    return np.column_stack([*margins, vote, np.arcsinh(levels), evidence.familiarity])
+    return np.column_stack([*margins, vote, np.arcsinh(levels), evidence.familiarity, uncorrected])

@@ -51,7 +51,7 @@ class Sample:
     def bias(self, answers: zsc.Array | None) -> zsc.Array:
         """Estimate each label's bias as a share of its mean score. The more uneven the `answers`, the smaller it is."""
         texts = ~self.is_example
-        bias: zsc.Array = _relative(self.scores[texts]).sum(axis=0) / (int(texts.sum()) + 3)
+        bias: zsc.Array = relative(self.scores[texts]).sum(axis=0) / (int(texts.sum()) + 3)
         if answers is not None:
             bias *= 1 / (1 + (_skew(answers[texts], len(bias)) / _HALF_SKEW) ** 3)
         return bias
@@ -59,7 +59,7 @@ class Sample:
     def smooth(self, bias: zsc.Array) -> tuple[zsc.State, zsc.Array, Evidence]:
         """Mix each row's scores with its neighbours'. Return the state for `evidence_for`, the mix and the evidence."""
         of_examples = _EXAMPLE_SCORE * (self.known - 1 / len(bias))
-        own = np.where(self.is_example[:, None], of_examples, _relative(self.scores) - bias)
+        own = np.where(self.is_example[:, None], of_examples, relative(self.scores) - bias)
         smoothed = spread(own, self._neighbours, self._state["smoothing"] * self.familiarity * ~self.is_example)
         state = self._state | {"bias": bias, "smoothed": smoothed.astype(np.float16)}
         return state, smoothed, _evidence(state, self.points, self.scores, self._neighbours)
@@ -76,14 +76,14 @@ def evidence_for(state: zsc.State, points: Points, scores: zsc.Array) -> Evidenc
 
 
 def _evidence(state: zsc.State, points: Points, scores: zsc.Array, neighbours: Neighbours) -> Evidence:
-    own = _relative(scores) - state["bias"]
+    own = relative(scores) - state["bias"]
     familiarity = neighbours.familiarity(state["usual_closeness"], state["familiarity_power"])
     weight = state["smoothing"] * familiarity
     smoothed = mixed(own, neighbours, weight, state["smoothed"].astype(np.float32, copy=False))
     return Evidence(points, scores, own, smoothed, neighbours, familiarity, weight)
 
 
-def _relative(scores: zsc.Array) -> zsc.Array:
+def relative(scores: zsc.Array) -> zsc.Array:
     return np.asarray(scores - scores.mean(axis=1, keepdims=True))
 
 

@@ -1,6 +1,7 @@
 """Telling texts that the models can read from gibberish and, for English models, from other languages."""
 
 import random
+import re
 import string
 from collections.abc import Callable, Sequence
 from importlib.resources import files
@@ -14,6 +15,7 @@ _RIDGE = 1.0
 _DOUBTFUL = (0.5, 0.7)
 UNREADABLE = 0.5
 _GIBBERISH_TEXTS = 48
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u036f\u1e00-\u1eff]{2}")
 _ALPHABETS = (
     string.ascii_lowercase,
     "asdfghjkl",
@@ -34,12 +36,17 @@ def fit_probe(encode: Callable[[Sequence[str]], Sequence[zsc.Array]], english_on
     centred = vectors - vectors.mean(axis=0)
     weights = centred.T @ np.linalg.solve(centred @ centred.T + _RIDGE * np.eye(len(centred)), targets)
     bias = float(targets.mean() - vectors.mean(axis=0) @ weights)
-    return {"weights": weights.astype(np.float32), "bias": bias, "doubtful": _DOUBTFUL, "unreadable": UNREADABLE}
+    limits = {"doubtful": _DOUBTFUL, "unreadable": UNREADABLE, "trusts_other_scripts": not english_only}
+    return {"weights": weights.astype(np.float32), "bias": bias, **limits}
 
 
-def unreadability(probe: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:
+def unreadability(probe: zsc.State, texts: Sequence[str], views: Sequence[zsc.Array]) -> zsc.Array:
     """Rate each text from 0, if it is plainly readable, to 1, if it is plainly not."""
-    return np.asarray(np.interp(_joined(views) @ probe["weights"] + probe["bias"], probe["doubtful"], [0, 1]))
+    doubt = np.asarray(np.interp(_joined(views) @ probe["weights"] + probe["bias"], probe["doubtful"], [0, 1]))
+    if probe.get("trusts_other_scripts"):
+        # The probe has seen gibberish only in Latin letters, and so cannot judge Chinese, Arabic or Russian.
+        doubt[[row for row in np.flatnonzero(doubt) if _OTHER_SCRIPT.search(texts[row])]] = 0
+    return doubt
 
 
 def _joined(views: Sequence[zsc.Array]) -> zsc.Array:

@@ -1,0 +1,72 @@
+"""Labels that ask "is it X?": a single label, X beside "not X", and "yes" beside "no"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from zsc.contract.errors import ZscError
+from zsc.contract.task import Label
+from zsc.runtime.console import notice, warn
+
+_NEGATION = re.compile(r"(?:not?|non)[ -](?:an? |about )?(.+)|non(\w+)")
+_ANSWERS = {("yes", "no"), ("true", "false"), ("y", "n")}
+_AFTER_YES = re.compile(
+    r"\b(?:(?:yes|true)\W{0,3}(?:means(?: that)?|if|when|for|=|:)|whether) ([^.;?]+?)(?:, (?:and )?no\b|[.;?]|$)", re.I
+)
+_QUESTION = re.compile(r"[^.?!:\n]+(?=\?)")
+_OPENING = re.compile(
+    r"(?:(?:is|are|was|were|does|do|did|has|have|will|would|can|should) )?"
+    r"(?:(?:this|the|these|each|an?) (?:\w+ )?(?:text|message|ticket|review|article|story|e-?mail|comment|answer"
+    r"|response|post|headline|item|sentence|customer|user|writer|author|respondent|person|sender|news)s? "
+    r"|this |it |they |there )?"
+    r"(?:(?:is|are) )?(?:(?:mainly |talks? )?about |mentions? |concerns? |discuss(?:es)? |(?:related|relates?) to )?",
+    re.IGNORECASE,
+)
+
+
+def negation_of(label: Label) -> Label:
+    return Label(f"not {label.id}", (f"not {label.names[0]}",))
+
+
+def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[Label]:
+    """Bare "yes" and "no" get their names from `about`. They can do without it if examples will say what they mean."""
+    by_name = {label.names[0].casefold(): label for label in labels}
+    pair = next((pair for pair in _ANSWERS if {*pair} == {*by_name}), None)
+    if pair is None:
+        return list(labels)
+    yes, no = (by_name[name] for name in pair)
+    if len(yes.names) > 1 or no.description or no.words or yes.texts:
+        return list(labels)
+    if not (subject := _subject_of(about) if about else yes.description or next(iter(yes.words), "")):
+        if taught:
+            return list(labels)
+        raise ZscError(
+            f"The labels {yes.id!r} and {no.id!r} do not say what the question is. "
+            'Give it as in --about "Is the customer asking for a refund?", or use a single label such as refund.'
+        )
+    notice(f"{yes.id!r} is for texts that match {subject!r}, and {no.id!r} is for all others.")
+    named = {yes.id: subject, no.id: f"not {subject}"}
+    return [replace(label, names=(named[label.id],)) for label in labels]
+
+
+def question_in(labels: Sequence[Label]) -> str | None:
+    """The id of X, if the only other label is a bare "not X"."""
+    owners = {name.casefold(): label.id for label in labels for name in label.names}
+    for label in labels:
+        negated = _NEGATION.fullmatch(label.names[0].casefold())
+        meant = negated and (owners.get(negated[1] or negated[2]) or owners.get(negated[0].partition(" ")[2]))
+        if meant and meant != label.id:
+            if len(labels) == 2:
+                return meant
+            if not (label.description or label.words or label.texts):
+                warn(
+                    f"Beside more labels than {meant!r}, {label.id!r} is read as a topic much like it. "
+                    f"To give it to texts that fit no other label, add --other {label.id!r}."
+                )
+    return None
+
+
+def _subject_of(about: str) -> str:
+    said, asked = _AFTER_YES.search(about), _QUESTION.findall(about)
+    sentence = " ".join((said[1] if said else asked[-1] if asked else about).split()).rstrip(".")
+    return _OPENING.sub("", sentence, count=1) or sentence

@@ -1,0 +1,36 @@
+"""The `emoji` cleaner."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+# Unicode also lists a few ordinary signs as emoji, such as the one for copyright. They lie outside these ranges.
+_PICTURE = re.compile("[\u231a-\u2bff\U0001f000-\U0001faff]")
+_SKIN_TONE = re.compile(r"_?(?:medium-)?(?:light|medium|dark)_skin_tone")
+
+
+@dataclass(frozen=True)
+class Emoji:
+    """Replaces each emoji with its English name, such as "thumbs up", because the models do not know the pictures."""
+
+    def clean(self, texts: Sequence[str]) -> list[str]:
+        return [_in_words(text) if _PICTURE.search(text) else text for text in texts]
+
+
+def _in_words(text: str) -> str:
+    import emoji
+
+    pieces, end = [], 0
+    found = [one for one in emoji.emoji_list(text) if _PICTURE.search(one["emoji"])]
+    for one in found:
+        between = text[end : one["match_start"]].strip(" \ufe0f")
+        name = _SKIN_TONE.sub("", emoji.demojize(one["emoji"], delimiters=("", ""))).replace("_", " ")
+        pieces += [between, name]
+        end = one["match_end"]
+    if not found:
+        return text
+    pieces.append(text[end:].strip(" \ufe0f"))
+    # A repeat only adds emphasis, but a row of stars is a rating.
+    runs = [(piece, len(list(run))) for piece, run in groupby(filter(None, pieces))]
+    return " ".join(f"{count} stars" if piece == "star" and count > 1 else piece for piece, count in runs)

@@ -1,0 +1,116 @@
+"""Taking the greeting, the signature and the disclaimers off one message."""
+
+import re
+from functools import cache
+from itertools import groupby
+
+from zsc_plugins.cleaners.mail_thread import LANGUAGES
+
+_MORE_SIGN_OFFS = (
+    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) )?(?:regards|wishes)", r"(?:many )?thanks(?: again| in advance)?",
+    r"thanks (?:and|&) (?:best |kind )?regards", r"(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?",
+    "cheers", "rgds", "br", "respectfully",
+)  # fmt: skip
+_GREETING = re.compile(
+    r"(?i:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|hallo|sehr geehrte[rs]?|hola|bonjour)"
+    r"(?:[ /](?:[A-Z][\w.]*|there|all|team|support|customer|service|sir|or|madam|everyone|und)){0,4} ?[,!:.]?"
+    r"|To whom it may concern[,:]?"
+)
+_ABOUT_THE_MAIL = re.compile(r"\bthis (?:e-?mail|message|communication|transmission)\b|\bdiese e-?mail\b", re.I)
+_BOILERPLATE = re.compile(
+    r"\b(?:is|are|be|contains?|strictly) (?:\w+ ){0,3}(?:confidential|privileged)|intended (?:recipient|solely|only)"
+    r"|if you (?:have )?received? this \S+ in error|originated (?:from )?outside|(?:scanned|checked) for virus"
+    r"|the environment before printing|to unsubscribe|vertrauliche",
+    re.I,
+)
+_NOTICE = re.compile(r"\W*(?:confidentiality notice|confidential|disclaimer|legal notice)\W*(?::|$)", re.I)
+_BANNER = re.compile(r"\[external(?: e-?mail)?\]|##-.{0,80}-##|please consider the environment.{0,60}", re.I)
+_RULE = re.compile(r"[-_=*~]{2,}")
+_CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{7,}\d")
+_POINTER = re.compile(
+    r"(?:fyi|fwd?|forwarding(?: this)?|(?:please |pls )?see below|any (?:updates?|news)(?: on this)?|\W)+", re.I
+)
+_SIGNATURE_LINES, _LONGEST_LINE = 12, 160
+
+
+def without_frills(lines: list[str], is_mail: bool) -> list[str]:
+    """A greeting or a bare "Thanks" goes only where something else shows that the text `is_mail`."""
+    body = [line for line in _without_disclaimers(lines) if not _is_by_the_mail_program(line)]
+    body = _without_signature(body, is_mail or body != lines)
+    if not is_mail and body == lines:
+        return lines
+    while body and (not body[0] or _GREETING.fullmatch(body[0]) or _RULE.fullmatch(body[0])):
+        body = body[1:]
+    while body and (not body[-1] or _RULE.fullmatch(body[-1])):
+        body = body[:-1]
+    return body
+
+
+def only_points_below(lines: list[str]) -> bool:
+    """Whether the message says no more than "FYI" or "Any update?"."""
+    text = " ".join(lines)
+    return len(text) <= 40 and bool(_POINTER.fullmatch(text))
+
+
+def _without_disclaimers(lines: list[str]) -> list[str]:
+    kept: list[str] = []
+    for _, group in groupby(lines, bool):
+        paragraph = list(group)
+        text = " ".join(paragraph)
+        if _BOILERPLATE.search(text) and (_ABOUT_THE_MAIL.search(text) or any(map(_NOTICE.match, paragraph))):
+            # A disclaimer can follow the message without an empty line between them.
+            starts = (at for at, line in enumerate(paragraph) if _NOTICE.match(line) or _ABOUT_THE_MAIL.search(line))
+            paragraph = paragraph[: next(starts, 0)]
+        kept += paragraph
+    return kept
+
+
+def _is_by_the_mail_program(line: str) -> bool:
+    return len(line) <= 90 and bool(_BANNER.fullmatch(line) or (_sent_from().match(line) and not _is_sentence(line)))
+
+
+def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
+    filled = [at for at, line in enumerate(lines) if line]
+    for at in filled[-_SIGNATURE_LINES - 1 :]:
+        rest = [line for line in lines[at + 1 :] if line]
+        postscripts = [line for line in rest if re.match(r"P\.? ?S\b", line)]
+        is_signature = not any(_is_sentence(line) for line in rest if line not in postscripts)
+        signs_off = len(lines[at]) <= 60 and _sign_off().fullmatch(lines[at])
+        if signs_off and is_signature and (is_mail or (at > filled[0] and (rest or "," in lines[at]))):
+            return lines[:at] + postscripts
+        if at > filled[0] and rest and (lines[at] == "--" or (is_signature and _is_card(lines, at))):
+            return lines[:at] + postscripts
+    return lines
+
+
+def _is_card(lines: list[str], at: int) -> bool:
+    """Whether a name and contact details begin here, apart from the message."""
+    is_name = re.fullmatch(r"(?:[A-Z][\w.'-]* ?){2,3}", re.split(r"[|,]", lines[at][:40])[0])
+    is_apart = (not lines[at - 1] and is_name) or _RULE.fullmatch(lines[at])
+    return bool(is_apart and any(map(_CONTACT.search, lines[at:])))
+
+
+def _is_sentence(line: str) -> bool:
+    """Names, titles and addresses have few words in lower case."""
+    plain = sum(word.isalpha() and word.islower() for word in (word.strip(".,!?") for word in line.split()))
+    is_ended = line.endswith(("?", "!", "."))
+    return len(line) > _LONGEST_LINE or plain >= (5 if _CONTACT.search(line) or not is_ended else 3) or line[-1:] == "?"
+
+
+@cache
+def _sign_off() -> re.Pattern[str]:
+    """The library's own pattern would take "Thanks, but it still fails" and all that follows for a signature."""
+    phrases = "|".join(phrase.rstrip(",") for phrase in [*_from_library("signatures"), *_MORE_SIGN_OFFS])
+    return re.compile(rf"(?i:{phrases})(?:[,.!]|[,.!] ?(?:[A-Z][\w.'-]* ?){{1,3}})?")
+
+
+@cache
+def _sent_from() -> re.Pattern[str]:
+    return re.compile("|".join([*_from_library("sent_from"), "Sent from (?:Outlook|Mail|Yahoo)"]))
+
+
+def _from_library(key: str) -> list[str]:
+    from mailparser_reply.constants import MAIL_LANGUAGES
+
+    entries = [MAIL_LANGUAGES[language].get(key) or [] for language in LANGUAGES]
+    return [phrase for entry in entries for phrase in ([entry] if isinstance(entry, str) else entry)]
