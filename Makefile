@@ -7,8 +7,9 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 demo: .venv/installed
 	$(BIN)/zsc run
 
+# One thread for each worker, since threads that wait for a busy core are slower than none.
 test: .venv/dev-installed
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -10,13 +10,11 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import f1_score
 
 import calibrate
 from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
 from results import Results, markdown_table
 from scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
-from zsc.analysis.metrics import measure
 
 # The settings were searched on these sets; the others confirm them.
 TUNED_ON = "agnews yahoo amazon 20news emotion banking77 mpqa trec stackoverflow agnews-titles sms_spam".split()  # noqa: SIM905
@@ -111,35 +109,6 @@ def abstention(bench: Bench) -> str:
     return markdown_table(["file", "fitting rows kept", "foreign rows refused", "struck classes refused"], rows)
 
 
-def multi_label(bench: Bench) -> str:
-    def micro_f1(data: DataSet, rows: int, **options: Any) -> float:
-        answers = fitted(data, multi_label=True, **options).classify(data.texts[:rows])
-        return 100 * measure([cell.split("|") for cell in data.truth[:rows]], answers).micro_f1
-
-    def thresholded_match(data: DataSet, rows: int) -> float:
-        """At its best threshold, found with the true labels. Each row gets one label at least."""
-        match = fitted(data, pipeline="match")
-        scores = match._fitted().predictor().scores(data.texts[:rows]).logits
-        truth = [np.isin(match.classes_, cell.split("|")) for cell in data.truth[:rows]]
-        best = scores == scores.max(axis=1, keepdims=True)
-        cuts = np.linspace(scores.min(), scores.max(), 50)
-        return 100 * max(f1_score(truth, best | (scores >= cut), average="micro") for cut in cuts)
-
-    def figure(what: str, measure: Callable[[DataSet], float]) -> Any:
-        return bench.once(f"multi-label {what}", "goemotions", measure)
-
-    rows = [
-        [
-            f"{rows:,}",
-            figure(f"auto {rows}", lambda data, rows=rows: micro_f1(only(data, range(rows)), rows)),
-            figure(f"match {rows}", lambda data, rows=rows: thresholded_match(data, rows)),
-            figure("nli", lambda data: micro_f1(data, 200, pipeline="nli")) if rows == 200 else None,
-        ]
-        for rows in (200, 2000)
-    ]
-    return markdown_table(["rows of goemotions", "auto", "match, best threshold", "nli"], rows)
-
-
 def multilingual(bench: Bench) -> str:
     model = {"sentence.model": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
     runs = {
@@ -164,7 +133,7 @@ def stability(bench: Bench) -> str:
     return markdown_table(["change", "% of answers changed, mean", "worst set"], rows)
 
 
-SECTIONS = {run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability, multi_label)}
+SECTIONS = {run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability)}
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import CLUSTERER, SCORER
+from zsc.contract.kinds import SCORER
 from zsc.contract.task import Label, Task
 from zsc.model.questions import question_in, with_subject
 from zsc.model.scales import suggest_scale
@@ -36,7 +36,7 @@ def framed(assembly: Assembly, task: Task, steps: Sequence[Label], *, taught: bo
                 "opposite. Use the pipeline auto, fast or multilingual."
             )
         return replace(task, labels=labels)
-    if not taught and not task.multi_label and assembly.stage(CLUSTERER):
+    if not taught and not task.multi_label:
         suggest_scale(labels)
     return replace(task, labels=labels, question=question)
 

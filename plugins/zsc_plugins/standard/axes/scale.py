@@ -16,7 +16,7 @@ _OPINION = (
     pole("positive", "good", "great", "excellent", "wonderful", "perfect"),
 )
 # Ends are those of an opinion if they order the graded texts this much as the words above do.
-_SAME_AXIS = 0.85
+_SAME_AXIS = 0.78
 # Where real opinions of the highest grade lie, and how they scatter, in standard deviations of the graded texts.
 _TOP_GRADE, _SCATTER = 0.72, 0.4
 _GRADES = 5

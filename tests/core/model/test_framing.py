@@ -1,0 +1,129 @@
+"""What the core makes of labels that are a scale or a question, seen through a scorer that records its task."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pytest
+
+import zsc
+
+
+@dataclass(frozen=True)
+class Recording:
+    tasks: list = field(default_factory=list)
+
+    reads_axes = True
+
+    def fit(self, words, task):
+        self.tasks.append(task)
+        return {"labels": len(task.labels)}
+
+    def load(self, state):
+        return lambda texts: zsc.Scores(np.zeros((len(texts), state["labels"])))
+
+
+@pytest.fixture
+def task_for(toy):
+    def task(labels, y=None, **options):
+        scorer = Recording()
+        toy(labels.split(",") if isinstance(labels, str) else labels, settings={"scorer": scorer}, **options).fit(
+            ["a"], y
+        )
+        return scorer.tasks[0]
+
+    return task
+
+
+@pytest.mark.parametrize(
+    ("labels", "question"),
+    [
+        ("urgent", "urgent"),
+        ("Not Urgent,Urgent", "Urgent"),
+        ("spam,non-spam", "spam"),
+        ("is_bug,not_is_bug", "is_bug"),
+        ("complaint,not a complaint", "complaint"),
+        ("a refund,not a refund", "a refund"),
+        ("toxic,nontoxic", "toxic"),
+        ("refund,no refund", "refund"),
+        ("damaged,not received", None),
+        ("notes,es", None),
+    ],
+)
+def test_a_label_and_its_negation_are_a_question(task_for, labels, question):
+    assert task_for(labels).question == question
+
+
+def test_a_single_label_gets_its_negation(task_for):
+    assert task_for("urgent").ids == ["not urgent", "urgent"]
+
+
+def test_a_negation_among_more_labels_is_warned_of(task_for):
+    with pytest.warns(zsc.ZscWarning, match="--other 'not spam'"):
+        assert task_for("spam,not spam,phishing").question is None
+
+
+def test_a_scorer_that_reads_only_topics_is_warned_of(toy):
+    with pytest.warns(zsc.ZscWarning, match="'overlap' reads both labels as topics"):
+        toy(["sport"]).fit(["a goal"])
+
+
+@pytest.mark.parametrize(
+    ("about", "subject"),
+    [
+        ("Is this text about sports?", "sports"),
+        ("Is it urgent?", "urgent"),
+        ("Is this spam?", "spam"),
+        ("Is the delivery late?", "the delivery late"),
+        ("Tickets of a web shop. Is the customer asking for a refund?", "asking for a refund"),
+        ("Does the review mention the price?", "the price"),
+        ("News. Yes means that the article is about sport, and no that it is not.", "sport"),
+        ("whether the customer wants to cancel", "wants to cancel"),
+        ("complaints about delivery", "complaints about delivery"),
+    ],
+)
+def test_yes_and_no_take_their_meaning_from_about(task_for, about, subject):
+    task = task_for("Yes,No", about=about)
+
+    assert (task.question, task.labels[1].names) == ("Yes", (subject,))
+
+
+@pytest.mark.parametrize("labels", ["yes,no", "FALSE,TRUE"])
+def test_yes_and_no_need_about_or_examples(task_for, labels):
+    with pytest.raises(zsc.ZscError, match="--about"):
+        task_for(labels)
+    assert task_for(labels, y=[labels.partition(",")[0]]).question is None
+
+
+def test_a_scale_keeps_the_order_given(task_for):
+    assert task_for("mild,bad,dire", scale=True).scale == ("mild", "bad", "dire")
+
+
+@pytest.mark.parametrize(
+    ("labels", "flag"),
+    [
+        ("positive,negative,neutral", "negative,neutral,positive"),
+        ("5 stars,1 star,3 stars", "'1 star,3 stars,5 stars'"),
+        ("Agree,Strongly agree,Disagree", "'Disagree,Agree,Strongly agree'"),
+    ],
+)
+def test_a_scale_is_suggested_and_its_order_checked(task_for, labels, flag):
+    with pytest.warns(zsc.ZscWarning, match=f"Use --scale --labels {flag}"):
+        task_for(labels)
+    with pytest.raises(zsc.ZscError, match=rf"must be in order.*{flag}"):
+        task_for(labels, scale=True)
+
+
+@pytest.mark.filterwarnings("error::zsc.ZscWarning")
+@pytest.mark.parametrize(
+    "labels",
+    ["negative,positive", "good,bad,billing", [zsc.Label(code, description=f"topic {code}") for code in "123"]],
+)
+def test_no_scale_is_suggested_for_other_labels(task_for, labels):
+    assert task_for(labels).scale == ()
+
+
+def test_a_scale_that_cannot_be_read_is_refused(toy, task_for):
+    with pytest.raises(zsc.ZscError, match="--set scorer=blend --set blend.scorers=overlap"):
+        toy(scale=True).fit(["a goal"])
+    with pytest.raises(zsc.ZscError, match="Leave out --scale or --multi-label"):
+        task_for("low,high", scale=True, multi_label=True)

@@ -1,0 +1,111 @@
+"""Scales and questions, on `fast`'s real model."""
+
+import csv
+
+import numpy as np
+import pytest
+
+import zsc
+from zsc.cli.inputs import SAMPLE
+from zsc_plugins.auto.cuts import cut_question, cut_scale
+
+pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
+HEADLINES = [row["text"] for row in csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines())]
+OPINIONS = [
+    "Awful, a terrible and useless product",
+    "The product has a plug and a cable",
+    "Wonderful, an excellent product",
+]
+SPORT, NOT_SPORT = "The striker scored twice in the cup final", "The central bank raised interest rates"
+
+
+def fast(labels, **options):
+    return zsc.Classifier(labels, pipeline="fast", progress=False, **options)
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ("negative,neutral,positive", "negative,neutral,positive"),
+        ("positive,neutral,negative", "negative,neutral,positive"),
+        ("1 star,2 stars,3 stars", "1 star,2 stars,3 stars"),
+        ("3,2,1", "1,2,3"),
+    ],
+)
+def test_opinions_find_their_steps(steps, expected):
+    assert list(fast(steps.split(","), scale=True).fit_predict(OPINIONS)) == expected.split(",")
+
+
+@pytest.mark.parametrize(
+    ("steps", "about"), [("not urgent,somewhat urgent,very urgent", None), ("low,medium,high", "urgent")]
+)
+def test_a_scale_of_degrees_measures_its_subject(steps, about):
+    texts = ["Emergency, I need help immediately", "The tulips in my garden look pretty"]
+
+    answers = fast(steps.split(","), scale=True, about=about).fit(texts + HEADLINES).predict(texts)
+
+    assert list(answers) == steps.split(",")[::-2]
+
+
+def test_degrees_of_nothing_are_warned_of():
+    assert "do not say what is measured" in fast(["low", "medium", "high"], scale=True).fit(OPINIONS).warnings_[0]
+
+
+def test_a_saved_scale_keeps_its_order_and_its_answers(tmp_path):
+    steps = ["poor", "fair", "excellent"]
+    classifier = fast(steps, scale=True).fit(OPINIONS)
+    classifier.save(tmp_path / "model")
+
+    loaded = zsc.Classifier.load(tmp_path / "model")
+
+    np.testing.assert_allclose(loaded.predict_proba(OPINIONS), classifier.predict_proba(OPINIONS), atol=1e-6)
+    assert list(zsc.summarise(loaded, loaded.classify(OPINIONS[1:] * 2)).counts) == steps
+    assert list(loaded.fit_predict(OPINIONS)) == steps
+
+
+def test_examples_correct_a_scale():
+    texts = OPINIONS + HEADLINES[:12]
+
+    classifier = fast(["1", "2", "3"], scale=True).fit(texts, [None] * 3 + ["2"] * 12)
+
+    assert list(classifier.predict([OPINIONS[0], HEADLINES[20], OPINIONS[2]])) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "about", "expected"),
+    [
+        (["sports"], None, ["sports", "not sports"]),
+        (["non-sports", "sports"], None, ["sports", "non-sports"]),
+        (["yes", "no"], "Is it about sports?", ["yes", "no"]),
+    ],
+)
+def test_a_question_gets_yes_only_for_its_subject(labels, about, expected):
+    classifier = fast(labels, about=about).fit(HEADLINES)
+
+    assert list(classifier.predict([SPORT, NOT_SPORT])) == expected
+    # A fifth of the headlines are about sports.
+    assert 0.1 <= np.mean(classifier.predict(HEADLINES) == expected[0]) <= 0.3
+
+
+def test_a_subject_that_is_absent_gets_hardly_any_rows():
+    assert np.mean(fast(["knitting", "not knitting"]).fit_predict(HEADLINES) == "knitting") <= 0.1
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.8])
+def test_the_cut_of_a_question_follows_the_file(share):
+    dice = np.random.default_rng(0)
+    is_yes = dice.random(2000) < share
+    scores = np.column_stack([np.zeros(2000), 1 + 3 * is_yes + dice.normal(0, 0.6, 2000)])
+
+    cuts = cut_question(scores, 1, balanced=False)
+
+    assert np.mean((cuts["slope"] * scores + cuts["biases"]).argmax(axis=1) == is_yes) > 0.97
+
+
+def test_a_crowded_step_widens_unless_the_steps_are_balanced():
+    places, means = np.random.default_rng(0).normal(0.8, 0.6, 1000), np.array([-1, 0, 1])
+    scores = (np.outer(places, means) - means**2 / 2) / 0.36
+
+    assert cut_scale(scores, balanced=False)["biases"].argmax() == 2
+    even = zsc.Scores(scores + cut_scale(scores, balanced=True)["biases"]).probabilities.mean(axis=0)
+    np.testing.assert_allclose(even, 1 / 3, atol=0.02)
