@@ -38,6 +38,7 @@ def test_a_version_1_recipe_means_what_it_meant(zsc_command):
     parts = recipe.pop("parts")
 
     assert recipe == {
+        "cleaners": [],
         "learner": "none",
         "teacher": "none",
         "encoder": "small",

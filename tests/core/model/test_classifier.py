@@ -62,7 +62,7 @@ def test_bad_input_says_what_is_wrong(toy, texts, y, message):
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        (["one"], "At least two labels"),
+        ([], "There are no labels"),
         (["Sport", " sport"], "given twice"),
         ("sport,money", "Give a list"),
         (["sport", " "], "cannot be a label"),

@@ -123,7 +123,7 @@ def test_no_scale_is_suggested_for_other_labels(task_for, labels):
 
 
 def test_a_scale_that_cannot_be_read_is_refused(toy, task_for):
-    with pytest.raises(zsc.ZscError, match="--set scorer=blend --set blend.scorers=overlap"):
+    with pytest.raises(zsc.ZscError, match=r"--set scorer=blend --set blend.scorers=overlap"):
         toy(scale=True).fit(["a goal"])
     with pytest.raises(zsc.ZscError, match="Leave out --scale or --multi-label"):
         task_for("low,high", scale=True, multi_label=True)

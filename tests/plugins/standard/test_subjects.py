@@ -1,7 +1,7 @@
 import pytest
 
 import zsc
-from zsc_plugins.standard.subjects.pieces import pieces_of
+from zsc_plugins.standard.subjects.pieces import Cutter
 
 LABELS = ["business", "politics", "sports", "technology"]
 TEXTS = {
@@ -22,11 +22,11 @@ TEXTS = {
     ],
 )
 def test_a_text_is_cut_into_sentences_and_clauses(text, pieces):
-    assert pieces_of(text) == pieces
+    assert Cutter().pieces(text) == pieces
 
 
 def test_a_long_text_has_only_a_few_pieces():
-    assert len(pieces_of("One more sentence. " * 10_000)) == 8
+    assert len(Cutter().pieces("One more sentence. " * 10_000)) == 8
 
 
 @pytest.mark.filterwarnings("ignore::zsc.ZscWarning")

@@ -7,7 +7,7 @@ import numpy as np
 
 import zsc
 from zsc_plugins.standard.blend import spread_with_background, telling_variance
-from zsc_plugins.standard.subjects.pieces import pieces_of
+from zsc_plugins.standard.subjects.pieces import Cutter
 
 # A logistic regression for whether such a label is right, fitted on public texts, alone and joined in pairs.
 _WEIGHTS = {"share": 1.7, "lead": 1.35, "whole": 0.42, "labels": -0.75, "bias": -0.6}
@@ -46,6 +46,7 @@ def fit_further(reader: Reader, words: zsc.Verbalizer, task: zsc.Task, best: zsc
         "baseline": scale * ordinary.mean(axis=0) + bias / (1 + weight),
         "mean": mean,
         "centres": (centres * weight / (1 + weight) / max(spread, 1e-6)).astype(np.float32),
+        "cutter": Cutter()._asdict(),
         "weights": _WEIGHTS,
         "third_label": _THIRD_LABEL,
     }
@@ -73,7 +74,7 @@ def _log_odds(reader: Reader, state: zsc.State) -> Callable[[Sequence[str], zsc.
         return np.asarray(scores - scores.mean(axis=1, keepdims=True))
 
     def log_odds(texts: Sequence[str], best: zsc.Array) -> zsc.Array:
-        pieces = list(map(pieces_of, texts))
+        pieces = list(map(Cutter(**state["cutter"]).pieces, texts))
         whole, *by_text = np.split(
             score([*texts, *(piece for own in pieces for piece in own)]),
             np.cumsum([len(texts), *map(len, pieces)])[:-1],
