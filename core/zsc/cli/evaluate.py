@@ -45,8 +45,11 @@ def evaluate(**options: Any) -> None:
     with inputs.speaking(options):
         texts = inputs.open_texts(options["file"], options, expect=[options["label_column"]])
         check_outputs(options, inputs.input_paths(options["file"], options))
+        given = inputs.given_labels(options)
+        if options["scale"] and not given:
+            raise zsc.ZscError("The file does not say in which order the steps are. Give them with --labels.")
         y = texts.labels(options["label_column"])
-        labels = inputs.given_labels(options) or classes_in(y, several=options["multi_label"])
+        labels = given or classes_in(y, several=options["multi_label"])
         inputs.show_labels(labels)
         fitting = {
             "examples": inputs.read_examples(options, texts.text_columns),

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from zsc.files.cells import folded, label_text
+from zsc.contract.errors import ZscError
+from zsc.files.cells import folded, label_text, quoted
 from zsc.files.table import Table
 
 _PARENTS = ("parent", "theme", "category", "topic", "net")
@@ -18,10 +19,20 @@ def level_columns(table: Table, has_words: Callable[[int], bool], rows: list[lis
     children = [places[name] for name in _CHILDREN if name in places]
     if parent is None or not (children or places.get("parent") == parent):
         return None
+    themes = [folded(row[parent]) for row in rows]
+    # A theme that is written once for each code may be just that code's name.
+    is_shared = len(set(filter(None, themes))) < len(themes)
     # Beside codes such as 1.2 or DEL, the children's names are in a third column.
-    children += [places[name] for name in ("label", "name") if name in places]
-    named = (at for at in children if has_words(at) and not _are_abbreviations([label_text(row[at]) for row in rows]))
-    return next(((parent, child) for child in named), None)
+    names = [places[name] for name in ("label", "name") if name in places]
+    for child in [*children, *names]:
+        if has_words(child) and not _are_codes([label_text(row[child]) for row in rows]):
+            return parent, child
+    if is_shared and children and not has_words(children[0]):
+        raise ZscError(
+            f"The column {quoted(table.columns[children[0]])} of {table.name} holds only codes, which do not say "
+            "what a class is about. Add a column 'label' with their names."
+        )
+    return (parent, children[0]) if is_shared and children else None
 
 
 def joined_levels(rows: list[list[Any]], parent: int, child: int) -> Iterator[tuple[str, list[Any]]]:
@@ -36,5 +47,5 @@ def joined_levels(rows: list[list[Any]], parent: int, child: int) -> Iterator[tu
             yield current, row
 
 
-def _are_abbreviations(cells: list[str]) -> bool:
-    return all(re.fullmatch(r"[A-Z\d_.-]{0,6}", cell) for cell in cells)
+def _are_codes(cells: list[str]) -> bool:
+    return all(re.fullmatch(r"[A-Z\d_.-]{0,6}|\S*\d", cell) for cell in cells)

@@ -28,6 +28,7 @@ from zsc.model.old_pickles import upgraded_pickle
 from zsc.model.pipeline_teacher import teacher_of
 from zsc.model.predictor import Predictor
 from zsc.model.preparation import Prepared, plugin_files, prepare
+from zsc.model.scales import check_one_label
 from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
 from zsc.model.texts import clean_texts
 from zsc.model.training_data import Known, rows_with_labels, with_examples
@@ -312,6 +313,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The rules can be changed after the fit, so they are checked again whenever they differ from the fit's."""
         fitted, rules = self._fitted(), self._rules()
         if rules != fitted.model.rules:
+            check_one_label(rules.multi_label and bool(fitted.model.scale))
             with self._session().active():
                 rules.check(fitted.model.ids, [one for one in fitted.predictor().stages if one.kind != LEARNER])
         return rules

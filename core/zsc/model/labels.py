@@ -72,6 +72,8 @@ def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Lab
         raise ZscError(f"There are no labels{'' if other is None else f' besides {other!r}'}. Name at least one.")
     if len(found) > 1:
         return found
+    if mark := re.search(r"[;|\t\n]", found[0].id):
+        raise ZscError(f"The only label is {found[0].id!r}. Put commas between the labels, in place of {mark[0]!r}.")
     if other is not None:
         raise ZscError(
             f"With the single label {found[0].id!r}, all other texts get {negation_of(found[0]).id!r}. "

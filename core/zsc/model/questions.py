@@ -11,9 +11,9 @@ from zsc.runtime.console import notice, warn
 _NEGATION = re.compile(r"(?:not?|non)[ -](?:an? |about )?(.+)|non(\w+)")
 _ANSWERS = {("yes", "no"), ("true", "false"), ("y", "n")}
 _AFTER_YES = re.compile(
-    r"\b(?:(?:yes|true)\W{0,3}(?:means(?: that)?|if|when|for|=|:)|whether) ([^.;?]+?)(?:, (?:and )?no\b|[.;?]|$)", re.I
+    r"\b(?:(?:yes|true)\W{0,3}(?:means(?: that)?|if|when|for|=|:)|whether) (.+?)(?:, (?:and )?no\b|;|$)", re.I
 )
-_QUESTION = re.compile(r"[^.?!:\n]+(?=\?)")
+_SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?<=[.:])(?<!\b[A-Z]\.)\s+(?=[A-Z])|\n")
 _OPENING = re.compile(
     r"(?:(?:is|are|was|were|does|do|did|has|have|will|would|can|should) )?"
     r"(?:(?:this|the|these|each|an?) (?:\w+ )?(?:text|message|ticket|review|article|story|e-?mail|comment|answer"
@@ -25,17 +25,24 @@ _OPENING = re.compile(
 
 
 def negation_of(label: Label) -> Label:
+    if label.id.casefold().startswith("not "):
+        return Label(label.id[4:].strip(), (label.names[0][4:].strip() or label.id,))
     return Label(f"not {label.id}", (f"not {label.names[0]}",))
 
 
 def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[Label]:
     """Bare "yes" and "no" get their names from `about`. They can do without it if examples will say what they mean."""
     by_name = {label.names[0].casefold(): label for label in labels}
-    pair = next((pair for pair in _ANSWERS if {*pair} == {*by_name}), None)
-    if pair is None:
+    pair = next((pair for pair in _ANSWERS if {*pair} <= {*by_name}), None)
+    if pair is None or len(labels) > 2:
+        if pair and not taught:
+            warn(
+                f"Beside other labels, {pair[0]!r} and {pair[1]!r} are read as topics, and --about is not the "
+                "question. Give only those two. For doubtful rows, add --min-confidence and --other."
+            )
         return list(labels)
     yes, no = (by_name[name] for name in pair)
-    if len(yes.names) > 1 or no.description or no.words or yes.texts:
+    if not about and (len(yes.names) > 1 or no.description or no.words or yes.texts):
         return list(labels)
     if not (subject := _subject_of(about) if about else yes.description or next(iter(yes.words), "")):
         if taught:
@@ -67,6 +74,8 @@ def question_in(labels: Sequence[Label]) -> str | None:
 
 
 def _subject_of(about: str) -> str:
-    said, asked = _AFTER_YES.search(about), _QUESTION.findall(about)
-    sentence = " ".join((said[1] if said else asked[-1] if asked else about).split()).rstrip(".")
+    sentences = _SENTENCE_END.split(about)
+    said = [found[1] for found in map(_AFTER_YES.search, sentences) if found]
+    asked = [sentence for sentence in sentences if sentence.endswith("?")]
+    sentence = " ".join([*said, *asked[-1:], about][0].split()).rstrip(".?")
     return _OPENING.sub("", sentence, count=1) or sentence

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Sequence
+from itertools import pairwise
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Label
@@ -14,19 +15,29 @@ _RANKS = {
     -1: "negative bad poor dissatisfied unsatisfied unhappy disagree unlikely low detractor",
     0: "neutral mixed average fair ok okay medium moderate passive neither",
     1: "positive good satisfied happy agree likely high promoter",
-    2: "excellent great highest",
+    1.6: "great",
+    2: "excellent highest",
 }
 _RANK_OF = {word: rank for rank, words in _RANKS.items() for word in words.split()}
 _DEGREES = {"very": 1.5, "strongly": 1.5, "extremely": 1.8, "somewhat": 0.5, "slightly": 0.4}
 
 
 def check_steps(steps: Sequence[Label], multi_label: bool) -> None:
-    if multi_label:
-        raise ZscError("A text has only one place on a scale. Leave out --scale or --multi-label.")
-    if (ordered := _in_order(steps)) and list(steps) not in (ordered, ordered[::-1]):
+    check_one_label(multi_label)
+    if {label.names[0].casefold() for label in steps} == {"yes", "no"}:
+        raise ZscError("Yes and no answer a question. Leave out --scale, and give the question with --about.")
+    ranks = [_rank(label.names[0].casefold()) or 0 for label in steps]
+    # People differ on whether "great" is above "very good".
+    rises = {second > first for first, second in pairwise(ranks) if abs(second - first) > 0.2}
+    if (ordered := _in_order(steps)) and len(rises) > 1:
         raise ZscError(
             f"With --scale the labels must be in order, with the lowest first. Give them as {_flag(ordered)}."
         )
+
+
+def check_one_label(multi_label: bool) -> None:
+    if multi_label:
+        raise ZscError("A text has only one place on a scale. Leave out --scale or --multi-label.")
 
 
 def suggest_scale(labels: Sequence[Label]) -> None:

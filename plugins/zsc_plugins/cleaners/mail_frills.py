@@ -26,10 +26,13 @@ _BOILERPLATE = re.compile(
 _NOTICE = re.compile(r"\W*(?:confidentiality notice|confidential|disclaimer|legal notice)\W*(?::|$)", re.I)
 _BANNER = re.compile(r"\[external(?: e-?mail)?\]|##-.{0,80}-##|please consider the environment.{0,60}", re.I)
 _RULE = re.compile(r"[-_=*~]{2,}")
-_CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{7,}\d")
+_CONTACT = re.compile(r"\w@\w|https?://|www\.|(?<![\d.-])(?!\d+[-.]\d\d?[-.]\d+\b)\d[\d ().-]{7,}\d")
+_WRITER = re.compile(r"\b(?:I|[Mm]y|me|[Ii]ch)\b")
+_DEVICE = re.compile(r"phone|ipad|android|samsung|galaxy|blackberry|huawei|outlook|mail|mobil|móvil|handy|tablet", re.I)
 _POINTER = re.compile(
     r"(?:fyi|fwd?|forwarding(?: this)?|(?:please |pls )?see below|any (?:updates?|news)(?: on this)?|\W)+", re.I
 )
+_PARTICLES = frozenset({"of", "the", "at", "and", "de", "van", "von", "der", "da"})
 _SIGNATURE_LINES, _LONGEST_LINE = 12, 160
 
 
@@ -56,17 +59,17 @@ def _without_disclaimers(lines: list[str]) -> list[str]:
     kept: list[str] = []
     for _, group in groupby(lines, bool):
         paragraph = list(group)
-        text = " ".join(paragraph)
-        if _BOILERPLATE.search(text) and (_ABOUT_THE_MAIL.search(text) or any(map(_NOTICE.match, paragraph))):
-            # A disclaimer can follow the message without an empty line between them.
-            starts = (at for at, line in enumerate(paragraph) if _NOTICE.match(line) or _ABOUT_THE_MAIL.search(line))
-            paragraph = paragraph[: next(starts, 0)]
-        kept += paragraph
+        # A disclaimer can follow the message without an empty line between them.
+        starts = (at for at, line in enumerate(paragraph) if _NOTICE.match(line) or _ABOUT_THE_MAIL.search(line))
+        start = next(starts, 0 if _ABOUT_THE_MAIL.search(" ".join(paragraph)) else len(paragraph))
+        text = " ".join(paragraph[start:])
+        kept += paragraph[:start] if _BOILERPLATE.search(text) and not _WRITER.search(text) else paragraph
     return kept
 
 
 def _is_by_the_mail_program(line: str) -> bool:
-    return len(line) <= 90 and bool(_BANNER.fullmatch(line) or (_sent_from().match(line) and not _is_sentence(line)))
+    is_footer = _sent_from().match(line) and _DEVICE.search(line) and not _is_sentence(line)
+    return len(line) <= 90 and bool(_BANNER.fullmatch(line) or is_footer)
 
 
 def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
@@ -74,20 +77,28 @@ def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
     for at in filled[-_SIGNATURE_LINES - 1 :]:
         rest = [line for line in lines[at + 1 :] if line]
         postscripts = [line for line in rest if re.match(r"P\.? ?S\b", line)]
-        is_signature = not any(_is_sentence(line) for line in rest if line not in postscripts)
+        signed = [line for line in rest if line not in postscripts and not _RULE.fullmatch(line)]
+        is_signed = all(map(_begins_with_a_name, signed[:1]))
+        is_signature = is_signed and not any(map(_is_sentence, signed))
         signs_off = len(lines[at]) <= 60 and _sign_off().fullmatch(lines[at])
         if signs_off and is_signature and (is_mail or (at > filled[0] and (rest or "," in lines[at]))):
             return lines[:at] + postscripts
-        if at > filled[0] and rest and (lines[at] == "--" or (is_signature and _is_card(lines, at))):
+        if at > filled[0] and rest and ((lines[at] == "--" and is_signed) or _is_card(lines[at - 1 :])):
             return lines[:at] + postscripts
     return lines
 
 
-def _is_card(lines: list[str], at: int) -> bool:
-    """Whether a name and contact details begin here, apart from the message."""
-    is_name = re.fullmatch(r"(?:[A-Z][\w.'-]* ?){2,3}", re.split(r"[|,]", lines[at][:40])[0])
-    is_apart = (not lines[at - 1] and is_name) or _RULE.fullmatch(lines[at])
-    return bool(is_apart and any(map(_CONTACT.search, lines[at:])))
+def _begins_with_a_name(line: str) -> bool:
+    words = re.split(r"[|,(]", line[:80])[0].split()
+    return len(words) <= 1 or (len(words) <= 5 and not any(word.islower() and word not in _PARTICLES for word in words))
+
+
+def _is_card(lines: list[str]) -> bool:
+    """Whether these lines are a gap, a name and contact details."""
+    gap, *card = lines
+    if (gap and not _RULE.fullmatch(gap)) or len(card[0].split()) < 2 or not _begins_with_a_name(card[0]):
+        return False
+    return any(map(_CONTACT.search, card)) and not any(map(_is_sentence, card))
 
 
 def _is_sentence(line: str) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 LANGUAGES = ["en", "de", "es", "fr", "it", "nl", "pl", "sv"]
 
 _QUOTE = re.compile(r"^(?:>+(?![\d=<.:_]) ?)+")
-_FIELD = re.compile(r"\**([^\W\d]+(?:-\w+)?) ?:\** ?(.*)")
+_FIELD = re.compile(r"\**([^\W\d]+(?:-\w+)*) ?:\** ?(.*)")
+_TECHNICAL = re.compile(r"(?:[A-Za-z]+(?:-\w+)+|Received):")
 _SUBJECTS = {"subject", "betreff", "asunto", "objet", "oggetto", "onderwerp", "temat", "ämne"}
 _FORWARDED = re.compile(r"-* ?(?:(?:begin )?forwarded message|weitergeleitete nachricht|mensaje reenviado):? ?-*", re.I)
 _ORIGINAL = re.compile(r"-{2,} ?(?:original message|ursprüngliche nachricht|mensaje original) ?-{2,}", re.I)
@@ -17,7 +18,8 @@ _FORWARD_MARK = re.compile(r"(?:fwd?|wg|rv|tr) ?:", re.I)
 # Where a line began, before an export put the whole mail on one.
 _LOST_BREAK = re.compile(
     r" (?=On \w{3,9},? [^\n]{0,30}\d[^\n]{0,100}? wrote:|-{3,} ?(?:Original Message|Forwarded message)"
-    r"|Sent from my (?:iPhone|iPad|Android|Samsung|Galaxy|BlackBerry)|(?:Best|Kind|Warm) [Rr]egards,|Get Outlook for )"
+    r"|Sent from my (?:iPhone|iPad|Android|Samsung|Galaxy|BlackBerry)(?! [a-z])|"
+    r"(?:Best|Kind|Warm) [Rr]egards,|Get Outlook for )"
     r"|(?<= wrote:) (?=>)|(?<=Message-----) |(?<=message ---------) "
 )
 # The library's patterns take very long on long lines, and no header has one.
@@ -43,11 +45,19 @@ def messages_in(lines: list[str]) -> list[Message]:
     is_marked = False
     while at < len(lines):
         if at in headers and (end := _header_end(lines, bare, at)) > at:
-            messages.append(_introduced_by(bare[at:end]))
+            message = _introduced_by(bare[at:end])
+            if len(messages) == 1 and _FIELD.match(bare[at]) and _is_a_heading(messages[0].lines):
+                # The text is this mail, filed under a title or more fields.
+                messages = [Message([line for line in messages[0].lines if not _TECHNICAL.match(line)])]
+                message = message._replace(forwarded=True)
+            messages.append(message)
             first = next((place for place in range(end, len(lines)) if lines[place]), end - 1)
             at, is_marked = end, lines[first] != bare[first]
             continue
-        if lines[at] != bare[at]:
+        # Output, or a path through a menu, that runs on from the line before.
+        before = lines[at - 1] if at and len(messages) == 1 else ""
+        runs_on = before.startswith(">") or before[-1:] not in ("", ".", "!", "?")
+        if lines[at] != bare[at] and not runs_on:
             if len(messages) == 1:
                 messages.append(Message([]))
                 is_marked = True
@@ -57,6 +67,13 @@ def messages_in(lines: list[str]) -> list[Message]:
             messages[0 if is_marked else -1].lines.append(lines[at])
         at += 1
     return messages
+
+
+def _is_a_heading(lines: list[str]) -> bool:
+    if all(map(_FIELD.match, filter(None, lines))):
+        return True
+    is_title = [0 < len(line.split()) <= 6 and line[-1].isalnum() for line in lines if not _FIELD.match(line)]
+    return is_title == [True]
 
 
 def _header_starts(lines: list[str]) -> set[int]:
@@ -92,10 +109,10 @@ def _header_end(lines: list[str], bare: list[str], start: int) -> int:
     while end < len(lines) and len(names) < _MOST_FIELDS and (field := _FIELD.match(bare[end])):
         names.append(field[1].lower())
         end += 1
-        # What follows the subject and an address is the message, even if it begins like "Problem: ...".
-        if _SUBJECTS & {*names} and not _header().match(
-            f"{bare[start + is_separator]}\n{''.join(bare[end : end + 1])}\n"
-        ):
+        # A line after the subject is the message, even if it begins like "Problem: ...", unless mail has such a field.
+        following = "".join(bare[end : end + 1])
+        is_known = _TECHNICAL.match(following) or _header().match(f"{bare[start + is_separator]}\n{following}\n")
+        if _SUBJECTS & {*names} and not is_known:
             break
     return end if is_separator or _SUBJECTS & {*names} or "@" in "".join(bare[start:end]) else start
 

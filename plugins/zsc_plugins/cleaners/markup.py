@@ -10,6 +10,7 @@ _BLOCKS = "address article blockquote br dd div dt footer h1 h2 h3 h4 h5 h6 head
 _INLINE = "a b big body center code em font html i o:p s script small span strong style sub sup td th title u"
 _TAGS = frozenset(f"{_BLOCKS} {_INLINE}".split())
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9:]*)(\s[^<>]*|/)?>", re.IGNORECASE)
+_BARE_BRACKET = re.compile(r"<(?!!|/?[A-Za-z][\w:]*(?:[\s/][^<>]*)?>)")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _EARLIER_MAIL = "blockquote, .yahoo_quoted"
 # Characters for private use stand for the layout, so that all other white space can be collapsed as a browser does.
@@ -62,6 +63,7 @@ def _is_html(text: str) -> bool:
 def _shown(text: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
+    text = _BARE_BRACKET.sub("&lt;", text)
     # A ticket is often plain text with a few tags in it, and its line ends then mean what they say.
     keeps_lines = not text.startswith("<")
     page = LexborHTMLParser(text.replace("\n", _BREAK) if keeps_lines and not _tag_spans_lines(text) else text)

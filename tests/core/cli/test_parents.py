@@ -33,6 +33,26 @@ def test_a_sheet_of_themes_and_codes_is_a_hierarchy(sheet, tmp_path):
     assert ids == ["Play > sport", "Play > chess", "Work > money", "Rest"]
 
 
+@pytest.mark.parametrize(
+    ("sheet", "ids"),
+    [
+        ("Code,Topic\nbill_01,Billing\ndel_02,Delivery\n", ["Billing", "Delivery"]),
+        ("Theme,Code\nPhone,SMS\nPhone,WIFI\n", ["Phone > SMS", "Phone > WIFI"]),
+    ],
+)
+def test_short_codes_are_children_only_if_they_share_a_theme(sheet, ids, tmp_path):
+    (tmp_path / "labels.csv").write_text(sheet)
+
+    assert [label.id for label in zsc.read_labels(tmp_path / "labels.csv")] == ids
+
+
+def test_children_that_are_only_numbers_are_refused(tmp_path):
+    (tmp_path / "labels.csv").write_text("Theme,Code\nBilling,1.1\nBilling,1.2\n")
+
+    with pytest.raises(zsc.ZscError, match="Add a column 'label' with their names"):
+        zsc.read_labels(tmp_path / "labels.csv")
+
+
 def test_each_row_gets_its_parent_and_the_sum_of_its_labels(label, rows_of):
     label("--parents", "--top-k", 2)
 

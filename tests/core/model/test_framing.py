@@ -38,6 +38,7 @@ def task_for(toy):
     ("labels", "question"),
     [
         ("urgent", "urgent"),
+        ("not urgent", "urgent"),
         ("Not Urgent,Urgent", "Urgent"),
         ("spam,non-spam", "spam"),
         ("is_bug,not_is_bug", "is_bug"),
@@ -71,6 +72,8 @@ def test_a_scorer_that_reads_only_topics_is_warned_of(toy):
     ("about", "subject"),
     [
         ("Is this text about sports?", "sports"),
+        ("Is this about Amazon.com?", "Amazon.com"),
+        ("Is it about the U.S. election (e.g. polls at 5.30)?", "the U.S. election (e.g. polls at 5.30)"),
         ("Is it urgent?", "urgent"),
         ("Is this spam?", "spam"),
         ("Is the delivery late?", "the delivery late"),
@@ -94,8 +97,40 @@ def test_yes_and_no_need_about_or_examples(task_for, labels):
     assert task_for(labels, y=[labels.partition(",")[0]]).question is None
 
 
+def test_about_is_the_question_for_described_answers_too(task_for):
+    labels = [zsc.Label("yes", description="It is"), zsc.Label("no", description="It is not")]
+
+    assert task_for(labels, about="Is it billing?").question == "yes"
+
+
+def test_yes_and_no_that_are_not_read_as_a_question_say_so(task_for):
+    with pytest.warns(zsc.ZscWarning, match="Give only those two"):
+        task_for("yes,no,unsure", about="Is it billing?")
+    with pytest.raises(zsc.ZscError, match="Leave out --scale"):
+        task_for("yes,no", about="Is it billing?", scale=True)
+
+
+def test_a_list_with_the_wrong_separator_is_no_single_label(task_for):
+    with pytest.raises(zsc.ZscError, match="Put commas between the labels"):
+        task_for("billing;delivery")
+
+
+def test_a_fitted_scale_refuses_several_labels(toy):
+    fitted = toy(["mild", "dire"], settings={"scorer": Recording()}, scale=True).fit(["a"])
+
+    with pytest.raises(zsc.ZscError, match="only one place on a scale"):
+        fitted.set_params(multi_label=True).predict(["a"])
+
+
+def test_eval_needs_the_order_of_a_scale(zsc_command, tmp_path):
+    (tmp_path / "in.csv").write_text("text,label\nfine,so-so\nawful,very bad\n")
+
+    assert "Give them with --labels" in zsc_command("eval", "in.csv", "--scale").stderr
+
+
 def test_a_scale_keeps_the_order_given(task_for):
     assert task_for("mild,bad,dire", scale=True).scale == ("mild", "bad", "dire")
+    assert task_for("bad,good,great,very good", scale=True).scale[-1] == "very good"
 
 
 @pytest.mark.parametrize(
