@@ -71,7 +71,11 @@ def figures(classifier: zsc.Classifier, data: DataSet) -> tuple[float, float, fl
     """The accuracy, the mean confidence and the calibration error."""
     answers = classifier.classify(data.texts)
     found = measure([[label] for label in data.truth], answers)
-    return 100 * found.accuracy, 100 * np.mean([one.confidence for one in answers]), 100 * found.calibration_error
+    return (
+        100 * found.accuracy,
+        100 * np.mean([one.confidence for one in answers if one.confidence]),
+        100 * found.calibration_error,
+    )
 
 
 def knowledge(bench: Bench) -> str:

@@ -44,7 +44,7 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     columns = {key: table.column(key, "--labels-file") for key in FIELDS if table.matching(key)}
     if levels := level_columns(table, partial(_has_words, rows), rows):
         parent, child = (quoted(table.columns[column]) for column in levels)
-        source.remark(f"The classes of {table.name} are read as {parent} > {child}. Add --parents for subtotals.")
+        source.remark(f"The classes of {table.name} are read as {parent} > {child}, a hierarchy for --parents.")
         yield from ((label, _filled(row, columns)) for label, row in joined_levels(rows, *levels))
         return
     if "names" not in columns and (meanings := _names_of_codes(table, rows)) is not None:

@@ -3,11 +3,13 @@
 import numpy as np
 
 import zsc
-from zsc_plugins.standard.calibration.evidence import Sample, relative
+from zsc_plugins.standard.calibration.evidence import Sample, relative, skew
 
 # Belonging to a class raises a text's score for it by at least this much, and by more where there are many classes.
 _LEAST_RISE, _RISE_WITH_LABELS = 1.7, 0.45
 _TEXTS_TO_TRUST = 50
+# The most that a label gains for each unit of its log share, and the `skew` at which it gains half of that.
+_HEAD_START, _HALF_SKEW = 0.5, 0.4
 
 
 def advantage(sample: Sample, answers: zsc.Array, first_guess: zsc.Array) -> zsc.Array:
@@ -20,3 +22,12 @@ def advantage(sample: Sample, answers: zsc.Array, first_guess: zsc.Array) -> zsc
     rise = max(rise, _LEAST_RISE + _RISE_WITH_LABELS * np.log(labels / 2))
     trust = len(scores) / (len(scores) + _TEXTS_TO_TRUST)
     return np.asarray(trust * (means - rise * (shares - 1 / labels)) + (1 - trust) * first_guess, np.float32)
+
+
+def head_start(sample: Sample, answers: zsc.Array) -> zsc.Array:
+    """A bonus for common labels, without which a long list's rare ones take rows from them. Even classes get none."""
+    answers, labels = answers[~sample.is_example], sample.scores.shape[1]
+    sizes, unevenness = np.bincount(answers, minlength=labels) + 0.5, (skew(answers, labels) / _HALF_SKEW) ** 3
+    weight = _HEAD_START * unevenness / (1 + unevenness) * len(answers) / (len(answers) + _TEXTS_TO_TRUST)
+    logs = np.log(sizes)
+    return np.asarray(weight * (logs - logs.mean()), np.float32)

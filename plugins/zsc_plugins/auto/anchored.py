@@ -8,7 +8,7 @@ import numpy as np
 from annotated_types import Gt
 
 import zsc
-from zsc_plugins.auto.advantage import advantage
+from zsc_plugins.auto.advantage import advantage, head_start
 from zsc_plugins.auto.mixture import fit_mixture, log_odds
 from zsc_plugins.auto.on_axis import fit_on_axis, load_on_axis
 from zsc_plugins.standard.axes.poles import lies_on_an_axis
@@ -96,7 +96,12 @@ class Anchored(Calibrating):
         for _ in range(_BIAS_TRIALS):
             *_, trial = fitted_with(bias, _TRIAL_ROUNDS)
             bias = advantage(sample, trial.argmax(axis=1), first_guess)
-        return fitted_with(bias, _ROUNDS)
+        bonus = np.zeros_like(bias)
+        # Lists of tags are long and lopsided. On other files the bonus helps about as often as it harms.
+        for _ in range(_BIAS_TRIALS if task.multi_label else 0):
+            *_, trial = fitted_with(bias - bonus, _TRIAL_ROUNDS)
+            bonus = head_start(sample, trial.argmax(axis=1))
+        return fitted_with(bias - bonus, _ROUNDS)
 
     def _load_correction(self, state: zsc.State) -> Correct:
         return lambda texts, scores, evidence: _logits(state, evidence)
