@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 import numpy as np
-from annotated_types import Gt
+from annotated_types import Ge, Gt
 
 import zsc
 from zsc_plugins.auto.advantage import advantage, head_start
@@ -28,6 +28,9 @@ class Anchored(Calibrating):
 
     pull: Annotated[float, Gt(0)] = 2.0
     """How much the scores count against the mixture's log likelihood."""
+    least_rise: Annotated[float, Ge(0)] = 1.7
+    """The least by which a text's score for its own class is taken to stand out, in standard deviations. A weaker
+    scorer needs a lower value, or the most common label takes too many rows."""
     piece_scorer: zsc.Scorer | None = None
     """With --multi-label, this scorer reads each sentence and clause, to find a text's further subjects."""
 
@@ -95,7 +98,7 @@ class Anchored(Calibrating):
         bias = first_guess = sample.bias(trial.argmax(axis=1))
         for _ in range(_BIAS_TRIALS):
             *_, trial = fitted_with(bias, _TRIAL_ROUNDS)
-            bias = advantage(sample, trial.argmax(axis=1), first_guess)
+            bias = advantage(sample, trial.argmax(axis=1), first_guess, self.least_rise)
         bonus = np.zeros_like(bias)
         # Lists of tags are long and lopsided. On other files the bonus helps about as often as it harms.
         for _ in range(_BIAS_TRIALS if task.multi_label else 0):

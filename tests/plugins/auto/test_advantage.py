@@ -13,7 +13,7 @@ def test_a_common_class_is_not_taken_for_an_advantage(bias):
     scores = 3 * np.eye(3)[answers] + bias + dice.normal(size=(3000, 3))
     sample = Sample(Points(scores, np.ones(3000)), scores, np.zeros_like(scores), 0.5)
 
-    np.testing.assert_allclose(advantage(sample, answers, np.zeros(3)), bias, atol=0.12)
+    np.testing.assert_allclose(advantage(sample, answers, np.zeros(3), 1.7), bias, atol=0.12)
 
 
 def test_only_uneven_classes_get_a_head_start():
