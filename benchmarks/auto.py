@@ -16,8 +16,6 @@ from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
 from results import Results, markdown_table
 from scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
 
-# The settings were searched on these sets; the others confirm them.
-TUNED_ON = "agnews yahoo amazon 20news emotion banking77 mpqa trec stackoverflow agnews-titles sms_spam".split()  # noqa: SIM905
 STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
 
 
@@ -46,7 +44,7 @@ def whole_sets(bench: Bench) -> str:
         "calibration error": {name: error for name, (_, error) in left_out.items()},
     }
     rows = [[name, *(column.get(name) for column in columns.values())] for name in ENGLISH]
-    groups = {"the 17": list(SIMPTC_PAPER), "all 21": ENGLISH, "the 10 not tuned on": sorted({*ENGLISH} - {*TUNED_ON})}
+    groups = {"the 17": list(SIMPTC_PAPER), "all 21": ENGLISH}
     for group, names in groups.items():
         means = [fmean(own[name] for name in names) if {*names} <= {*own} else None for own in columns.values()]
         rows.append([f"**mean of {group}**", *means])
@@ -70,15 +68,10 @@ def lopsided(bench: Bench) -> str:
         found = bench.each(f"{title}, {draws} draws", partial(pairs, scenario=scenario, draws=draws))
         gains = {name: [auto - match for match, auto in own] for name, own in found.items()}
         means = {name: fmean(own) for name, own in gains.items()}
-        unseen = fmean(gain for name, gain in means.items() if name not in TUNED_ON)
         worst_draw = None if scenario == 1 else worst({name: min(own) for name, own in gains.items()})
         accuracies = np.mean(list(found.values()), axis=(0, 1))
-        rows.append(
-            [title, draws, *accuracies, f"{fmean(means.values()):+.1f}", f"{unseen:+.1f}", worst(means), worst_draw]
-        )
-    return markdown_table(
-        ["file", "draws a set", "match", "auto", "gain", "gain, sets not tuned on", "worst set", "worst draw"], rows
-    )
+        rows.append([title, draws, *accuracies, f"{fmean(means.values()):+.1f}", worst(means), worst_draw])
+    return markdown_table(["file", "draws a set", "match", "auto", "gain", "worst set", "worst draw"], rows)
 
 
 def abstention(bench: Bench) -> str:

@@ -9,8 +9,8 @@ import zsc
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
 
-# Scores are scaled until the best label's median lead over the next is this large. Of 1, 2, 4 and 8, it gave the lowest
-# calibration error on the six benchmark sets of benchmarks/calibrated.py.
+# Scores are scaled until the best label's median lead over the next is this large. It was chosen from 1, 2, 4 and 8
+# on the six benchmark sets of benchmarks/calibrated.py.
 _USUAL_LEAD = 4.0
 
 
