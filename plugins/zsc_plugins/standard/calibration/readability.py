@@ -45,7 +45,7 @@ def unreadability(probe: zsc.State, texts: Sequence[str], views: Sequence[zsc.Ar
     doubt = np.asarray(np.interp(_joined(views) @ probe["weights"] + probe["bias"], probe["doubtful"], [0, 1]))
     if probe.get("trusts_other_scripts"):
         # The probe has seen gibberish only in Latin letters, and so cannot judge Chinese, Arabic or Russian.
-        doubt[[row for row in np.flatnonzero(doubt) if _OTHER_SCRIPT.search(texts[row])]] = 0
+        doubt[[row for row, text in enumerate(texts) if doubt[row] and _OTHER_SCRIPT.search(text)]] = 0
     return doubt
 
 
