@@ -1,6 +1,5 @@
 """Every figure on `auto`, as Markdown tables: python benchmarks/auto.py --data DIR [SECTION]..."""
 
-import argparse
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ import numpy as np
 
 import calibrate
 from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
-from results import Results, markdown_table
+from results import Results, markdown_table, print_sections
 from scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
 
 STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
@@ -129,14 +128,5 @@ def stability(bench: Bench) -> str:
 SECTIONS = {run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(SECTIONS)}. By default, all.")
-    arguments = parser.parse_args()
-    for name in arguments.sections or SECTIONS:
-        print(f"## {name}\n\n{SECTIONS[name](Bench(arguments.data))}\n", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    print_sections(__doc__, SECTIONS, Bench)

@@ -1,6 +1,5 @@
 """Every figure on files like users' own, with names alone: python benchmarks/real_files.py --data DIR [SECTION]..."""
 
-import argparse
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ import calibrate
 import zsc
 from data_sets import ENGLISH, REAL, SCALES, DataSet, first_rows
 from noise import as_mail
-from results import Results, markdown_table
+from results import Results, markdown_table, print_sections
 from scenarios import accuracy, fitted, in_pairs
 from zsc.analysis.metrics import measure
 from zsc_plugins.standard.calibration.cautions import is_unreliable
@@ -151,14 +150,5 @@ def cleaning(bench: Bench) -> str:
 SECTIONS = {run.__name__: run for run in (scales, questions, languages, several_labels, names, warning, cleaning)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(SECTIONS)}. By default, all.")
-    arguments = parser.parse_args()
-    for name in arguments.sections or SECTIONS:
-        print(f"## {name}\n\n{SECTIONS[name](Bench(arguments.data))}\n", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    print_sections(__doc__, SECTIONS, Bench)

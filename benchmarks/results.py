@@ -1,5 +1,6 @@
 """Results that are saved as they come, so that a stopped benchmark resumes, and Markdown tables of them."""
 
+import argparse
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -34,6 +35,18 @@ class Results:
     def _file(self, key: Mapping[str, Any]) -> Path:
         digest = hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode()).hexdigest()
         return self.folder / f"{digest[:16]}.json"
+
+
+def print_sections(
+    description: str, sections: Mapping[str, Callable[[Any], str]], bench: Callable[[Path], Any]
+) -> None:
+    """A benchmark's command line. Each section is given what `bench` makes of the data's folder."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(sections)}. By default, all.")
+    arguments = parser.parse_args()
+    for name in arguments.sections or sections:
+        print(f"## {name}\n\n{sections[name](bench(arguments.data))}\n", flush=True)
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,6 +1,5 @@
 """Every figure on examples, teachers and label knowledge: python benchmarks/teaching.py --data DIR [SECTION]..."""
 
-import argparse
 import random
 import time
 import warnings
@@ -18,7 +17,7 @@ import zsc
 from data_sets import DataSet, load
 from peer_setfit import setfit_labels
 from replays import ReplayedTeacher, model_labels, with_written
-from results import Results, markdown_table
+from results import Results, markdown_table, print_sections
 from scenarios import accuracy, fitted, only, share_right
 from zsc.analysis.evaluation import draw_shots
 from zsc.analysis.metrics import measure
@@ -67,15 +66,10 @@ def others(data: DataSet, examples: Sequence[zsc.Example]) -> DataSet:
     return only(data, [row for row, text in enumerate(data.texts) if text not in seen])
 
 
-def figures(classifier: zsc.Classifier, data: DataSet) -> tuple[float, float, float]:
-    """The accuracy, the mean confidence and the calibration error."""
-    answers = classifier.classify(data.texts)
-    found = measure([[label] for label in data.truth], answers)
-    return (
-        100 * found.accuracy,
-        100 * np.mean([one.confidence for one in answers if one.confidence]),
-        100 * found.calibration_error,
-    )
+def figures(classifier: zsc.Classifier, data: DataSet) -> tuple[float, float]:
+    """The accuracy and the calibration error."""
+    found = measure([[label] for label in data.truth], classifier.classify(data.texts))
+    return 100 * found.accuracy, 100 * found.calibration_error
 
 
 def knowledge(bench: Bench) -> str:
@@ -107,7 +101,7 @@ def examples(bench: Bench) -> str:
         given, classifier = at_random(data, 100, draw), fitted(data)
         rest = others(data, given)
         before = figures(classifier, rest)[0]
-        right, _, error = figures(refitted(classifier, data, given), rest)
+        right, error = figures(refitted(classifier, data, given), rest)
         estimate = classifier.estimate_
         without = figures(refitted(classifier.set_params(settings={"learner": "none"}), data, given), rest)[0]
         return [
@@ -166,7 +160,7 @@ def review(bench: Bench) -> str:
         found = [
             figures(refitted(classifier, data, own), scored) for own in (at_random(asked, 200, draw), at_once, given)
         ]
-        return [*(own[0] for own in found), found[0][2], found[2][2]]
+        return [*(own[0] for own in found), found[0][1], found[2][1]]
 
     header = ["set", "at random", "chosen at once", "chosen 20 at a time", "calibration error, random", "and chosen"]
     return markdown_table(header, with_mean(bench.rows("review", NINE, chosen, DRAWS)))
@@ -250,15 +244,6 @@ _ALL = knowledge, teacher, examples, hand_picked, review, wrong_examples, severa
 SECTIONS = {section.__name__: section for section in _ALL}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(SECTIONS)}. By default, all.")
-    arguments = parser.parse_args()
-    warnings.simplefilter("ignore", zsc.ZscWarning)
-    for name in arguments.sections or SECTIONS:
-        print(f"## {name}\n\n{SECTIONS[name](Bench(arguments.data))}\n", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    warnings.simplefilter("ignore", zsc.ZscWarning)
+    print_sections(__doc__, SECTIONS, Bench)

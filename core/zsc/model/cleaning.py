@@ -21,14 +21,14 @@ def cleaned(assembly: Assembly, texts: Sequence[str]) -> list[str]:
 
 
 class Cleaning:
-    """Cleans a fit's texts, each only once."""
+    """Cleans texts, each only once."""
 
     def __init__(self, assembly: Assembly) -> None:
         self._assembly = assembly
         self._done: dict[str, str] = {}
 
     def texts(self, texts: Sequence[str]) -> list[str]:
-        """The cleaned texts. One that would be blank stays as it is, since only an example can be such."""
+        """The cleaned texts. One that would be blank, such as an example that reads "n/a", stays as it is."""
         self._clean(texts)
         return [self._done[text] or text for text in texts]
 

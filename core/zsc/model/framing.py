@@ -13,8 +13,8 @@ from zsc.runtime.console import warn
 
 
 def check_reads_a_scale(assembly: Assembly) -> None:
-    if not _reads_axes(assembly):
-        [scorer] = assembly.stage(SCORER)
+    [scorer] = assembly.stage(SCORER)
+    if not scorer.reads_axes:
         inner = f" --set blend.scorers={scorer.name}"
         raise ZscError(
             f"--scale needs a scorer that reads scales, and {scorer.name!r} reads only topics. "
@@ -29,7 +29,7 @@ def framed(assembly: Assembly, task: Task, steps: Sequence[Label], *, taught: bo
     labels = with_subject(task.labels, task.about, taught=taught)
     question = question_in(labels)
     [scorer] = assembly.stage(SCORER)
-    if not _reads_axes(assembly):
+    if not scorer.reads_axes:
         if question and not taught and not getattr(scorer.part, "reads_negation", False):
             warn(
                 f"The scorer {scorer.name!r} reads both labels as topics, so it may not tell {question!r} from its "
@@ -39,7 +39,3 @@ def framed(assembly: Assembly, task: Task, steps: Sequence[Label], *, taught: bo
     if not taught and not task.multi_label:
         suggest_scale(labels)
     return replace(task, labels=labels, question=question)
-
-
-def _reads_axes(assembly: Assembly) -> bool:
-    return all(getattr(scorer.part, "reads_axes", False) for scorer in assembly.stage(SCORER))

@@ -7,7 +7,7 @@ import numpy as np
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import CLEANER, ENCODER
 from zsc.contract.task import Array, Scores
-from zsc.model.cleaning import cleaned
+from zsc.model.cleaning import Cleaning, cleaned
 from zsc.model.decisions import Outcome
 from zsc.model.model import Model
 from zsc.model.texts import text_digest
@@ -78,7 +78,7 @@ class Predictor:
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
         """The texts' vectors from each encoder that prediction uses, or from the first `most` of them."""
-        texts = [clean or text for text, clean in zip(texts, cleaned(self._assembly, texts), strict=True)]
+        texts = Cleaning(self._assembly).texts(texts)
         return [part.encode(texts) for part in [part for part in self._parts if part.kind == ENCODER][:most]]
 
     def _too_long(self, texts: list[str]) -> Array:

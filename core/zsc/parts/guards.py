@@ -56,6 +56,10 @@ class Guard:
     def gives_fits(self) -> bool:
         return bool(getattr(self.part, "gives_fits", False))
 
+    @property
+    def reads_axes(self) -> bool:
+        return bool(getattr(self.part, "reads_axes", False))
+
     def info(self) -> ModelInfo | None:
         with blamed_on(self.title):
             return ModelInfo(*self.part.model_info()) if hasattr(self.part, "model_info") else None

@@ -3,13 +3,13 @@
 import numpy as np
 
 import zsc
-from zsc_plugins.standard.calibration.evidence import Sample, relative, skew
+from zsc_plugins.standard.calibration.evidence import Sample, relative, unevenness
 
 # Belonging to a class raises a text's score for it by more where there are many classes.
 _RISE_WITH_LABELS = 0.45
 _TEXTS_TO_TRUST = 50
-# The most that a label gains for each unit of its log share, and the `skew` at which it gains half of that.
-_HEAD_START, _HALF_SKEW = 0.5, 0.4
+# The most that a label gains for each unit of its log share.
+_HEAD_START = 0.5
 
 
 def advantage(sample: Sample, answers: zsc.Array, first_guess: zsc.Array, least_rise: float) -> zsc.Array:
@@ -27,7 +27,7 @@ def advantage(sample: Sample, answers: zsc.Array, first_guess: zsc.Array, least_
 def head_start(sample: Sample, answers: zsc.Array) -> zsc.Array:
     """A bonus for common labels, without which a long list's rare ones take rows from them. Even classes get none."""
     answers, labels = answers[~sample.is_example], sample.scores.shape[1]
-    sizes, unevenness = np.bincount(answers, minlength=labels) + 0.5, (skew(answers, labels) / _HALF_SKEW) ** 3
-    weight = _HEAD_START * unevenness / (1 + unevenness) * len(answers) / (len(answers) + _TEXTS_TO_TRUST)
+    sizes, odds = np.bincount(answers, minlength=labels) + 0.5, unevenness(answers, labels)
+    weight = _HEAD_START * odds / (1 + odds) * len(answers) / (len(answers) + _TEXTS_TO_TRUST)
     logs = np.log(sizes)
     return np.asarray(weight * (logs - logs.mean()), np.float32)

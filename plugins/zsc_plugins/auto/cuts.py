@@ -5,7 +5,7 @@ import numpy as np
 import zsc
 
 _ROUNDS = 40
-# The steps overlap too much for their shares to be trusted alone, so so many even rows are added for each real one.
+# The steps overlap too much for their shares to be trusted alone, so each real row brings this many even ones.
 _EVEN_STEPS = 0.5
 # What is believed before the file is seen: where "no" and "yes" lie, their variance, and the share of "yes".
 _NO, _YES, _VARIANCE, _SHARE = -1.0, 1.0, 0.5, 0.3

@@ -8,7 +8,7 @@ import zsc
 from zsc_plugins.standard.calibration.neighbours import Neighbours, find_neighbours, mixed, neighbour_count, spread
 from zsc_plugins.standard.calibration.space import Points
 
-# When the classes are this uneven, as `skew` measures it, half of a label's mean score is taken to be bias.
+# When the classes are this uneven, as `_skew` measures it, half of a label's mean score is taken to be bias.
 _HALF_SKEW = 0.4
 _EXAMPLE_SCORE = 3.0
 _FAMILIARITY_POWER = 3
@@ -53,7 +53,7 @@ class Sample:
         texts = ~self.is_example
         bias: zsc.Array = relative(self.scores[texts]).sum(axis=0) / (int(texts.sum()) + 3)
         if answers is not None:
-            bias *= 1 / (1 + (skew(answers[texts], len(bias)) / _HALF_SKEW) ** 3)
+            bias *= 1 / (1 + unevenness(answers[texts], len(bias)))
         return bias
 
     def smooth(self, bias: zsc.Array) -> tuple[zsc.State, zsc.Array, Evidence]:
@@ -87,7 +87,12 @@ def relative(scores: zsc.Array) -> zsc.Array:
     return np.asarray(scores - scores.mean(axis=1, keepdims=True))
 
 
-def skew(answers: zsc.Array, labels: int) -> float:
+def unevenness(answers: zsc.Array, labels: int) -> float:
+    """The odds that the classes really differ in size."""
+    return (_skew(answers, labels) / _HALF_SKEW) ** 3
+
+
+def _skew(answers: zsc.Array, labels: int) -> float:
     """How much likelier two texts are to share a label than among even classes, scaled for the number of labels."""
     count, sizes = len(answers), np.bincount(answers)
     alike = (sizes * (sizes - 1)).sum() / (count * (count - 1)) if count > 1 else 1

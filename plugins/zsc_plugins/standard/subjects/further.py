@@ -7,6 +7,7 @@ import numpy as np
 
 import zsc
 from zsc_plugins.standard.blend import spread_with_background, telling_variance
+from zsc_plugins.standard.calibration.evidence import relative
 from zsc_plugins.standard.subjects.pieces import Cutter
 
 # A logistic regression for whether such a label is right, fitted on public texts, alone and joined in pairs.
@@ -70,8 +71,7 @@ def _log_odds(reader: Reader, state: zsc.State) -> Callable[[Sequence[str], zsc.
 
     def score(texts: Sequence[str]) -> zsc.Array:
         likeness = zsc.unit_length(reader.encoder.encode(texts) - state["mean"]) @ state["centres"]
-        scores = state["scale"] * by_words(texts).logits - state["baseline"] + likeness
-        return np.asarray(scores - scores.mean(axis=1, keepdims=True))
+        return relative(state["scale"] * by_words(texts).logits - state["baseline"] + likeness)
 
     def log_odds(texts: Sequence[str], best: zsc.Array) -> zsc.Array:
         pieces = list(map(Cutter(**state["cutter"]).pieces, texts))
