@@ -31,12 +31,14 @@ from zsc.runtime.console import notice, printable, progress, warn
 from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
+    from zsc.analysis.auditing import Audit, audit
     from zsc.analysis.evaluation import Evaluation, evaluate
     from zsc.analysis.next_step import NextStep, next_step
     from zsc.analysis.summary import Summary, summarise
     from zsc.files.answers_file import AnswersFile
     from zsc.files.examples import read_examples
     from zsc.files.labelled import write_labelled
+    from zsc.files.labelled_file import LabelledFile
     from zsc.files.labels import read_labels, write_labels
     from zsc.files.review import write_review
     from zsc.files.texts import Texts, read_texts
@@ -45,16 +47,18 @@ if TYPE_CHECKING:
     from zsc.model.estimate import Estimate
     from zsc.model.label_words import Wording
     from zsc.recipes.resolving import lookup
-    from zsc.report.writing import write_comparison, write_report
+    from zsc.report.writing import write_audit, write_comparison, write_report
 
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
+    "zsc.analysis.auditing": ("Audit", "audit"),
     "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
     "zsc.analysis.next_step": ("NextStep", "next_step"),
     "zsc.analysis.summary": ("Summary", "summarise"),
     "zsc.files.answers_file": ("AnswersFile",),
     "zsc.files.examples": ("read_examples",),
     "zsc.files.labelled": ("write_labelled",),
+    "zsc.files.labelled_file": ("LabelledFile",),
     "zsc.files.labels": ("read_labels", "write_labels"),
     "zsc.files.review": ("write_review",),
     "zsc.files.texts": ("Texts", "read_texts"),
@@ -63,13 +67,14 @@ _LATE = {
     "zsc.model.estimate": ("Estimate",),
     "zsc.model.label_words": ("Wording",),
     "zsc.recipes.resolving": ("lookup",),
-    "zsc.report.writing": ("write_comparison", "write_report"),
+    "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
 }
 
 __all__ = [
     "Answer",
     "AnswersFile",
     "Array",
+    "Audit",
     "Classifier",
     "Cleaner",
     "Clusterer",
@@ -81,6 +86,7 @@ __all__ = [
     "KnowledgeSource",
     "Label",
     "LabelWriter",
+    "LabelledFile",
     "Learner",
     "MaskedModel",
     "ModelInfo",
@@ -101,6 +107,7 @@ __all__ = [
     "Wording",
     "ZscError",
     "ZscWarning",
+    "audit",
     "background_texts",
     "cache_dir",
     "device",
@@ -121,6 +128,7 @@ __all__ = [
     "summarise",
     "unit_length",
     "warn",
+    "write_audit",
     "write_comparison",
     "write_labelled",
     "write_labels",

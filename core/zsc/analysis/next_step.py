@@ -33,7 +33,7 @@ def next_step(classifier: Classifier, summary: Summary) -> NextStep:
 
     if summary.rows <= _FEW_ROWS or is_good or examples >= min(5 * enough, summary.rows / 2):
         rows = min(_CHECKED_ROWS, summary.rows)
-        return NextStep("check", rows, f"To measure the accuracy, count the mistakes in {rows:,} random rows")
+        return NextStep("check", rows, f"To measure the accuracy and correct the shares, check {rows:,} random rows")
     if only_names and not examples and (confidence < _POOR or enough > _USUAL_ANSWERS):
         return NextStep("knowledge", 0, "The names alone say little, so let a chat model say what they mean")
     rows = max(enough - examples, examples)

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from zsc.cli.audit import audit
 from zsc.cli.cache import cache
 from zsc.cli.evaluate import evaluate
 from zsc.cli.listing import pipelines, plugins
@@ -87,7 +88,7 @@ def _drop_standard_output() -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[run, predict, evaluate, words, lookup, plugins, pipelines, new_plugin, cache],
+    commands=[run, predict, audit, evaluate, words, lookup, plugins, pipelines, new_plugin, cache],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name=DISTRIBUTION, prog_name="zsc")

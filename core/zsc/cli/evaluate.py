@@ -27,7 +27,7 @@ from zsc.recipes.resolving import share_settings
     "--seeds", type=click.IntRange(1), default=1, metavar="N", help="Repeat with N seeds; give mean and spread."
 )
 @click.option("--holdout", is_flag=True, help="Fit on half the texts and score the other half.")
-@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON, as shares from 0 to 1.")
+@flags.as_json
 @flags.settings
 @flags.plugin
 @flags.fitting

@@ -207,10 +207,14 @@ writing = _together(
         "--sample", type=click.IntRange(1), metavar="N", help="Label N random rows, and estimate the full run's time."
     ),
 )
+quiet = click.option(
+    "-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON, as shares from 0 to 1.")
 machine = _together(
     click.option("--device", metavar="NAME", help="Run on cpu, cuda, cuda:N or mps. [default: the best there is]"),
     click.option("--no-cache", "cache", is_flag=True, callback=_negated, help="Keep no vectors on disk."),
-    click.option("-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."),
+    quiet,
 )
 cluster = click.option(
     "--cluster",

@@ -19,7 +19,6 @@ from zsc.recipes.recipe import DEFAULT_PIPELINE
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
 _SERVER = ("chat.url=ADDRESS", "chat.model=MODEL")
-_READING = ("--plugin", "--format", "--encoding", "--no-header", "--header-rows", "--sheet", "--device", "--no-cache")
 
 
 def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> None:
@@ -30,14 +29,14 @@ def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> Non
     stages, reason = _filled_stages(options), step.reason
     has_teacher, answers = "teacher" in stages, ["--answers", str(options["answers"] or _unused("answers.csv"))]
     if step.rung == "check":
-        # `zsc run --sample` would fit on the sample alone, and so be another model.
-        model = str(options["save"] or _unused("model"))
-        # A teacher that stopped early must not go on, which would make another model too.
+        kept = options["output"] not in (None, Path("-"))
+        labelled = str(options["output"]) if kept else _unused("labelled.csv")
+        # A teacher that stopped early must not go on, which would make another model.
         rows = min(answered, options["teacher_rows"] or answered)
         teaching = [*answers, "--teacher-rows", str(rows)] if has_teacher and answered else []
-        saving = "" if options["save"] else f"{_rerun([*teaching, '--save', model])} && "
-        sampling = ["--sample", str(step.rows), "-o", _unused("check.csv")]
-        command = saving + _joined(["predict", model, *_typed(lambda flag: flag in _READING), *sampling])
+        writing = "" if kept else f"{_rerun([*teaching, '--output', labelled])} && "
+        column = ["--output-column", options["output_column"]] if options["output_column"] else []
+        command = writing + joined(["audit", labelled, *column, "--draw", str(step.rows), "-o", _unused("sample.csv")])
     elif step.rung == "knowledge":
         server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]
         command = _rerun(["--knowledge", "chat-words", *(word for one in server for word in ("--set", one))])
@@ -45,7 +44,7 @@ def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> Non
         teacher = [] if has_teacher else ["--teacher", "ask"]
         learner = [] if "learner" in {*stages, *options["settings"]} else ["--set", "learner=residual"]
         command = _rerun([*learner, *teacher, *answers, "--teacher-rows", str(answered + step.rows)])
-    if answered and not options["answers"] and not (step.rung == "check" and options["save"]):
+    if answered and not options["answers"] and not (step.rung == "check" and kept):
         reason += " (this run had no --answers, so the teacher starts again)"
     zsc.notice(f"Next: {reason}: {command}")
 
@@ -66,7 +65,7 @@ def _unused(name: str) -> str:
 
 def _rerun(added: Sequence[str]) -> str:
     """The command as it was typed, with these options in place of its own of the same names."""
-    return _joined(["run", *_typed(lambda flag: flag == "--set" or flag not in added), *added])
+    return joined(["run", *_typed(lambda flag: flag == "--set" or flag not in added), *added])
 
 
 def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
@@ -87,5 +86,5 @@ def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
     return kept
 
 
-def _joined(words: Sequence[str]) -> str:
+def joined(words: Sequence[str]) -> str:
     return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["zsc", *words])

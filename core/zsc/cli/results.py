@@ -48,6 +48,7 @@ def show_summary(summary: "zsc.Summary") -> None:
         each = " A row counts for each of its labels." * several
         have = "an answer" if summary.non_answers else "a text"
         notice(f"Each share is of the {summary.rows:,} rows that have {have}.{each}")
+    notice("These shares are uncorrected: they count zsc's mistakes too. `zsc audit` corrects them.")
 
 
 def _under_parents(summary: "zsc.Summary") -> Iterator[tuple[str, int]]:

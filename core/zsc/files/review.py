@@ -55,7 +55,7 @@ def write_review(
     cells = ([*answer_cells(chosen[position], _LABELS_SHOWN), None] for position in positions)
     choices = Choices(list(classifier.classes_), strict=not classifier.multi_label)
     # A person may have filled in the file while the texts were being labelled.
-    _check_unanswered(path)
+    check_unanswered(path, "--review")
     report_formulas(write_table(path, table, added, cells, verbatim=verbatim, choices=choices))
     remember(path)
     return positions
@@ -63,7 +63,7 @@ def write_review(
 
 def check_review(path: Path, table: Table) -> None:
     check_format(path, table, 2 * _LABELS_SHOWN + 1, some_rows=True)
-    _check_unanswered(path)
+    check_unanswered(path, "--review")
 
 
 def _without_label_column(table: Table) -> Table:
@@ -74,7 +74,7 @@ def _without_label_column(table: Table) -> Table:
     )
 
 
-def _check_unanswered(path: Path) -> None:
+def check_unanswered(path: Path, flag: str) -> None:
     if not path.is_file() or not path.stat().st_size or is_untouched(path):
         return
     try:
@@ -83,13 +83,13 @@ def _check_unanswered(path: Path) -> None:
         return
     except ZscError as error:
         raise ZscError(
-            f"{path} may hold a person's answers, and --review would replace them. Choose another name.\n"
+            f"{path} may hold a person's answers, and {flag} would replace them. Choose another name.\n"
             f"zsc cannot read it to find out: {str(error).splitlines()[0]}"
         ) from error
     if reason:
         raise ZscError(
-            f"{path} {reason}, and --review would replace them. Choose another name, or delete it. "
-            "To learn from the labels in that file, give it as --examples."
+            f"{path} {reason}, and {flag} would replace them. Choose another name, or delete it."
+            + " To learn from the labels in that file, give it as --examples." * (flag == "--review")
         )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jinja2
 
+from zsc.analysis.auditing import Audit
 from zsc.contract.errors import ZscError
 from zsc.report import text_map
 from zsc.report.section import Section, colours
@@ -13,10 +14,25 @@ from zsc.report.text_map import Encode
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import printable
 
+_CLASSES_BY_GROUP = 30
+
 
 def write_page(path: Path, reports: Sequence[tuple[Report, Encode]], warnings: Sequence[str] = ()) -> None:
     """Write a section for each report. Its function returns the vectors for the map, or None if there are none."""
     sections = [Section(report, encode) for report, encode in reports]
+    # A label has one colour in every section.
+    topics = list(dict.fromkeys(label for section in sections for label in section.topics))
+    _render(
+        path, "page.html", topics, kind="report", title=sections[0].report.title, warnings=warnings, sections=sections
+    )
+
+
+def write_audit_page(path: Path, audit: Audit, title: str, warnings: Sequence[str]) -> None:
+    values = {"kind": "audit", "title": title, "warnings": warnings, "audit": audit, "most_classes": _CLASSES_BY_GROUP}
+    _render(path, "audit.html", list(audit.shares), **values)
+
+
+def _render(path: Path, template: str, topics: list[str], **values: object) -> None:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("zsc.report"),
         autoescape=True,
@@ -25,10 +41,8 @@ def write_page(path: Path, reports: Sequence[tuple[Report, Encode]], warnings: S
         lstrip_blocks=True,
     )
     templates.filters |= {"clip": _clip, "number": "{:,}".format, "percent": _percent}
-    # A label has one colour in every section.
-    topics = list(dict.fromkeys(label for section in sections for label in section.topics))
     templates.globals |= {"colours": colours(topics), "text_map": text_map}
-    page = templates.get_template("page.html").render(sections=sections, warnings=warnings)
+    page = templates.get_template(template).render(values)
     try:
         with written_whole(path) as draft:
             draft.write_text(page, encoding="utf-8", errors="replace")

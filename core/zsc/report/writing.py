@@ -1,17 +1,18 @@
-"""`zsc.write_report` and `zsc.write_comparison`."""
+"""`zsc.write_report`, `zsc.write_comparison` and `zsc.write_audit`."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from zsc.analysis.auditing import Audit
 from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
 from zsc.analysis.summary import shortfalls
 from zsc.contract.errors import ZscError
 from zsc.model.classifier import Classifier, model_of, pipeline_name, vectors_of, with_predictions
 from zsc.model.decisions import Prediction
-from zsc.report.page import write_page
+from zsc.report.page import write_audit_page, write_page
 from zsc.report.tally import Report
 from zsc.runtime.session import current
 
@@ -45,6 +46,11 @@ def write_comparison(evaluations: Sequence[Evaluation], path: Path | str, *, tit
             report.add(text, prediction, prediction.label if prediction.label in true else (*true, NO_LABEL)[0])
         sections.append((trial.classifier, report))
     _write(path, sections, [])
+
+
+def write_audit(audit: Audit, path: Path | str, *, title: str = "Labelled texts") -> None:
+    """Write one web page that draws an audit's shares with their intervals."""
+    write_audit_page(Path(path), audit, title, list(dict.fromkeys(current().warnings)))
 
 
 def _report(classifier: Classifier, title: str) -> Report:

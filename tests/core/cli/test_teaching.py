@@ -83,12 +83,13 @@ def test_names_that_say_little_lead_to_knowledge(teach):
 
 
 def test_a_small_file_is_to_be_checked_with_the_same_model(run, zsc_command, rows_of):
-    command = next_command(run("-o", "out.csv"))
+    assert next_command(run("-o", "out.csv")) == ["audit", "out.csv", "--draw", "2", "-o", "sample.csv"]
+    command = next_command(run())
     second = command.index("&&")
 
     assert zsc_command(*command[:second]).exit_code == zsc_command(*command[second + 2 :]).exit_code == 0
-    assert [row for row in rows_of("check.csv") if row not in rows_of("out.csv")] == []
-    assert len(rows_of("check.csv")) == 2
+    assert rows_of("labelled.csv") == rows_of("out.csv")
+    assert len(rows_of("sample.csv")) == 2
 
 
 @pytest.mark.parametrize("flags", [("--set", "teacher=tired"), ("--pipeline", "taught.toml")])
@@ -108,15 +109,15 @@ def test_the_next_command_adds_the_teacher_and_the_learner_that_are_missing(teac
 
 
 def test_the_next_command_replaces_no_file(teach, run):
-    for name in ("answers.csv", "check.csv", "check-2.csv", "model"):
+    for name in ("answers.csv", "sample.csv", "sample-2.csv", "labelled.csv"):
         Path(name).write_text("mine")
 
     assert "answers-2.csv" in next_command(teach())
-    assert {"model-2", "check-3.csv"} <= set(next_command(run("-o", "out.csv")))
+    assert {"labelled-2.csv", "sample-3.csv"} <= set(next_command(run()))
 
 
 def test_the_command_that_checks_asks_the_teacher_nothing_more(run, zsc_command):
-    command = next_command(run("--teacher", "ask", "--answers", "answers.csv", "-o", "out.csv", input="1\nquit\n"))
+    command = next_command(run("--teacher", "ask", "--answers", "answers.csv", input="1\nquit\n"))
 
     assert zsc_command(*command[: command.index("&&")], input="").exit_code == 0
 
@@ -125,7 +126,7 @@ def test_the_next_command_does_not_read_standard_input_again(run):
     command = next_command(run("-o", "-", file="-", input="text\na late goal\n"))
 
     assert command[:2] == ["run", "FILE"]
-    assert command[command.index("-o") + 1] == "-"
+    assert "-" not in command
 
 
 def test_a_workbook_that_cannot_hold_a_text_is_refused_before_any_question(run):

@@ -1,0 +1,116 @@
+"""`zsc audit`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+import zsc
+from zsc.cli import flags, inputs
+from zsc.cli.destinations import check_outputs
+from zsc.cli.display import print_table
+from zsc.cli.inputs import Options
+from zsc.cli.next_command import joined
+
+_FEW_CHECKED = 20
+
+
+@click.command()
+@click.argument("file", type=flags.PATH, metavar="LABELLED")
+@click.option("--draw", type=click.IntRange(1), metavar="N", help="Write N random rows to check. 150 is a good start.")
+@click.option("-o", "--output", type=flags.PATH, help="Write the drawn rows to this file, such as sample.xlsx.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Draw other rows, with another number.")
+@click.option(
+    "--checked", type=flags.PATH, multiple=True, help="Read a sample that you filled in. You can repeat this option."
+)
+@click.option("--by", metavar="COLUMN", help="Also give the shares for each value of this column, or for each month.")
+@click.option(
+    "--precision",
+    type=float,
+    metavar="P",
+    help="Find the lowest confidence at which at least this share of the answers is right, such as 0.95.",
+)
+@flags.as_json
+@flags.report
+@click.option("--output-column", metavar="NAME", help="Audit this column of labels, if LABELLED has several.")
+@click.option("--sheet", metavar="NAME", help="Read this worksheet of LABELLED.")
+@click.option("--encoding", metavar="NAME", help="Read LABELLED in this encoding, such as cp1252.")
+@flags.quiet
+def audit(**options: Any) -> None:
+    """Measure the accuracy and the true shares in a file that zsc labelled.
+
+    First draw a random sample with --draw and -o, and type each row's true label in its column `label`. Then give that
+    file as --checked.
+    """
+    with inputs.speaking(options):
+        _check_options(options)
+        check_outputs(options, [options["file"], *options["checked"]])
+        labelled = zsc.LabelledFile(**inputs.keywords_for(zsc.LabelledFile, options))
+        if options["draw"]:
+            _draw(labelled, options)
+            return
+        by = labelled.column(options["by"]) if options["by"] else None
+        checked = labelled.checked(*options["checked"])
+        result = zsc.audit(labelled.predicted, checked, labelled.confidence, by, options["precision"])
+        if options["as_json"]:
+            click.echo(json.dumps(result.to_dict(), indent=2))
+            if result.advice:
+                zsc.notice(result.advice)
+        else:
+            _show(result, options["by"])
+        if options["report"]:
+            zsc.write_audit(result, options["report"], title=Path(options["file"]).name)
+            zsc.notice(f"Wrote {options['report']}.")
+
+
+def _check_options(options: Options) -> None:
+    if bool(options["draw"]) == bool(options["checked"]):
+        raise zsc.ZscError(
+            "An audit has two steps, so give one of these: --draw 150 -o sample.csv to get rows to check, or "
+            "--checked sample.csv once you have filled them in."
+        )
+    if options["draw"] and options["output"] in (None, Path("-")):
+        raise zsc.ZscError("--draw needs a file to write. Add -o sample.csv, or -o sample.xlsx.")
+    if options["checked"] and options["output"]:
+        raise zsc.ZscError("-o goes with --draw. To keep the figures, use --report or --json.")
+    if options["draw"] and any(options[name] for name in ("by", "precision", "as_json", "report")):
+        raise zsc.ZscError("--by, --precision, --json and --report go with --checked. Leave them out of --draw.")
+
+
+def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
+    rows = labelled.draw(options["draw"], options["output"], seed=options["seed"])
+    reading = [word for name in ("output_column", "sheet", "encoding") for word in _flag(name, options[name])]
+    command = joined(["audit", str(options["file"]), *reading, "--checked", str(options["output"])])
+    zsc.notice(f"Wrote {rows:,} random rows to {options['output']}, without zsc's answers.")
+    zsc.notice(f"Next: Type each row's true label in the column 'label', or (none) if no label fits: {command}")
+
+
+def _flag(name: str, value: str | None) -> list[str]:
+    return [f"--{name.replace('_', '-')}", value] if value else []
+
+
+def _show(result: "zsc.Audit", by: str | None) -> None:
+    def cells(interval: tuple[float, float, float]) -> tuple[str, str]:
+        estimate, low, high = interval
+        return f"{estimate:.1%}", f"{low:.1%} to {high:.1%}"
+
+    accuracy, interval = cells(result.accuracy)
+    click.echo(f"Accuracy: {accuracy} (95% interval: {interval}), from {result.checked:,} of {result.rows:,} rows.\n")
+    rows = [(label, *cells(share), f"{result.uncorrected[label]:.1%}") for label, share in result.shares.items()]
+    print_table(["class", "share", "95% interval", "uncorrected"], rows, right=(1, 2, 3))
+    if by:
+        click.echo()
+        grouped = [
+            (*(("",) * 3 if place else (name, f"{group.rows:,}", f"{group.checked:,}")), label, *cells(share))
+            for name, group in result.groups.items()
+            for place, (label, share) in enumerate(group.shares.items())
+        ]
+        print_table([by, "rows", "checked", "class", "share", "95% interval"], grouped, right=(1, 2, 4, 5))
+        if any(group.checked < min(_FEW_CHECKED, group.rows) for group in result.groups.values()):
+            zsc.notice(f"A group with under {_FEW_CHECKED} checked rows has wide intervals. Check more to narrow them.")
+    if result.advice:
+        use = (
+            f" To keep only those, add --min-confidence {result.threshold[0]:g} to the run." if result.threshold else ""
+        )
+        click.echo(f"\n{result.advice}{use}")

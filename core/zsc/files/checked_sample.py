@@ -1,0 +1,105 @@
+"""Finding the rows of a checked sample in the file that they were drawn from."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import count_words, folded, label_text, listed, quoted
+from zsc.files.examples import reviewer_column
+from zsc.files.names import answer_columns
+from zsc.files.reading import open_table
+from zsc.files.source import ReadOptions
+from zsc.files.table import Table
+from zsc.runtime.console import warn
+
+ROW_COLUMN = "zsc_row"
+_ROWS_COMPARED = 200
+
+
+def checked_labels(labelled: Table, files: Sequence[Path]) -> list[str | None]:
+    labels: list[str | None] = [None] * sum(1 for _ in labelled.rows())
+    for file in files:
+        sample = open_table(file, ReadOptions(takes_flags=False), [ROW_COLUMN, "label"])
+        for position, label in _located(labelled, sample, _label_column(sample)):
+            if folded(labels[position] or label) != folded(label):
+                raise ZscError(
+                    f"Row {position + 1:,} of {labelled.name} is checked twice, as {quoted(labels[position])} and as "
+                    f"{quoted(label)}. Keep one of the two."
+                )
+            labels[position] = label
+    return labels
+
+
+def _label_column(sample: Table) -> int:
+    draw = "Draw a sample with `zsc audit --draw 150 -o sample.csv`, and fill in its column 'label'."
+    runners_up = any(sample.matching(f"{sample.columns[at]}_2") for at in answer_columns(sample.columns))
+    if runners_up and reviewer_column(sample) is not None and not sample.matching(ROW_COLUMN):
+        raise ZscError(
+            f"{sample.name} holds rows that zsc chose for review. They are not a random sample, so they would give "
+            f"wrong figures. {draw}"
+        )
+    if not sample.matching("label"):
+        raise ZscError(f"{sample.name} has no column 'label'; its columns are {listed(sample.columns)}.\n{draw}")
+    if not sample.matching(ROW_COLUMN):
+        warn(f"{sample.name} was not drawn by zsc. The figures hold only if its rows were drawn at random.")
+    return sample.column("label", "--checked")
+
+
+def _located(labelled: Table, sample: Table, label_column: int) -> Iterator[tuple[int, str]]:
+    """A row is known by its text, since either file may have been sorted. Its number tells equal texts apart."""
+    own, theirs = _text_columns(labelled, sample)
+    numbers = sample.matching(ROW_COLUMN)
+    rows = [
+        (_key(row[theirs]), _position(row[numbers[-1]]) if numbers else None, label_text(row[label_column]))
+        for row in sample.rows()
+    ]
+    if not (filled := [row for row in rows if row[2]]):
+        raise ZscError(f"No row of {sample.name} is checked yet. Type each row's true label in its column 'label'.")
+    if numbers and len(filled) < len(rows):
+        warn(
+            f"{len(rows) - len(filled):,} of the {len(rows):,} rows in {sample.name} have no label, and are left out. "
+            "The figures hold unless rows were skipped for a reason, such as being hard or sorted last."
+        )
+    wanted, count = {text for text, _, _ in rows}, 0
+    places = defaultdict[str, list[int]](list)
+    for count, row in enumerate(labelled.rows(), 1):
+        if (text := _key(row[own])) in wanted:
+            places[text].append(count - 1)
+    # A spreadsheet rewrites a few texts, such as those that look like dates. Their numbers hold if the others' do.
+    found = [position in places[text] for text, position, _ in rows if places[text]]
+    numbers_hold = all(found) and 2 * len(found) > len(rows)
+    taken = {position for text, position, _ in filled if position in places[text]}
+    for text, position, label in filled:
+        if position is not None and (position in places[text] or (numbers_hold and position < count)):
+            yield position, label
+        elif places[text]:
+            taken.add(free := next((place for place in places[text] if place not in taken), places[text][0]))
+            yield free, label
+        else:
+            raise ZscError(
+                f"{sample.name} has a text that {labelled.name} lacks: {quoted(text)}. "
+                "Give the file that the sample was drawn from."
+            )
+
+
+def _text_columns(labelled: Table, sample: Table) -> tuple[int, int]:
+    """Of the columns that both tables have, the one with the most words."""
+    rows = list(islice(sample.rows(), _ROWS_COMPARED))
+    shared = [(own[0], at) for at, name in enumerate(sample.columns) if (own := labelled.matching(name))]
+    if not shared:
+        raise ZscError(
+            f"{sample.name} has none of the columns of {labelled.name}, so its rows cannot be found there. "
+            "Give the file that the sample was drawn from, and leave the sample's headings as they are."
+        )
+    return max(shared, key=lambda pair: sum(map(count_words, {label_text(row[pair[1]]) for row in rows})))
+
+
+def _key(cell: object) -> str:
+    return folded(label_text(cell))
+
+
+def _position(cell: object) -> int | None:
+    number = label_text(cell).removesuffix(".0")
+    return int(number) - 1 if number.isdecimal() and int(number) else None

@@ -1,0 +1,132 @@
+"""`zsc.LabelledFile`: a file that zsc labelled, from which rows are drawn to be checked."""
+
+import random
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import folded, label_text, listed, quoted
+from zsc.files.checked_sample import ROW_COLUMN, checked_labels
+from zsc.files.destination import check_destination
+from zsc.files.labelled import report_formulas
+from zsc.files.names import added_by_zsc, answer_columns
+from zsc.files.reading import open_table
+from zsc.files.review import check_unanswered
+from zsc.files.source import ReadOptions
+from zsc.files.table import Choices, Table
+from zsc.files.untouched import remember
+from zsc.files.writing import check_format, write_table
+from zsc.model.labels import SEPARATOR, split_labels
+
+
+class LabelledFile:
+    """A file that zsc labelled, with what `audit` needs of it.
+
+    Args:
+        file: The output of `zsc run` or `zsc predict`.
+        output_column: The column of zsc's labels, if the file has several.
+        sheet: The title of the worksheet to read.
+        encoding: The encoding of a text file that is not UTF-8.
+    """
+
+    def __init__(
+        self,
+        file: Path | str,
+        *,
+        output_column: str | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self._table = open_table(Path(file), ReadOptions(encoding, sheet), [output_column or "predicted"])
+        self._labels, self._confidence = _answers(self._table, output_column)
+
+    @property
+    def predicted(self) -> list[str]:
+        """Each row's label. It is empty if the row got none."""
+        return self._cells(self._labels)
+
+    @property
+    def confidence(self) -> list[float | None]:
+        """Each row's confidence. It is None for a blank row or a non-answer."""
+        return [self._number(cell) if cell else None for cell in self._cells(self._confidence)]
+
+    def column(self, name: str) -> list[str]:
+        """Each row's cell in a column, as text."""
+        return self._cells(self._table.column(name, "--by"))
+
+    def draw(self, rows: int, file: Path | str, *, seed: int = 0) -> int:
+        """Write random rows without zsc's answers and with an empty column `label`, and return how many there are.
+
+        They are in random order, so the first rows of the file are a random sample too.
+        """
+        if not isinstance(rows, Integral) or rows < 1:
+            raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
+        path = Path(file)
+        check_destination(path, [self._table.path])
+        check_format(path, self._table, 2, some_rows=True)
+        check_unanswered(path, "--draw")
+        answered = [position for position, confidence in enumerate(self.confidence) if confidence is not None]
+        random.Random(seed).shuffle(answered)
+        positions, labels = answered[:rows], set(self.predicted)
+        classes = sorted({name for cell in labels for name in split_labels(cell)})
+        # A true class may be one that zsc gave to no row.
+        choices = Choices(sorted(labels - {""}) if SEPARATOR not in "".join(labels) else classes, strict=False)
+        cells = ([position + 1, None] for position in positions)
+        blind = _without_answers(self._table.only(positions))
+        report_formulas(write_table(path, blind, {ROW_COLUMN: int, "label": str}, cells, choices=choices))
+        remember(path)
+        return len(positions)
+
+    def checked(self, *files: Path | str) -> list[str | None]:
+        """Each row's label in samples that a person has filled in, or None if the row was not checked."""
+        return checked_labels(_without_answers(self._table), list(map(Path, files)))
+
+    def _cells(self, column: int) -> list[str]:
+        return [label_text(row[column]) for row in self._table.rows()]
+
+    def _number(self, cell: str) -> float | None:
+        name = self._table.columns[self._confidence]
+        if folded(cell) == folded(name):
+            return None
+        try:
+            # A spreadsheet may have saved it with a decimal comma, or as a percentage.
+            return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
+        except ValueError as error:
+            raise ZscError(
+                f"The column {quoted(name)} of {self._table.name} holds {quoted(cell)}, which is not a confidence. "
+                "Audit the file as zsc wrote it."
+            ) from error
+
+
+def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
+    """The columns of the labels and of the confidences."""
+    pairs = {}
+    for at in answer_columns(table.columns):
+        name = folded(table.columns[at])
+        found = table.matching(f"{name}_confidence") or table.matching(name.replace("predicted", "confidence"))
+        if found and found[-1] != at:
+            pairs[at] = found[-1]
+    if not pairs:
+        raise ZscError(
+            f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"
+            "Give the file that `zsc run -o` wrote."
+        )
+    named = [at for at in pairs if output_column is None or folded(table.columns[at]) == folded(output_column)]
+    if len(named) != 1:
+        raise ZscError(
+            f"zsc's labels in {table.name} are in {listed(table.columns[at] for at in pairs)}. "
+            "Give --output-column the one to audit."
+        )
+    return named[0], pairs[named[0]]
+
+
+def _without_answers(table: Table) -> Table:
+    hidden = added_by_zsc(table.columns) | set(table.matching(ROW_COLUMN))
+    kept = [at for at in range(len(table.columns)) if at not in hidden]
+    return replace(
+        table,
+        columns=[table.columns[at] for at in kept],
+        rows=lambda: ([row[at] for at in kept] for row in table.rows()),
+        origin=None,
+    )
