@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from zsc.analysis.evaluation import Evaluation, evaluate
     from zsc.analysis.next_step import NextStep, next_step
     from zsc.analysis.summary import Summary, summarise
+    from zsc.analysis.themes.discovery import Theme, discover
     from zsc.files.answers_file import AnswersFile
     from zsc.files.examples import read_examples
     from zsc.files.labelled import write_labelled
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
     from zsc.model.estimate import Estimate
     from zsc.model.label_words import Wording
+    from zsc.model.reasons import Explanation
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
 
@@ -55,6 +57,7 @@ _LATE = {
     "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
     "zsc.analysis.next_step": ("NextStep", "next_step"),
     "zsc.analysis.summary": ("Summary", "summarise"),
+    "zsc.analysis.themes.discovery": ("Theme", "discover"),
     "zsc.files.answers_file": ("AnswersFile",),
     "zsc.files.examples": ("read_examples",),
     "zsc.files.labelled": ("write_labelled",),
@@ -66,6 +69,7 @@ _LATE = {
     "zsc.model.decisions": ("Prediction",),
     "zsc.model.estimate": ("Estimate",),
     "zsc.model.label_words": ("Wording",),
+    "zsc.model.reasons": ("Explanation",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
 }
@@ -83,6 +87,7 @@ __all__ = [
     "Evaluation",
     "Example",
     "Expander",
+    "Explanation",
     "KnowledgeSource",
     "Label",
     "LabelWriter",
@@ -101,6 +106,7 @@ __all__ = [
     "Task",
     "Teacher",
     "Texts",
+    "Theme",
     "TrainableEncoder",
     "Verbalizer",
     "Word",
@@ -111,6 +117,7 @@ __all__ = [
     "background_texts",
     "cache_dir",
     "device",
+    "discover",
     "evaluate",
     "from_cache",
     "hookimpl",

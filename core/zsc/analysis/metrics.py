@@ -12,6 +12,7 @@ from zsc.model.labels import SEPARATOR
 NO_LABEL = "(none)"
 _BINS = 10
 _CONFUSIONS = 10
+_THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
 class Bin(NamedTuple):
@@ -67,6 +68,15 @@ class Confusion:
 
 
 @dataclass(frozen=True)
+class Cutoff:
+    """The share of the rows that are answered at a least confidence, and how often those are right."""
+
+    min_confidence: float
+    answered: float
+    accuracy: float
+
+
+@dataclass(frozen=True)
 class Figures:
     """Shares run from 0 to 1. Accuracy needs all of a row's labels right. Calibration looks only at its best label."""
 
@@ -78,6 +88,7 @@ class Figures:
     answered: float
     classes: dict[str, ClassFigures]
     confusions: list[Confusion]
+    thresholds: list[Cutoff]
 
 
 def measure(truth: Sequence[Collection[str]], predictions: Sequence[Prediction]) -> Figures:
@@ -112,7 +123,15 @@ def measure(truth: Sequence[Collection[str]], predictions: Sequence[Prediction])
         answered=fmean(bool(prediction.labels) for prediction in predictions),
         classes=classes,
         confusions=[Confusion(*pair, rows) for pair, rows in mistakes.most_common(_CONFUSIONS)],
+        thresholds=_cutoffs(truth, predictions),
     )
+
+
+def _cutoffs(truth: Sequence[Collection[str]], predictions: Sequence[Prediction]) -> list[Cutoff]:
+    pairs = zip(predictions, truth, strict=True)
+    answers = [(one.confidence or 0, set(one.labels) == set(true)) for one, true in pairs if one.labels]
+    kept = {least: [right for confidence, right in answers if confidence >= least] for least in _THRESHOLDS}
+    return [Cutoff(least, len(right) / len(truth), fmean(right)) for least, right in kept.items() if right]
 
 
 def _shown(labels: Collection[str]) -> str:

@@ -12,7 +12,9 @@ import click
 
 from zsc.cli.audit import audit
 from zsc.cli.cache import cache
+from zsc.cli.discover import discover
 from zsc.cli.evaluate import evaluate
+from zsc.cli.explain import explain
 from zsc.cli.listing import pipelines, plugins
 from zsc.cli.messages import say, show_warning
 from zsc.cli.new_plugin import new_plugin
@@ -88,7 +90,7 @@ def _drop_standard_output() -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[run, predict, audit, evaluate, words, lookup, plugins, pipelines, new_plugin, cache],
+    commands=[run, predict, discover, audit, explain, evaluate, words, lookup, plugins, pipelines, new_plugin, cache],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name=DISTRIBUTION, prog_name="zsc")

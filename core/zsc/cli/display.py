@@ -5,6 +5,8 @@ from typing import Any
 
 from zsc.runtime.console import printable, terminal
 
+_BAR_WIDTH = 24
+
 
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[Any]], *, right: Sequence[int] = (), stderr: bool = False
@@ -27,6 +29,10 @@ def print_table(
         text = Text.assemble(*((segment.text, segment.style or "") for segment in line))
         text.rstrip()
         console.print(text, soft_wrap=True)
+
+
+def bar(share: float) -> str:
+    return ("\u2588" if terminal().encoding.startswith("utf") else "#") * round(_BAR_WIDTH * share)
 
 
 def one_line(text: str, width: int) -> str:

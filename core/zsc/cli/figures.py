@@ -29,6 +29,14 @@ def show_figures(results: list[dict[str, Any]], options: Options) -> None:
             click.echo()
             print_table(["true", "taken for", "rows"], [own.values() for own in first["confusions"][:5]], right=[2])
         click.echo()
+        # Of the thresholds that answer the same rows, the lowest is shown.
+        distinct = {own["answered"]: own for own in reversed(first["thresholds"])}
+        cutoffs = [
+            (f"{own['min_confidence']:.2f}", f"{100 * own['answered']:.1f}", f"{100 * own['accuracy']:.1f}")
+            for own in reversed(distinct.values())
+        ]
+        print_table(["--min-confidence", "% answered", "% of those right"], cutoffs, right=(1, 2))
+        click.echo()
 
     optional = {"micro_f1": options["multi_label"], "answered": options["abstain"] or options["min_confidence"]}
     measures = [name for name in _MEASURES if optional.get(name, True)]

@@ -87,6 +87,9 @@ pipeline = click.option(
     metavar="NAME|FILE.toml",
     help="Choose the method. `zsc pipelines` lists them. [default: auto, or multilingual for other languages]",
 )
+seed = click.option(
+    "--seed", type=click.IntRange(0), metavar="N", help="Set the number that decides every random choice. [default: 0]"
+)
 fitting = _together(
     click.option(
         "--knowledge",
@@ -120,12 +123,7 @@ fitting = _together(
     click.option(
         "--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N unlabelled texts. [default: 20000]"
     ),
-    click.option(
-        "--seed",
-        type=click.IntRange(0),
-        metavar="N",
-        help="Set the number that decides every random choice. [default: 0]",
-    ),
+    seed,
 )
 other = click.option(
     "--other", metavar="LABEL", help="Give this label to a row that fits none. It is never read as a topic."
@@ -210,7 +208,7 @@ writing = _together(
 quiet = click.option(
     "-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON, as shares from 0 to 1.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON. Any shares run from 0 to 1.")
 machine = _together(
     click.option("--device", metavar="NAME", help="Run on cpu, cuda, cuda:N or mps. [default: the best there is]"),
     click.option("--no-cache", "cache", is_flag=True, callback=_negated, help="Keep no vectors on disk."),

@@ -5,12 +5,11 @@ from itertools import islice
 from typing import Any
 
 import zsc
-from zsc.cli.display import one_line, print_table
+from zsc.cli.display import bar, one_line, print_table
 from zsc.runtime.console import notice, terminal
 
 _ROWS_SHOWN = 200
 _CLASSES_SHOWN = 100
-_BAR_WIDTH = 24
 
 
 def show_rows(labelled: Iterator[tuple[str, list[Any]]], headings: list[str]) -> None:
@@ -37,8 +36,7 @@ def show_summary(summary: "zsc.Summary") -> None:
         counts[_CLASSES_SHOWN:] = [(f"({len(rest):,} more)", sum(count for _, count in rest))]
     counts += [("(no label)", summary.withheld)] * bool(summary.withheld)
     total, largest = max(summary.rows, 1), max(1, *(count for _, count in counts))
-    block = "\u2588" if terminal().encoding.startswith("utf") else "#"
-    rows = [(name, f"{n:,}", f"{n / total:.0%}", block * round(_BAR_WIDTH * n / largest)) for name, n in counts]
+    rows = [(name, f"{n:,}", f"{n / total:.0%}", bar(n / largest)) for name, n in counts]
     rows += [("(empty text)", f"{summary.blank:,}", "", "")] * bool(summary.blank)
     rows += [("(non-answer)", f"{summary.non_answers:,}", "", "")] * bool(summary.non_answers)
     terminal().print()

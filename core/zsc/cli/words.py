@@ -11,8 +11,6 @@ from zsc.cli import flags, inputs
 from zsc.cli.display import print_table
 from zsc.files.labels import check_labels_path
 
-_JSON = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-
 
 @click.command()
 @click.argument("file", type=flags.PATH, required=False)
@@ -32,7 +30,7 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print the result a
     help="How many words to show for a label.",
 )
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write all the words as a labels file.")
-@_JSON
+@flags.as_json
 @flags.machine
 def words(**options: Any) -> None:
     """Show each label's words, where they came from, and which refiner dropped the rest.
@@ -91,7 +89,7 @@ def _show(wording: "zsc.Wording", limit: int) -> None:
 )
 @flags.settings
 @flags.plugin
-@_JSON
+@flags.as_json
 @flags.machine
 def lookup(source: str, term: str, **options: Any) -> None:
     """Ask the knowledge SOURCE for the words related to TERM."""

@@ -150,6 +150,9 @@ class Teacher(Protocol):
 
     A teacher with something to do before the first round or after the last has a method `lesson(task)`. That gives a
     context manager, whose value answers in the teacher's place.
+
+    One that can name the themes that `zsc.discover` finds has a method `name_themes(themes, taken, about)`. It gets
+    them as labels with words and texts, and the names that are taken. It gives each a name, or "" if it has none.
     """
 
     def answer(self, texts: Sequence[str], task: Task) -> Iterable[Answer]:

@@ -1,7 +1,8 @@
 """`zsc.Classifier`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import tee, zip_longest
 from pathlib import Path
 from typing import Any, Self
@@ -28,9 +29,10 @@ from zsc.model.old_pickles import upgraded_pickle
 from zsc.model.pipeline_teacher import teacher_of
 from zsc.model.predictor import Predictor
 from zsc.model.preparation import Prepared, plugin_files, prepare
+from zsc.model.reasons import Explanation, Reason, reasons
 from zsc.model.scales import check_one_label
 from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
-from zsc.model.texts import clean_texts
+from zsc.model.texts import clean_text, clean_texts
 from zsc.model.training_data import Known, rows_with_labels, with_examples
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
@@ -201,6 +203,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         outcomes = self._outcomes(fitted, texts)
         return (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
 
+    def explain(self, text: str) -> Explanation:
+        """Which of the text's words drove its answer. Each is deleted in turn, and the rest is scored again."""
+        (answer,) = self.classify([text])
+        words = reasons_for(self, clean_text(text), answer.ranking[0][0]) if answer.ranking else ()
+        return Explanation(answer.label, answer.confidence, words)
+
     def score(self, texts: Iterable[Any], y: Iterable[Any], sample_weight: Iterable[float] | None = None) -> float:
         """The share of texts whose whole answer is right. `y` is read as `fit` reads it."""
         find = LabelFinder(self._fitted().model.labels, self.other, several=self.multi_label)
@@ -334,6 +342,12 @@ def pipeline_name(classifier: Classifier) -> str:
 def vectors_of(classifier: Classifier, texts: Iterable[Any]) -> Array | None:
     with classifier._session().active():
         return next(iter(classifier._fitted().predictor().views(list(clean_texts(texts)), 1)), None)
+
+
+def reasons_for(classifier: Classifier, text: str, label: str, ignored: Collection[str] = ()) -> tuple[Reason, ...]:
+    # A text with a word missing is never seen again, so its vectors are not kept.
+    with replace(classifier._session(), cache=False, progress=False).active():
+        return reasons(text, partial(classifier._fitted().predictor().chance_of, label), ignored)
 
 
 def with_predictions(

@@ -47,8 +47,8 @@ def topic_labels(given: Iterable[str | Label], other: str | None) -> list[Label]
     return sorted(labels_in_order(given, other), key=lambda label: label.id)
 
 
-def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Label]:
-    """The same labels, in the order given. A single label X gets "not X" before it."""
+def named_labels(given: Iterable[str | Label], other: str | None) -> list[Label]:
+    """The same labels, in the order given."""
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
         raise ZscError(f"The labels are one {type(given).__name__}. Give a list of strings or of zsc.Label.")
     labels: dict[str, Label] = {}
@@ -70,7 +70,12 @@ def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Lab
     found = list(labels.values())
     if not found:
         raise ZscError(f"There are no labels{'' if other is None else f' besides {other!r}'}. Name at least one.")
-    if len(found) > 1:
+    return found
+
+
+def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Label]:
+    """As `named_labels`, but a single label X gets "not X" before it."""
+    if len(found := named_labels(given, other)) > 1:
         return found
     if mark := re.search(r"[;|\t\n]", found[0].id):
         raise ZscError(f"The only label is {found[0].id!r}. Put commas between the labels, in place of {mark[0]!r}.")

@@ -1,6 +1,6 @@
 """What comes before a fit: checking the options, reading the texts, and choosing the pipeline that suits them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,18 +49,27 @@ def prepare(
 
     reading = {name: options[name] for name in ("fit_rows", "seed", "balanced", "about")}
     task, given, known = make_task(labels, texts, y, rules=rules, earlier=earlier, **reading)
-    if is_the_default(pipeline) and not _sets_the_method(options["settings"] or {}, assembly):
-        sample = [*task.texts[:TEXTS_READ], *given][:TEXTS_READ]
-        if found := other_language(cleaned(assembly, sample)):
-            notice(
-                f"About {found[1]:.0%} of the texts are not in English (most often {found[0]!r}), so zsc uses the "
-                f"pipeline {PIPELINE_FOR_OTHER_LANGUAGES}. To use the English models, add --pipeline {pipeline}."
-            )
-            pipeline = PIPELINE_FOR_OTHER_LANGUAGES
-            assembly, teaching = _assemble(pipeline, options, labels, rules)
+    if better := pipeline_for_language(pipeline, options["settings"], assembly, [*task.texts[:TEXTS_READ], *given]):
+        pipeline = better
+        assembly, teaching = _assemble(pipeline, options, labels, rules)
     taught = bool(given or known or answered or teaching or assembly.stage(TEACHER))
     task = framed(assembly, task, in_order if options["scale"] else (), taught=taught)
     return Prepared(pipeline, assembly, teaching, task, given, known)
+
+
+def pipeline_for_language(
+    pipeline: PipelineSpec, settings: Mapping[str, Any] | None, assembly: Assembly, texts: Sequence[str]
+) -> str | None:
+    """The pipeline that takes the default's place, if the texts are not in English."""
+    if not is_the_default(pipeline) or _sets_the_method(settings or {}, assembly):
+        return None
+    if not (found := other_language(cleaned(assembly, texts[:TEXTS_READ]))):
+        return None
+    notice(
+        f"About {found[1]:.0%} of the texts are not in English (most often {found[0]!r}), so zsc uses the "
+        f"pipeline {PIPELINE_FOR_OTHER_LANGUAGES}. To use the English models, add --pipeline {pipeline}."
+    )
+    return PIPELINE_FOR_OTHER_LANGUAGES
 
 
 def plugin_files(plugins: Iterable[Path | str] | Path | str) -> tuple[Path, ...]:

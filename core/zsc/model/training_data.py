@@ -40,6 +40,15 @@ def with_examples(task: Task, examples: Examples) -> Task:
     return replace(task, examples=pairs, strays=sorted(text for text, own in examples.items() if not own))
 
 
+def check_sampling(about: str | None, fit_rows: int, seed: int) -> None:
+    if not isinstance(about, str | None) or len(about or "") > _MOST_ABOUT:
+        raise ZscError(f"`about` must be a text of at most {_MOST_ABOUT:,} characters. Say it in a sentence or two.")
+    if not isinstance(fit_rows, Integral) or fit_rows < 1:
+        raise ZscError(f"fit_rows is {fit_rows}. Give a whole number, 1 or more.")
+    if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
+        raise ZscError(f"The seed is {seed}. Give a whole number from 0 to {2**32 - 1}.")
+
+
 def make_task(
     labels: Sequence[Label],
     texts: Iterable[Any],
@@ -53,12 +62,7 @@ def make_task(
     earlier: Known,
 ) -> tuple[Task, Examples, Known]:
     """A task with a sample of the unlabelled texts, then the examples, then a loaded model's `earlier` examples."""
-    if not isinstance(about, str | None) or len(about or "") > _MOST_ABOUT:
-        raise ZscError(f"`about` must be a text of at most {_MOST_ABOUT:,} characters. Say it in a sentence or two.")
-    if not isinstance(fit_rows, Integral) or fit_rows < 1:
-        raise ZscError(f"fit_rows is {fit_rows}. Give a whole number, 1 or more.")
-    if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
-        raise ZscError(f"The seed is {seed}. Give a whole number from 0 to {2**32 - 1}.")
+    check_sampling(about, fit_rows, seed)
     find = LabelFinder(labels, rules.other, several=rules.multi_label)
     known = {digest: tuple(dict.fromkeys(map(find, own))) for digest, own in earlier.items()}
     given: list[Example] = []

@@ -186,6 +186,10 @@ class TeacherGuard(Guard):
             for _, answer in zip(texts, answers, strict=False):
                 yield outputs.checked_answer(answer, task)
 
+    def theme_names(self, themes: Sequence[Label], taken: Sequence[str], about: str) -> list[str]:
+        with blamed_on(self.title):
+            return outputs.checked_texts(self.part.name_themes(list(themes), list(taken), about), len(themes))
+
 
 _GUARDS = {
     kinds.CLEANER: CleanerGuard,

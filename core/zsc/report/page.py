@@ -1,6 +1,9 @@
 """Writing reports as one HTML page."""
 
+from base64 import b64encode
 from collections.abc import Sequence
+from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
 import jinja2
@@ -9,22 +12,21 @@ from zsc.analysis.auditing import Audit
 from zsc.contract.errors import ZscError
 from zsc.report import text_map
 from zsc.report.section import Section, colours
-from zsc.report.tally import Report
-from zsc.report.text_map import Encode
+from zsc.report.tally import MAPPED_TEXTS
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import printable
 
 _CLASSES_BY_GROUP = 30
 
 
-def write_page(path: Path, reports: Sequence[tuple[Report, Encode]], warnings: Sequence[str] = ()) -> None:
-    """Write a section for each report. Its function returns the vectors for the map, or None if there are none."""
-    sections = [Section(report, encode) for report, encode in reports]
+def write_page(path: Path, sections: Sequence[Section], warnings: Sequence[str] = ()) -> None:
     # A label has one colour in every section.
     topics = list(dict.fromkeys(label for section in sections for label in section.topics))
-    _render(
-        path, "page.html", topics, kind="report", title=sections[0].report.title, warnings=warnings, sections=sections
-    )
+    script = files("zsc.report").joinpath("templates", "search.js").read_text("utf-8")
+    values = {"kind": "report", "title": sections[0].report.title, "warnings": warnings, "sections": sections}
+    # The page's policy lets this one script run, and no other.
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    _render(path, "page.html", topics, **values, script=script, script_digest=digest)
 
 
 def write_audit_page(path: Path, audit: Audit, title: str, warnings: Sequence[str]) -> None:
@@ -41,7 +43,7 @@ def _render(path: Path, template: str, topics: list[str], **values: object) -> N
         lstrip_blocks=True,
     )
     templates.filters |= {"clip": _clip, "number": "{:,}".format, "percent": _percent}
-    templates.globals |= {"colours": colours(topics), "text_map": text_map}
+    templates.globals |= {"colours": colours(topics), "text_map": text_map, "most_sampled": MAPPED_TEXTS}
     page = templates.get_template(template).render(values)
     try:
         with written_whole(path) as draft:

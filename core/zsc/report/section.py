@@ -1,9 +1,11 @@
 """Choosing how much of a report to show on the page."""
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from zsc.analysis.summary import subtotals
+from zsc.report.marks import Explain, marked
 from zsc.report.tally import Report
 from zsc.report.text_map import Encode, map_texts
 
@@ -26,8 +28,9 @@ class Matrix(NamedTuple):
 class Section:
     """One report, as the templates read it."""
 
-    def __init__(self, report: Report, encode: Encode) -> None:
+    def __init__(self, report: Report, encode: Encode, explain: Explain) -> None:
         self.report = report
+        self.marked = partial(marked, explain=explain)
         self.scored = report.rows - report.blank
         self.topics = list(report.scale) or sorted(report.words, key=lambda label: (-report.counts[label], label))
         self.families = subtotals(self.topics, report.parents) if report.parents else {}
@@ -35,6 +38,8 @@ class Section:
         self.leftovers = [label for label in report.counts if label not in report.words]
         self.unused = sum(not report.counts[label] for label in self.topics)
         self.map = map_texts(report, encode)
+        sampled = {label for row in report.sample() for label in row.prediction.labels or (row.label,)}
+        self.sampled_labels = {label: place for place, label in enumerate(sorted(sampled, key=str.casefold))}
 
         mistakes = Counter({pair: rows for pair, rows in report.outcomes.items() if pair[0] != pair[1]})
         self.accuracy = 1 - mistakes.total() / report.outcomes.total() if report.outcomes else None

@@ -10,9 +10,10 @@ from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
 from zsc.analysis.summary import shortfalls
 from zsc.contract.errors import ZscError
-from zsc.model.classifier import Classifier, model_of, pipeline_name, vectors_of, with_predictions
+from zsc.model.classifier import Classifier, model_of, pipeline_name, reasons_for, vectors_of, with_predictions
 from zsc.model.decisions import Prediction
 from zsc.report.page import write_audit_page, write_page
+from zsc.report.section import Section
 from zsc.report.tally import Report
 from zsc.runtime.session import current
 
@@ -61,5 +62,5 @@ def _report(classifier: Classifier, title: str) -> Report:
 
 def _write(path: Path | str, sections: list[tuple[Classifier, Report]], noticed: list[str]) -> None:
     warnings = [*current().warnings, *(one for classifier, _ in sections for one in classifier.warnings_), *noticed]
-    reports = [(report, partial(vectors_of, classifier)) for classifier, report in sections]
-    write_page(Path(path), reports, list(dict.fromkeys(warnings)))
+    shown = [Section(report, partial(vectors_of, own), partial(reasons_for, own)) for own, report in sections]
+    write_page(Path(path), shown, list(dict.fromkeys(warnings)))

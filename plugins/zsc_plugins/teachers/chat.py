@@ -12,6 +12,7 @@ from zsc_plugins.teachers.batches import Batches
 from zsc_plugins.teachers.chat_prompt import Question
 from zsc_plugins.teachers.client.replies import Reply
 from zsc_plugins.teachers.client.server import ChatServer
+from zsc_plugins.teachers.theme_names import TEXTS_SENT, names_for
 
 if TYPE_CHECKING:
     from zsc_plugins.teachers.client.connection import Connection
@@ -44,6 +45,11 @@ class Chat(ChatServer):
     def answer(self, texts: Sequence[str], task: zsc.Task) -> Iterator[zsc.Answer]:
         with self.lesson(task) as lesson:
             yield from lesson.answer(texts, task)
+
+    def name_themes(self, themes: Sequence[zsc.Label], taken: Sequence[str], about: str) -> Sequence[str]:
+        what = f"each theme's words and {TEXTS_SENT} of its texts, any labels' names, and anything given as --about"
+        with self.connected(what) as connection:
+            return names_for(connection, themes, taken, about)
 
 
 class Lesson:

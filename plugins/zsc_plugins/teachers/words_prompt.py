@@ -12,7 +12,7 @@ from zsc_plugins.teachers.client.request import object_of
 
 _LONGEST_WORD, _LONGEST_TEXT = 80, 1000
 # Local servers take any word as a key, and such a word may rightly be in a reply.
-_SHORTEST_REAL_KEY = 12
+SHORTEST_REAL_KEY = 12
 # Control codes, and halves of a character that no file can hold.
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -42,7 +42,7 @@ class Written(NamedTuple):
     texts: list[str]
 
     def without_secrets(self, endpoint: Endpoint) -> "Written":
-        return Written(*([endpoint.without_secrets(one, _SHORTEST_REAL_KEY) for one in own] for own in self))
+        return Written(*([endpoint.without_secrets(one, SHORTEST_REAL_KEY) for one in own] for own in self))
 
 
 class Commission:
@@ -69,8 +69,8 @@ class Commission:
         found: dict[int, Written | None] = {}
         for name, entry in _entries(value):
             if (label := self._spellings.find(name)) in batch:
-                words = _strings(entry.get("words"), _LONGEST_WORD)[: self._words]
-                texts = _strings(entry.get("texts"), _LONGEST_TEXT)[: self._texts]
+                words = written_strings(entry.get("words"), _LONGEST_WORD)[: self._words]
+                texts = written_strings(entry.get("texts"), _LONGEST_TEXT)[: self._texts]
                 found |= {batch.index(label): Written(words, texts)} if words and texts else {}
         return found
 
@@ -89,7 +89,7 @@ def _entries(value: Any) -> list[tuple[Any, dict[str, Any]]]:
     return entries or (_entries(*value.values()) if len(value) == 1 else [])
 
 
-def _strings(given: Any, longest: int) -> list[str]:
+def written_strings(given: Any, longest: int) -> list[str]:
     """Each once, on one line. One without a letter or a symbol is a copy of the placeholder in the instructions."""
     first: dict[str, str] = {}
     for item in given if isinstance(given, list) else []:

@@ -2,7 +2,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 import zsc
-from zsc.analysis.metrics import Confusion, measure, reliability
+from zsc.analysis.metrics import Confusion, Cutoff, measure, reliability
 
 
 def answer(*labels, confidence=0.9):
@@ -23,6 +23,19 @@ def test_the_figures_agree_with_scikit_learn():
     assert figures.accuracy == pytest.approx(4 / 6)
     assert figures.macro_f1 == pytest.approx(f1_score(truth, given, average="macro"))
     assert figures.confusions == [Confusion("a", "b", 1), Confusion("c", "a", 1)]
+
+
+def test_a_threshold_trades_answered_rows_for_accuracy():
+    given = [answer("a", confidence=0.9), answer("b", confidence=0.35), answer("a", confidence=0.5), answer()]
+
+    cutoffs = {cutoff.min_confidence: cutoff for cutoff in measure([["a"]] * 4, given).thresholds}
+
+    assert [cutoffs[least] for least in (0, 0.5, 0.9)] == [
+        Cutoff(0, 3 / 4, 2 / 3),
+        Cutoff(0.5, 2 / 4, 1),
+        Cutoff(0.9, 1 / 4, 1),
+    ]
+    assert max(cutoffs) == 0.9
 
 
 def test_several_labels_and_none():

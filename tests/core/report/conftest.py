@@ -3,6 +3,7 @@ import random
 import pytest
 
 import zsc
+from zsc.report.section import Section
 from zsc.report.tally import Report
 
 
@@ -14,6 +15,12 @@ def ranked(best, second, confidence=0.8):
 def answer():
     """Makes the prediction with this best label, runner-up and confidence."""
     return ranked
+
+
+@pytest.fixture
+def section_of():
+    """Makes a report's section. By default there are no vectors, and no word is marked."""
+    return lambda report, encode=lambda texts: None, explain=lambda *asked: (): Section(report, encode, explain)
 
 
 @pytest.fixture

@@ -26,11 +26,18 @@ onload = () => {
     const all = selector => [...page.querySelectorAll(selector)];
     const drawn = selector => all(selector).filter(shape => shape.getBoundingClientRect().width > 0).length;
     all("details").forEach(details => details.open = true);
+    const matches = TYPED.map(([name, value]) => {
+      const field = page.querySelector(`.search [name=${name}]`);
+      field.value = value;
+      field.dispatchEvent(new Event("input", {bubbles: true}));
+      return all(".search tbody tr:not([hidden]) [dir]").map(cell => cell.textContent);
+    });
     return {
+      matches,
       title: page.querySelector("h1").textContent,
       headings: all("h3").map(heading => heading.textContent),
       labels: all(".labels .tag").map(tag => tag.title),
-      foreign: all("img, script").length,
+      foreign: all("img, script:not(body > :last-child)").length,
       dots: drawn(".map circle"),
       charts: ["histogram rect", "reliability circle", "matrix td", "bar"].filter(name => drawn("." + name)).length,
       overflow: [page.documentElement, ...all(".panel")].filter(box => box.scrollWidth > box.clientWidth).length,
@@ -42,7 +49,7 @@ onload = () => {
 
 
 @pytest.fixture
-def inspect(tmp_path):
+def inspect(tmp_path, section_of):
     """Gives what Chromium finds in the page of these reports, wide and narrow, and the paths that it asked for."""
     asked = set()
 
@@ -50,9 +57,9 @@ def inspect(tmp_path):
         def log_request(self, *arguments):
             asked.add(self.path)
 
-    def open_in_chromium(reports):
-        write_page(tmp_path / "report.html", [(report, lambda texts: None) for report in reports])
-        (tmp_path / "index.html").write_text(INSPECTOR)
+    def open_in_chromium(reports, typed=()):
+        write_page(tmp_path / "report.html", list(map(section_of, reports)))
+        (tmp_path / "index.html").write_text(INSPECTOR.replace("TYPED", json.dumps(typed)))
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server"]
         flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--user-data-dir={tmp_path / 'profile'}"]
@@ -96,3 +103,14 @@ def test_markup_in_users_text_stays_text_and_nothing_is_fetched(make_report, ins
     assert (wide["title"], wide["foreign"]) == (MARKUP, 0)
     assert set(wide["labels"]) == {MARKUP, "\\u202eplain?"}
     assert asked == {"/", "/report.html"}
+
+
+def test_the_search_narrows_the_texts_by_words_class_and_confidence(make_report, answer, inspect):
+    report = make_report(["a", "b"])
+    rows = [("Late parcel", "a", 0.9), ("parcel is late", "a", 0.6), ("late parcel fee", "b", 0.9), ("lost", "a", 0.9)]
+    for text, label, confidence in rows:
+        report.add(text, answer(label, "b" if label == "a" else "a", confidence))
+
+    wide, _, _ = inspect([report], [("words", "PARCEL late"), ("label", "0"), ("least", "70"), ("most", "80")])
+
+    assert wide["matches"] == [[text for text, _, _ in rows[:count]] for count in (3, 2, 1, 0)]

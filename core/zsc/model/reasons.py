@@ -1,0 +1,75 @@
+"""Which of a text's words drove its answer, found by deleting each in turn and scoring what is left."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from zsc.contract.task import Array
+
+Chance: TypeAlias = Callable[[Sequence[str]], Array]
+"""Gives the probability of one label for each text."""
+
+_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
+_LETTER = rf"[^\W{_UNSPACED}]"
+_MARK = "[\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"
+_EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff]"
+# Where no space parts the words, two characters stand for one. An emoji is a word too.
+WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}(?:{_LETTER}|{_MARK}|['\u2019-](?=\w))*|{_EMOJI}")
+# A text with more distinct words is first tried in runs, and only the words of the strongest runs are tried alone.
+_MOST_WORDS = 48
+_RUNS = 16
+
+
+class Reason(NamedTuple):
+    """A word as it stands in the text, and how far the label's probability falls without it."""
+
+    text: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The result of `Classifier.explain`."""
+
+    label: str | None
+    """The text's label, as `classify` gives it. If the answer is withheld, the words are those for the best label."""
+    confidence: float | None
+    """The text's confidence, as `classify` gives it."""
+    words: tuple[Reason, ...]
+    """Each word's `text` and `weight`, the strongest first. A word with a negative weight speaks against the label."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The explanation as `zsc explain --json` prints it."""
+        return asdict(self) | {"words": [word._asdict() for word in self.words]}
+
+
+def reasons(text: str, chance: Chance, ignored: Collection[str] = ()) -> tuple[Reason, ...]:
+    """A word is deleted wherever it occurs, in any letter case. Those that are `ignored` are not tried."""
+    spellings: dict[str, str] = {}
+    for word in WORD.findall(text):
+        if word.casefold() not in ignored:
+            spellings.setdefault(word.casefold(), word)
+
+    def falls(deleted: Sequence[Collection[str]]) -> Array:
+        chances = chance([text, *(without(text, words) for words in deleted)])
+        return np.asarray(chances[0] - chances[1:])
+
+    words = list(spellings)
+    while len(words) > _MOST_WORDS:
+        size = -(-len(words) // _RUNS)
+        runs = [words[start : start + size] for start in range(0, len(words), size)]
+        strongest = np.argsort(-falls(list(map(set, runs))), kind="stable")[: max(_MOST_WORDS // size, _RUNS // 4)]
+        words = [word for run in sorted(strongest) for word in runs[run]]
+    found = (
+        Reason(spellings[word], float(fall)) for word, fall in zip(words, falls([{w} for w in words]), strict=True)
+    )
+    return tuple(sorted(found, key=lambda reason: -reason.weight))
+
+
+def without(text: str, words: Collection[str]) -> str:
+    """The text without these words, which are in lower case. Its lines stay, since the cleaners go by them."""
+    rest = WORD.sub(lambda found: "" if found[0].casefold() in words else found[0], text)
+    return re.sub(" {2,}", " ", rest).strip()
