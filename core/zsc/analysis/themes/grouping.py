@@ -17,6 +17,7 @@ _FEWEST_ROWS = 5
 # Of the rows that each label would have if all were equally common, this share shows what the label covers.
 _CORE = 0.6
 _MISSED, _MOST_CANDIDATES = 5, 100
+_SLIGHT = 0.01
 
 
 def natural_groups(vectors: Array, count: int | None, seed: int) -> list[Array]:
@@ -36,16 +37,23 @@ def missed_groups(vectors: Array, labels: Array, count: int | None, seed: int) -
     directions = unit_length(labels - labels.mean(axis=0) * (1 - 1 / len(labels)))
     core = max(3, int(_CORE * len(points) / classes))
     centres = [points[np.argsort(-smooth @ direction, kind="stable")[:core]].mean(axis=0) for direction in directions]
-    covered = (points @ unit_length(np.array(centres)).T).max(axis=1)
+    cores, names = unit_length(np.array(centres)), unit_length(labels)
+    covered = (points @ cores.T).max(axis=1)
+    # How near a label's name usually lies to the texts that it covers.
+    named = max(float(np.median((cores * names).sum(axis=1))), _SLIGHT)
 
     wanted = count or _MISSED
     counts = {min(one, max(wanted, _MOST_CANDIDATES), len(points) // 2) for one in (classes, classes * 4 // 3 + wanted)}
     candidates = [group for one in sorted(counts) for group in _groups(_places(points, one, seed))]
     found, taken = list[Array](), np.zeros(len(points), bool)
     while len(found) < wanted and (candidates := _mostly_free(candidates, taken)):
-        nearness = [points @ unit_length(points[group].mean(axis=0)) for group in candidates]
-        gains = [(near - covered)[group].sum() for group, near in zip(candidates, nearness, strict=True)]
-        if gains[best := int(np.argmax(gains))] <= 0 and found and not count:
+        middles = unit_length(np.array([points[group].mean(axis=0) for group in candidates]))
+        nearness = middles @ points.T
+        gains = np.array([(near - covered)[group].sum() for group, near in zip(candidates, nearness, strict=True)])
+        # One story within a class gains much too, but it is small, and it lies near that class's name.
+        unnamed = (1 - (middles @ names.T).max(axis=1) / named).clip(_SLIGHT)
+        best = int(np.argmax(gains * unnamed * np.sqrt([len(group) for group in candidates])))
+        if gains[best] <= 0 and found and not count:
             break
         found.append(candidates[best][~taken[candidates[best]]])
         taken[found[-1]], covered = True, np.maximum(covered, nearness[best])
