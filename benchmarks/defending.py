@@ -164,7 +164,7 @@ def explanations(bench: Bench) -> str:
     rows = [[name, *bench.once("explanations", name, falls)] for name in sets]
     rows.append(["**mean**", *map(float, np.mean([row[1:] for row in rows], axis=0))])
     header = ["set", "the three strongest", "three at random", "ratio"]
-    return markdown_table(header, [[*row, row[1] / row[2]] for row in rows])
+    return markdown_table(header, [[*row, row[1] / row[2] if row[2] > 0 else None] for row in rows])
 
 
 SECTIONS = {run.__name__: run for run in (intervals, thresholds, themes, missed, explanations)}

@@ -95,7 +95,7 @@ def as_published(trial: Trial) -> Trial:
         settings |= {"sentence.model": "princeton-nlp/sup-simcse-roberta-large", "sentence.pooling": "pooler"}
         settings |= {"sentence.max_tokens": 512, "names.limit": 1000, "anchors.max_sentences": "none"}
     if method in ("simptc", "simptc-kmeans", "simptc-gmm"):
-        settings["knowledge"] = "numberbatch"
+        settings |= {"knowledge": "numberbatch", "refiners": ["exclusive"], "anchors.own_share": "none"}
     if method in ("prompt", "simptc-prompt"):
         settings["prompt.prior"] = "none"
     if method == "kpt" and name in published.SENTIMENT:
@@ -194,32 +194,19 @@ def gains(baseline: float, *others: float) -> list[object]:
     return [baseline, *(f"{other - baseline:+.1f}" for other in others)]
 
 
-def expansion(bench: Bench) -> str:
-    """Names alone, and what `vocabulary` adds to them, before and after the mixture."""
-    variants = [
-        {"clusterer": then, "knowledge": source} for then in ("none", "bgmm") for source in ("none", "vocabulary")
-    ]
-    table = {
-        name: [bench.result(Trial(name, "simptc", stages, bench.rows("simptc")))["accuracy"] for stages in variants]
-        for name in bench.sets([*SIMPTC_SETS, *FURTHER_ACCURACY, *PLST_SETS])
-    }
-    table["mean"] = [mean(column) for column in zip(*table.values(), strict=True)]
-    rows = [[name, *gains(*own[:2]), *gains(*own[2:])] for name, own in table.items()]
-    return markdown_table(["data set", "match", "expanded", "mixture", "expanded"], rows)
-
-
 def prompt_expansion(bench: Bench) -> str:
     """Zero-shot `prompt` on names alone, and what each source of words adds."""
     rows = []
-    for name in bench.sets([*PLST_SETS, *SIMPTC_SETS]):
-        by_source = [bench.accuracy(name, "plst", knowledge=source) for source in ("hearst", "probase")]
-        rows.append([name, *gains(bench.accuracy(name, "prompt"), *by_source, bench.accuracy(name, "kpt"))])
-    return markdown_table(["data set", "names", "plst, hearst", "plst, probase", "kpt, vocabulary"], rows)
+    for name in bench.sets(PLST_SETS):
+        by_source = [bench.accuracy(name, "plst", knowledge=one, scorer="prompt") for one in ("hearst", "probase")]
+        others = [bench.accuracy(name, method) for method in ("kpt", "plst")]
+        rows.append([name, *gains(bench.accuracy(name, "prompt"), *by_source, *others)])
+    return markdown_table(["data set", "names", "hearst", "probase", "`kpt`", "`plst`"], rows)
 
 
 TABLES: dict[str, Callable[[Bench], str]] = {
     table.__name__.replace("_", "-"): table
-    for table in (defaults, simptc, further, plst, plst_paper, nli, expansion, prompt_expansion)
+    for table in (defaults, simptc, further, plst, plst_paper, nli, prompt_expansion)
 }
 
 

@@ -38,15 +38,18 @@ class Results:
 
 
 def print_sections(
-    description: str, sections: Mapping[str, Callable[[Any], str]], bench: Callable[[Path], Any]
+    description: str, sections: Mapping[str, Callable[[Any], str]], bench: Callable[..., Any], files: Sequence[str] = ()
 ) -> None:
-    """A benchmark's command line. Each section is given what `bench` makes of the data's folder."""
+    """A benchmark's command line. Each section is given what `bench` makes of the data's folder and of the `files`."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True)
+    for file in files:
+        parser.add_argument(f"--{file}", type=Path, metavar="FILE")
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"Of {', '.join(sections)}. By default, all.")
     arguments = parser.parse_args()
+    paths = [arguments.data, *(getattr(arguments, file) for file in files)]
     for name in arguments.sections or sections:
-        print(f"## {name}\n\n{sections[name](bench(arguments.data))}\n", flush=True)
+        print(f"## {name}\n\n{sections[name](bench(*paths))}\n", flush=True)
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

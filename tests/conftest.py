@@ -69,15 +69,15 @@ def tiny_nli(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_settings(tiny_sentence, tiny_mask):
     """Tables that point the encoders at the tiny models."""
-    sentence = {"model": str(tiny_sentence)}
-    return {"sentence": sentence, "sentence-small": sentence, "mask": {"model": str(tiny_mask)}}
+    sentence, mask = {"model": str(tiny_sentence)}, {"model": str(tiny_mask)}
+    return {"sentence": sentence, "sentence-small": sentence, "mask": mask, "contextual": mask}
 
 
 @pytest.fixture(scope="session")
 def on_tiny_models(tiny_settings, tiny_nli):
     """Gives a pipeline's recipe with every model swapped for a tiny one."""
     backbone = {"use": "sentence", **tiny_settings["sentence"]}
-    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone}
+    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone, "classifier": tiny_settings["mask"]}
 
     def recipe(pipeline):
         # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.

@@ -69,7 +69,11 @@ class MaskedModel(TrainableEncoder, Protocol):
 
 @runtime_checkable
 class KnowledgeSource(Protocol):
-    """Knows which words go with a term."""
+    """Knows which words go with a term.
+
+    One that learns from the user's texts also has a method `related_in(texts, terms, limit)`, which the expander
+    `names` calls in place of `related`.
+    """
 
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[Word]]:
         """At most `limit` words a term, best first. An unknown term is absent, or maps to nothing."""

@@ -97,11 +97,13 @@ class Scores:
     """How well n texts fit K labels.
 
     The softmax of a row of `logits` (n, K) is its confidence. `fits` (n, K, boolean) is optional: a row with no true
-    entry fits no label, and its true entries are the multi-label answer.
+    entry fits no label, and its true entries are the multi-label answer. A scorer that makes its own vectors for the
+    texts may hand them to the clusterer as `vectors` (n, d).
     """
 
     logits: Array
     fits: Array | None = None
+    vectors: Array | None = None
 
     @property
     def probabilities(self) -> Array:

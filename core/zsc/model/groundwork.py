@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-import numpy as np
-
-from zsc.contract.task import Array, Scores, State, Task, Word
+from zsc.contract.task import Scores, State, Task, Word
 from zsc.model.label_words import credited, find_words, with_written_labels
+from zsc.parts.scoring import Row, rows_of, stacked
 from zsc.recipes.assembly import Assembly
 
 
@@ -20,7 +18,7 @@ class Groundwork:
     words: Mapping[str, Sequence[Word]]
     credited_words: Mapping[str, Sequence[Word]]
     states: Mapping[str, State]
-    _rows: dict[str, tuple[Array, Array | None]] = field(default_factory=dict)
+    _rows: dict[str, Row] = field(default_factory=dict)
 
     def scores(self, assembly: Assembly, texts: Sequence[str]) -> Scores:
         """What the stages make of the texts, each of which is scored only once."""
@@ -28,10 +26,8 @@ class Groundwork:
             scores: list[Scores] = []
             for stage in assembly.first_stages():
                 scores = [stage.load(self.states[stage.name], len(self.task.labels))(new, *scores)]
-            fits: Any = [None] * len(new) if scores[0].fits is None else scores[0].fits
-            self._rows.update(zip(new, zip(scores[0].logits, fits, strict=True), strict=True))
-        logits, fitting = zip(*map(self._rows.__getitem__, texts), strict=True)
-        return Scores(np.stack(logits), None if any(row is None for row in fitting) else np.stack(fitting))
+            self._rows.update(zip(new, rows_of(scores[0]), strict=True))
+        return stacked([self._rows[text] for text in texts])
 
 
 def lay_groundwork(assembly: Assembly, task: Task, earlier: Groundwork | None = None) -> Groundwork:

@@ -1,8 +1,11 @@
 """Which of a text's words drove its answer, found by deleting each in turn and scoring what is left."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import combinations
+from statistics import fmean
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,6 +24,7 @@ WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}(?:{_LETTER}|{_MARK}|['\u2019
 # A text with more distinct words is first tried in runs, and only the words of the strongest runs are tried alone.
 _MOST_WORDS = 48
 _RUNS = 16
+_PAIRED = 6
 
 
 class Reason(NamedTuple):
@@ -63,10 +67,27 @@ def reasons(text: str, chance: Chance, ignored: Collection[str] = ()) -> tuple[R
         runs = [words[start : start + size] for start in range(0, len(words), size)]
         strongest = np.argsort(-falls(list(map(set, runs))), kind="stable")[: max(_MOST_WORDS // size, _RUNS // 4)]
         words = [word for run in sorted(strongest) for word in runs[run]]
-    found = (
-        Reason(spellings[word], float(fall)) for word, fall in zip(words, falls([{w} for w in words]), strict=True)
-    )
+    weights = dict(zip(words, map(float, falls([{word} for word in words])), strict=True))
+    weights |= _in_company(dict(Counter(weights).most_common(_PAIRED)), falls)
+    found = (Reason(spellings[word], weight) for word, weight in weights.items())
     return tuple(sorted(found, key=lambda reason: -reason.weight))
+
+
+def _in_company(alone: Mapping[str, float], falls: Callable[[Sequence[Collection[str]]], Array]) -> dict[str, float]:
+    """A word hardly counts while another says the same. So each is also deleted after each of the others."""
+    if not (pairs := [set(pair) for pair in combinations(alone, 2)]):
+        return {}
+    together = falls(pairs)
+    after = {
+        word: fmean(
+            fall - alone[other]
+            for pair, fall in zip(pairs, together, strict=True)
+            if word in pair
+            for other in pair - {word}
+        )
+        for word in alone
+    }
+    return {word: (alone[word] + after[word]) / 2 for word in alone}
 
 
 def without(text: str, words: Collection[str]) -> str:

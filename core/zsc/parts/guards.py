@@ -91,6 +91,12 @@ class KnowledgeGuard(Guard):
         with blamed_on(self.title):
             return outputs.checked_related(self.part.related(terms, limit), terms, limit)
 
+    def related_in(self, texts: Sequence[str], terms: Sequence[str], limit: int) -> Mapping[str, Sequence[Word]]:
+        if not hasattr(self.part, "related_in"):
+            return self.related(terms, limit)
+        with blamed_on(self.title):
+            return outputs.checked_related(self.part.related_in(texts, terms, limit), terms, limit)
+
     def written(self, labels: Sequence[Label], about: str) -> list[Label]:
         """The labels, with whatever this source writes for them if it is a `LabelWriter`."""
         if not hasattr(self.part, "write_labels"):

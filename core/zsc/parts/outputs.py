@@ -81,16 +81,17 @@ def checked_scores(scores: Any, count: int, labels: int | None, *, with_fits: bo
     if not isinstance(scores, Scores):
         raise WrongOutputError(f"a {type(scores).__name__}, where zsc.Scores is expected")
     logits = _matrix(scores.logits, "logits", count, labels)
+    vectors = None if scores.vectors is None else checked_vectors(scores.vectors, count)
     if scores.fits is None:
         if with_fits:
             raise WrongOutputError("scores without `fits`, though it sets gives_fits")
-        return Scores(logits)
+        return Scores(logits, None, vectors)
     fits = np.asarray(scores.fits)
     if fits.shape != logits.shape or fits.dtype != bool:
         raise WrongOutputError(
             f"fits of {fits.dtype} and shape {fits.shape}, where bool and {logits.shape} are expected"
         )
-    return Scores(logits, fits)
+    return Scores(logits, fits, vectors)
 
 
 def checked_left_out(left_out: Any, task: Task) -> Array:

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from zsc.runtime.session import current
 
 # Only a quick scorer can produce more scores than this, so keeping them would use memory and save little time.
 _MOST_KEPT_SCORES = 2_000_000
+
+Row: TypeAlias = tuple[Any, ...]
+"""One text's part of each field of `Scores`."""
 
 
 def scoring_once(
@@ -24,16 +28,24 @@ def scoring_once(
         rows = {}
         if new or not texts:
             scores = compute(new)
-            fits = [None] * len(new) if scores.fits is None else scores.fits.copy()
-            rows = dict(zip(new, zip(scores.logits.copy(), fits, strict=True), strict=True))
+            rows = dict(zip(new, rows_of(scores), strict=True))
             if scores.logits.size <= _MOST_KEPT_SCORES:
                 known.update(rows)
             if len(new) == len(texts):
                 return scores
-        logits, fitting = zip(*(rows.get(text) or known[text] for text in texts), strict=True)
-        return Scores(np.stack(logits), None if any(row is None for row in fitting) else np.stack(fitting))
+        return stacked([rows.get(text) or known[text] for text in texts])
 
     return score
+
+
+def rows_of(scores: Scores) -> Iterator[Row]:
+    tables = scores.logits, scores.fits, scores.vectors
+    return zip(*([None] * len(scores.logits) if one is None else one.copy() for one in tables), strict=True)
+
+
+def stacked(rows: Sequence[Row]) -> Scores:
+    logits, *others = zip(*rows, strict=True)
+    return Scores(np.stack(logits), *(None if any(row is None for row in own) else np.stack(own) for own in others))
 
 
 def _digest(state: State) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.kinds import (
@@ -22,7 +22,7 @@ from zsc.contract.kinds import (
 )
 from zsc.contract.protocols import MaskedModel
 from zsc.parts.combined_sources import Combined
-from zsc.parts.guards import Guard, blamed_on, guard
+from zsc.parts.guards import Guard, KnowledgeGuard, blamed_on, guard
 from zsc.parts.options import NONE, Option, as_list, options_of, plain, without_secrets
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import SET, Draft, Setting
@@ -279,7 +279,7 @@ class Assembly:
             return tuple(parts)
         if len(parts) > 1 and wanted != KNOWLEDGE:
             raise ZscError(f"{name}.{option.name} takes one {wanted.name}, not {len(parts)}.")
-        return parts[0] if len(parts) == 1 else Combined(tuple(parts))
+        return parts[0] if len(parts) == 1 else Combined(tuple(cast("list[KnowledgeGuard]", parts)))
 
     def _by_default(self, name: str, option: Option, wanted: Kind) -> list[Guard]:
         protocol = option.item_types[0]

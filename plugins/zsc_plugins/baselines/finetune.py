@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import zsc
 from zsc_plugins.neural.tuning_options import TuningOptions
+from zsc_plugins.standard.layers import tuned_head
 from zsc_plugins.standard.word_logits import head_scorer
 
 
@@ -24,17 +25,7 @@ class Finetune(TuningOptions):
                 "The scorer 'finetune' learns only from examples, and there are none. "
                 "Give some with --examples, or use a pipeline that reads the labels' names, such as 'prompt'."
             )
-        from zsc_plugins.neural.hardware import working_on
-        from zsc_plugins.neural.tuned_network import Network
-        from zsc_plugins.neural.tuning import seeded, tune
-        from zsc_plugins.standard.heads import LinearHead
-
-        network = Network(self.encoder)
-        with seeded(task.seed, network.device):
-            head = LinearHead(network.vectors([task.examples[0].text]).shape[1], len(task.labels))
-        with working_on(network.device):
-            history = tune(network, head, task, self)
-            return {"head": head.state(), "network": network.weights(), "tuning": history}
+        return tuned_head(self.encoder, task, self)
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
         return head_scorer(self.encoder, state)

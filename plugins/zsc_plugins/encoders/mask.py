@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import zsc
-from zsc_plugins.neural.checkpoints import Checkpoint
 from zsc_plugins.neural.hardware import chosen_device
 from zsc_plugins.neural.networks import Plan, network_for, plan_for
+from zsc_plugins.neural.output_layer import output_layer_of, whole_words_of
 from zsc_plugins.neural.pretrained import Pretrained
-from zsc_plugins.neural.tokens import MASK, SLOT, Frame, tokens_of
+from zsc_plugins.neural.tokens import MASK, SLOT, Frame
 
 _FILLER_BATCH = 256
 
@@ -40,7 +40,7 @@ class Mask(Pretrained):
         return self._plan.info
 
     def output_layer(self) -> tuple[zsc.Array, zsc.Array]:
-        return _output_layer(self._checkpoint)
+        return output_layer_of(self._checkpoint)
 
     def token_ids(self, words: Sequence[str]) -> list[list[int]]:
         ids = self._tokens.ids([f" {word}" for word in words])
@@ -53,7 +53,7 @@ class Mask(Pretrained):
         from scipy.special import softmax
 
         asking = replace(self, template=template)
-        (weight, bias), (tokens, words) = self.output_layer(), _whole_words(self._checkpoint)
+        (weight, bias), (tokens, words) = self.output_layer(), whole_words_of(self._checkpoint)
         found = []
         with zsc.progress("Asking the masked model", len(texts)) as advance:
             for start in range(0, len(texts), _FILLER_BATCH):
@@ -83,25 +83,3 @@ class Mask(Pretrained):
         self.check()
         before, after = self.template.split(SLOT)
         return self._tokens.frame(before, after, self.max_tokens)
-
-
-@zsc.loaded_once
-def _whole_words(checkpoint: Checkpoint) -> tuple[list[int], list[str]]:
-    words = tokens_of(checkpoint).whole_words()
-    return list(words), list(words.values())
-
-
-@zsc.loaded_once
-def _output_layer(checkpoint: Checkpoint) -> tuple[zsc.Array, zsc.Array]:
-    def save(folder: Path) -> None:
-        from zsc_plugins.neural.torch_models import TokenStates
-
-        layer = TokenStates(checkpoint, masked=True).output_layer.state_dict()
-        folder.mkdir()
-        np.save(folder / "weight.npy", layer["weight"].numpy())
-        np.save(folder / "bias.npy", layer["bias"].numpy() if "bias" in layer else np.zeros(len(layer["weight"]), "f"))
-
-    def read(folder: Path) -> tuple[zsc.Array, zsc.Array]:
-        return np.load(folder / "weight.npy", mmap_mode="r"), np.load(folder / "bias.npy")
-
-    return checkpoint.derived("output-layer", save, read)

@@ -24,6 +24,9 @@ class Network(Protocol):
     ) -> zsc.Array:
         """For each row of token ids, `pool` of its tokens' states; with `only_at`, of that token's states alone."""
 
+    def states(self, rows: Sequence[list[int]]) -> list[zsc.Array]:
+        """For each row of token ids, the state of every token."""
+
 
 @dataclass(frozen=True)
 class Plan:

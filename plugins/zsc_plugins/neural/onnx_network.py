@@ -47,27 +47,36 @@ class OnnxNetwork:
             raise
         self._words = np.load(folder / "words.npy")
         self._positions = np.load(folder / "positions.npy")
-        has_bias = any(value.name == "position_bias" for value in self._session.get_inputs())
-        self._position_bias = np.load(folder / "position_bias.npy") if has_bias else None
+        self._inputs = {value.name for value in self._session.get_inputs()}
+        self._position_bias = np.load(folder / "position_bias.npy") if "position_bias" in self._inputs else None
 
     def vectors(
         self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
     ) -> zsc.Array:
+        return np.stack(self._pooled(rows, pool, only_at))
+
+    def states(self, rows: Sequence[list[int]]) -> list[zsc.Array]:
+        return self._pooled(rows, np.asarray, None)
+
+    def _pooled(
+        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None
+    ) -> list[zsc.Array]:
         def run(batch: list[int]) -> list[zsc.Array]:
             return [pool(states) for states in self._states(np.array([rows[index] for index in batch]), only_at)]
 
         batches = _batches_of_one_length(rows)
         with working_on("cpu"), ThreadPoolExecutor(thread_count()) as threads:
-            vectors = np.stack([vector for batch in threads.map(run, batches) for vector in batch])
-        return vectors[np.argsort(np.concatenate(batches))]
+            pooled = [one for batch in threads.map(run, batches) for one in batch]
+        return [pooled[place] for place in np.argsort(np.concatenate(batches))]
 
     def _states(self, ids: zsc.Array, only_at: int | None) -> zsc.Array:
         count, length = ids.shape
         inputs = {"embedded": self._words[ids] + self._positions[:length]}
         if self._position_bias is not None:
             inputs["position_bias"] = np.ascontiguousarray(self._position_bias[..., :length, :length])
-        if only_at is not None:
-            inputs["positions"] = np.nonzero(ids == only_at)[1].reshape(count, -1, 1).astype(np.int64)
+        if "positions" in self._inputs:
+            wanted = np.ones(ids.shape, bool) if only_at is None else ids == only_at
+            inputs["positions"] = np.nonzero(wanted)[1].reshape(count, -1, 1).astype(np.int64)
         states: zsc.Array = self._session.run(None, inputs)[0]
         return states
 

@@ -53,6 +53,15 @@ class Tokens:
         # SentencePiece models list their special tokens as ordinary pieces too.
         return [[token for token in encoding.ids if token not in self._reserved] for encoding in encodings]
 
+    @property
+    def blank(self) -> list[int]:
+        if self.mask is None:
+            raise zsc.ZscError(
+                f"The model {self.name} has no mask token, so it cannot fill in a blank. "
+                "Use a masked language model, such as FacebookAI/roberta-base."
+            )
+        return [self.mask]
+
     def text(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(ids))
 
@@ -99,12 +108,7 @@ class Tokens:
         # The mask stands for a word together with the space before it.
         ids, *rest = self.ids([piece.rstrip(" ") for piece in template.split(MASK)])
         for piece in rest:
-            if self.mask is None:
-                raise zsc.ZscError(
-                    f"The model {self.name} has no mask token, so it cannot fill in a blank. "
-                    "Use a masked language model, such as FacebookAI/roberta-base."
-                )
-            ids += [self.mask, *piece]
+            ids += [*self.blank, *piece]
         return ids
 
 

@@ -57,10 +57,16 @@ class TorchNetwork:
     def vectors(
         self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
     ) -> zsc.Array:
-        vectors = {}
-        for index, states in self._batcher.run(
-            list(map(len, rows)), lambda batch: self._states([rows[i] for i in batch])
-        ):
-            own = states[: len(rows[index])]
-            vectors[index] = pool(own if only_at is None else own[np.equal(rows[index], only_at)])
+        vectors = {
+            index: pool(own if only_at is None else own[np.equal(rows[index], only_at)])
+            for index, own in self._as_they_come(rows)
+        }
         return np.stack([vectors[index] for index in range(len(rows))])
+
+    def states(self, rows: Sequence[list[int]]) -> list[zsc.Array]:
+        states = dict(self._as_they_come(rows))
+        return [states[index] for index in range(len(rows))]
+
+    def _as_they_come(self, rows: Sequence[list[int]]) -> Iterator[tuple[int, zsc.Array]]:
+        found = self._batcher.run(list(map(len, rows)), lambda batch: self._states([rows[index] for index in batch]))
+        return ((index, states[: len(rows[index])]) for index, states in found)

@@ -1,9 +1,9 @@
-"""The loop that tunes a model on the examples. Importing this module imports torch."""
+"""The loops that tune a model, on examples or on its own answers. Importing this module imports torch."""
 
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,6 +16,7 @@ from zsc_plugins.neural.tuning_options import TuningOptions
 
 WEIGHT_DECAY = 0.01
 LONGEST_GRADIENT = 1.0
+_STEPS_A_TARGET = 50
 
 
 class Head(torch.nn.Module):
@@ -41,27 +42,16 @@ def tune(network: Network, head: Head, task: zsc.Task, options: TuningOptions) -
     shuffler = random.Random(task.seed)
     training, validation = _split(task, options.validation_share, shuffler)
     model = torch.nn.ModuleList([network.module, head.to(network.device)])
-    optimiser = _optimiser(network, head, options.learning_rate)
     steps = options.epochs * math.ceil(len(training) / options.batch_size)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
+    learn = _learning(network, head, options.learning_rate, steps)
 
     def columns(examples: Sequence[zsc.Example]) -> torch.Tensor:
         return torch.tensor([task.ids.index(example.label) for example in examples], device=network.device)
 
     def step(batch: Sequence[zsc.Example]) -> float:
-        loss = torch.nn.functional.cross_entropy(head(network([example.text for example in batch])), columns(batch))
-        if not loss.isfinite():
-            raise zsc.ZscError(
-                "Tuning diverged: the model's errors grew without limit at a learning_rate of "
-                f"{options.learning_rate}. Set a lower one."
-            )
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(model.parameters(), LONGEST_GRADIENT, foreach=network.device.type != "mps")
-        optimiser.step()
-        optimiser.zero_grad()
-        schedule.step()
+        loss = learn([example.text for example in batch], columns(batch))
         advance(1)
-        return loss.item() * len(batch)
+        return loss * len(batch)
 
     @torch.no_grad()
     def right_in_validation() -> int:
@@ -85,6 +75,48 @@ def tune(network: Network, head: Head, task: zsc.Task, options: TuningOptions) -
         # Not strict, since tied weights are listed once.
         model.load_state_dict(best, strict=False)
     return {"losses": losses, "kept_epoch": kept_epoch}
+
+
+def sharpen(network: Network, head: Head, task: zsc.Task, options: TuningOptions) -> None:
+    """LOTClass's self-training, in place: the targets are the model's own probabilities, squared and evened out.
+
+    The caller must be `working_on` the network's device.
+    """
+    shuffler, size = random.Random(task.seed), options.batch_size
+    texts = [text for _ in range(options.epochs) for text in shuffler.sample(task.texts, len(task.texts))]
+    learn = _learning(network, head, options.learning_rate, math.ceil(len(texts) / size))
+    with seeded(task.seed, network.device), zsc.progress("Self-training", len(texts)) as advance:
+        for start in range(0, len(texts), _STEPS_A_TARGET * size):
+            some = texts[start : start + _STEPS_A_TARGET * size]
+            with torch.no_grad():
+                chances = head(torch.as_tensor(network.vectors(some), device=network.device)).log_softmax(dim=1)
+                targets = (2 * chances - chances.logsumexp(dim=0)).softmax(dim=1)
+            network.module.train()
+            for at in range(0, len(some), size):
+                learn(some[at : at + size], targets[at : at + size])
+                advance(len(some[at : at + size]))
+            network.module.eval()
+
+
+def _learning(network: Network, head: Head, rate: float, steps: int) -> Callable[[Sequence[str], torch.Tensor], float]:
+    """The function that takes one step on some texts, towards their columns or probabilities, and gives the loss."""
+    model, optimiser = torch.nn.ModuleList([network.module, head]), _optimiser(network, head, rate)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
+
+    def learn(texts: Sequence[str], targets: torch.Tensor) -> float:
+        loss = torch.nn.functional.cross_entropy(head(network(texts)), targets)
+        if not loss.isfinite():
+            raise zsc.ZscError(
+                f"Tuning diverged: the model's errors grew without limit at a learning_rate of {rate}. Set a lower one."
+            )
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(model.parameters(), LONGEST_GRADIENT, foreach=network.device.type != "mps")
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        return loss.item()
+
+    return learn
 
 
 def _split(task: zsc.Task, share: float, shuffler: random.Random) -> tuple[list[zsc.Example], list[zsc.Example]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import zsc
 from zsc_plugins.plst.entities import Entities
 from zsc_plugins.plst.refiners import Nearest, NoDerivations
+from zsc_plugins.plst.whole_names import WholeNames
 from zsc_plugins.standard.recipe_files import recipes_beside
 
 
@@ -16,6 +17,11 @@ def zsc_expanders() -> dict[str, type]:
 @zsc.hookimpl
 def zsc_refiners() -> dict[str, type]:
     return {"no-derivations": NoDerivations, "nearest": Nearest}
+
+
+@zsc.hookimpl
+def zsc_scorers() -> dict[str, type]:
+    return {"whole-names": WholeNames}
 
 
 @zsc.hookimpl

@@ -9,9 +9,7 @@ import numpy as np
 from annotated_types import Ge
 
 import zsc
-
-# Fewer texts than this are too few to show the shape of a cluster.
-FEWEST_TEXTS = 5
+from zsc_plugins.standard.clustered_labels import corrected, log_chances, starting_groups
 
 
 @dataclass(frozen=True)
@@ -32,35 +30,16 @@ class Clustering(ABC):
         """The log probability that each vector belongs to each cluster, with one column for each cluster."""
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
-        matches = scores.logits.argmax(axis=1)
-        clustered = np.bincount(matches, minlength=len(task.labels)) >= FEWEST_TEXTS
-        if clustered.sum() < 2:
-            zsc.notice(
-                f"Clustering is skipped, because it needs two labels that each match at least {FEWEST_TEXTS} texts. "
-                "The scorer's answers are used unchanged."
-            )
+        if not (groups := starting_groups(task, scores.logits)):
             return {}
-        if not clustered.all():
-            zsc.notice(
-                f"Fewer than {FEWEST_TEXTS} texts match {(~clustered).sum()} of the labels, such as "
-                f"{task.ids[clustered.argmin()]!r}. That is too few to cluster, "
-                "so those texts keep the scorer's answers."
-            )
-        rows = clustered[matches]
-        vectors = self.encoder.encode(task.texts)[rows].astype(np.float64)
-        return {"clustered": clustered, "clusters": self._cluster(vectors, clustered.cumsum()[matches[rows]] - 1)}
+        vectors = self.encoder.encode(task.texts)[groups.rows].astype(np.float64)
+        return {"clustered": groups.clustered, "clusters": self._cluster(vectors, groups.numbers)}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
-        from scipy.special import log_softmax, logsumexp
-
         def correct(texts: Sequence[str], scores: zsc.Scores) -> zsc.Scores:
-            logits = log_softmax(scores.logits.astype(np.float64), axis=1)
-            if state:
-                rows = state["clustered"][logits.argmax(axis=1)]
-                cells = np.ix_(rows, state["clustered"])
-                posteriors = self._log_posteriors(self.encoder.encode(texts).astype(np.float64), state["clusters"])
-                # The clusters share out only the probability that the scorer gave their labels.
-                logits[cells] = posteriors[rows] + logsumexp(logits[:, state["clustered"]], axis=1, keepdims=True)[rows]
-            return zsc.Scores(logits)
+            if not state:
+                return zsc.Scores(log_chances(scores.logits))
+            posteriors = self._log_posteriors(self.encoder.encode(texts).astype(np.float64), state["clusters"])
+            return corrected(scores.logits, state["clustered"], posteriors)
 
         return correct

@@ -7,7 +7,7 @@ import numpy as np
 
 import zsc
 from zsc_plugins.simptc.clustering import Clustering
-from zsc_plugins.simptc.gaussians import RIDGE
+from zsc_plugins.standard.gaussians import RIDGE
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from annotated_types import Gt, Le
 
 import zsc
 from zsc_plugins.simptc.clustering import Clustering
-from zsc_plugins.simptc.gaussians import RIDGE, Gaussians, Moments, Sample, covariance
+from zsc_plugins.standard.gaussians import RIDGE, Gaussians, Moments, Sample, covariance, principal_axes
 
 USUAL_VARIANCE = 0.97
 # A class needs this many texts for each dimension to learn a covariance of its own.
@@ -61,12 +61,12 @@ class Mixture(Clustering):
     def _axes(self, vectors: zsc.Array, classes: int) -> zsc.Array | None:
         if self.pca == 1:
             return None
-        variances, axes = np.linalg.eigh(covariance(vectors))
-        kept = np.cumsum(variances[::-1].clip(min=0))
+        variances, axes = principal_axes(vectors)
+        kept = np.cumsum(variances)
         count = int(np.searchsorted(kept, (USUAL_VARIANCE if self.pca == "auto" else self.pca) * kept[-1])) + 1
         if self.pca == "auto":
             count = min(count, most_dimensions(len(vectors), classes))
-        return np.ascontiguousarray(axes[:, ::-1][:, :count])
+        return np.ascontiguousarray(axes[:, :count])
 
 
 @dataclass(frozen=True)

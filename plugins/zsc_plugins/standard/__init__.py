@@ -2,12 +2,14 @@
 
 import zsc
 from zsc_plugins.standard.anchors import Anchors
+from zsc_plugins.standard.attested import Attested
 from zsc_plugins.standard.blend import Blend
 from zsc_plugins.standard.calibration.calibrated import Calibrated
 from zsc_plugins.standard.exclusive import Exclusive
 from zsc_plugins.standard.learning.residual import Residual
 from zsc_plugins.standard.names import Names
 from zsc_plugins.standard.prompt import Prompt
+from zsc_plugins.standard.self_training import SelfTraining
 
 
 @zsc.hookimpl
@@ -17,7 +19,7 @@ def zsc_expanders() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_refiners() -> dict[str, type]:
-    return {"exclusive": Exclusive}
+    return {"exclusive": Exclusive, "attested": Attested}
 
 
 @zsc.hookimpl
@@ -27,7 +29,7 @@ def zsc_scorers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_clusterers() -> dict[str, type]:
-    return {"calibrated": Calibrated}
+    return {"calibrated": Calibrated, "self-training": SelfTraining}
 
 
 @zsc.hookimpl

@@ -12,6 +12,7 @@ import zsc
 from zsc_plugins.standard.word_shares import word_shares
 
 SLOT = "{}"
+TEMPLATES = ("{}", "This text is about {}.", "The topic is {}.", "It is {}.")
 # Sentence models are commonly trained with their cosines multiplied by this.
 SCALE = 20.0
 
@@ -22,7 +23,7 @@ class Anchors:
 
     encoder: zsc.Encoder
     """The encoder that turns both the texts and the labels' words into vectors."""
-    templates: tuple[str, ...] = ("{}", "This text is about {}.", "The topic is {}.", "It is {}.")
+    templates: tuple[str, ...] = TEMPLATES
     """Each word is put into each of these sentences, in place of `{}`. A description is encoded as it is."""
     max_sentences: Annotated[int, Ge(1)] | None = 2000
     """The most sentences to encode, shared evenly among the labels. To stay within it, the weakest added words are
@@ -50,13 +51,8 @@ class Anchors:
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         kept = [self._within_budget(words[label], len(task.labels)) for label in task.ids]
-        sentences = list(dict.fromkeys(chain.from_iterable(self._sentences(word) for own in kept for word in own)))
-        vectors = dict(zip(sentences, self.encoder.encode(sentences), strict=True))
-
-        def vector(word: zsc.Word) -> zsc.Array:
-            return np.asarray(np.mean([vectors[sentence] for sentence in self._sentences(word)], axis=0))
-
-        means = [word_shares(own, self.own_share) @ np.stack([vector(word) for word in own]) for own in kept]
+        vectors = word_vectors(self.encoder, kept, self.templates)
+        means = [word_shares(own, self.own_share) @ rows for own, rows in zip(kept, vectors, strict=True)]
         anchors = zsc.unit_length(np.stack(means))
         if task.examples and self.example_share:
             anchors = self._pulled_by_examples(anchors, task)
@@ -66,11 +62,6 @@ class Anchors:
         return lambda texts: zsc.Scores(
             state["scale"] * zsc.unit_length(self.encoder.encode(texts)) @ state["anchors"].T
         )
-
-    def _sentences(self, word: zsc.Word) -> list[str]:
-        if word.source == "description":
-            return [word.text]
-        return [template.replace(SLOT, word.text) for template in self.templates]
 
     def _within_budget(self, words: Sequence[zsc.Word], labels: int) -> list[zsc.Word]:
         if self.max_sentences is None:
@@ -92,3 +83,17 @@ class Anchors:
                 share = self.example_share * len(own) / (len(own) + 2)
                 pulled[row] = (1 - share) * anchors[row] + share * own.mean(axis=0)
         return zsc.unit_length(pulled)
+
+
+def word_vectors(
+    encoder: zsc.Encoder, lists: Sequence[Sequence[zsc.Word]], templates: Sequence[str]
+) -> list[zsc.Array]:
+    """For each list, a row a word: the mean vector of the templates with that word in them."""
+    sentences = {
+        word: [word.text] if word.source == "description" else [one.replace(SLOT, word.text) for one in templates]
+        for word in chain.from_iterable(lists)
+    }
+    rows = {text: row for row, text in enumerate(dict.fromkeys(chain.from_iterable(sentences.values())))}
+    table = encoder.encode(list(rows))
+    means = {word: table[[rows[text] for text in own]].mean(axis=0) for word, own in sentences.items()}
+    return [np.array([means[word] for word in own]).reshape(-1, table.shape[1]) for own in lists]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from typing import Annotated
 
@@ -22,14 +23,17 @@ class Names:
     """The most related terms to add to one label. They are shared evenly among its names."""
 
     def expand(self, task: zsc.Task) -> zsc.Verbalizer:
-        related = self._related(task.labels)
+        related = self._related(task)
         return {label.id: _own_words(label) + self._best_of_each_name(label, related) for label in task.labels}
 
-    def _related(self, labels: Sequence[zsc.Label]) -> Mapping[str, Sequence[zsc.Word]]:
+    def _related(self, task: zsc.Task) -> Mapping[str, Sequence[zsc.Word]]:
         if self.knowledge is None or not self.limit:
             return {}
+        labels, look_up = task.labels, self.knowledge.related
+        if hasattr(self.knowledge, "related_in"):
+            look_up = partial(self.knowledge.related_in, task.texts)
         names = list(dict.fromkeys(name for label in labels for name in label.names))
-        related = dict(self.knowledge.related(names, self.limit))
+        related = dict(look_up(names, self.limit))
         # A glossary knows 'PayPal' as it is typed, and not as the words 'pay pal'.
         typed = {
             name: label.id
@@ -37,7 +41,7 @@ class Names:
             for name in label.names
             if not related.get(name) and name != label.id and _letters(name) == _letters(label.id)
         }
-        as_typed = self.knowledge.related(list(typed.values()), self.limit) if typed else {}
+        as_typed = look_up(list(typed.values()), self.limit) if typed else {}
         related |= {name: as_typed.get(term, ()) for name, term in typed.items()}
 
         if unknown := [repr(label.id) for label in labels if not any([*label.words, *map(related.get, label.names)])]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.mixture import BayesianGaussianMixture, GaussianMixture
 
-from zsc_plugins.simptc.gaussians import MEAN_PRIOR_WEIGHT, RIDGE, Sample
+from zsc_plugins.standard.gaussians import MEAN_PRIOR_WEIGHT, RIDGE, Sample
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

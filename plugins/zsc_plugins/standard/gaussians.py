@@ -114,6 +114,12 @@ def covariance(points: zsc.Array) -> zsc.Array:
     return np.atleast_2d(np.cov(points, rowvar=False))
 
 
+def principal_axes(points: zsc.Array) -> tuple[zsc.Array, zsc.Array]:
+    """The variances, largest first, and the axes as columns."""
+    variances, axes = np.linalg.eigh(covariance(points))
+    return variances[::-1].clip(min=0), axes[:, ::-1]
+
+
 def _whiten(matrices: zsc.Array) -> tuple[zsc.Array, zsc.Array]:
     """For each matrix P, return a W such that W @ W.T is the inverse of P, and also ln det P."""
     from scipy.linalg import solve_triangular

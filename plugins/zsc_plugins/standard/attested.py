@@ -1,0 +1,108 @@
+"""The `attested` refiner."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Ge
+
+import zsc
+from zsc_plugins.standard.anchors import SCALE, TEMPLATES, word_vectors
+from zsc_plugins.standard.blend import telling_variance
+from zsc_plugins.standard.discriminant import soft_shares
+
+_MOST_TEXTS = 2000
+_FEWEST_TEXTS = 20
+_ROUNDS = 3
+# The spread of the logits by which the texts are sorted. It is high enough for most texts to have one label.
+_SHARPNESS = 2.0
+# The share of an anchor that the words on trial get between them.
+_ADDED_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Attested:
+    """Keeps an added word only if your own texts bear it out: it must pick out the texts that its label does."""
+
+    encoder: zsc.Encoder = zsc.part("sentence")
+    """The encoder that compares the words with the texts."""
+    agreement: Annotated[float, Ge(0)] = 0.7
+    """How closely a word's scores must follow its label's texts. At 1, they must do so as closely as your words'."""
+    only_gains: bool = True
+    """Keep a word only if it also improves on the words kept so far. That leaves a few words for each label."""
+
+    def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
+        # Without words from the user, a label's best word stands for it.
+        own = [[word for word in words[label] if word.is_own] or words[label][:1] for label in task.ids]
+        added = [[word for word in words[label] if word not in mine] for label, mine in zip(task.ids, own, strict=True)]
+        if not any(added):
+            return words
+        if len(task.texts) < _FEWEST_TEXTS:
+            zsc.notice(f"No words are added to the labels, because it takes {_FEWEST_TEXTS} texts to try them on.")
+            return dict(zip(task.ids, own, strict=True))
+
+        vectors = word_vectors(self.encoder, [*own, *added], TEMPLATES)
+        trial = _Trial(
+            zsc.unit_length(self.encoder.encode(task.texts[:_MOST_TEXTS])),
+            np.stack([mine.mean(axis=0) for mine in vectors[: len(own)]]),
+        )
+        candidates = vectors[len(own) :]
+        kept = [trial.following(column, mine, self.agreement) for column, mine in enumerate(candidates)]
+        if self.only_gains:
+            kept = trial.gaining(candidates, kept)
+        return {
+            label: [*own[column], *(added[column][place] for place in sorted(kept[column]))]
+            for column, label in enumerate(task.ids)
+        }
+
+
+class _Trial:
+    """Tries words against a rough sorting of the texts, in which no added word has a say."""
+
+    def __init__(self, texts: zsc.Array, names: zsc.Array) -> None:
+        self.texts, self.names = texts, names
+        self.logits = self._logits(names)
+        self.shares = _sorted_roughly(texts, self.logits)
+
+    def following(self, column: int, vectors: zsc.Array, agreement: float) -> list[int]:
+        """The words that are nearest to this label, in meaning and in the texts that they pick out."""
+        scores = self.texts @ np.vstack([self.names[column], vectors]).T
+        scores -= scores.mean(axis=0)
+        favoured = (scores.T @ (self.shares / self.shares.sum(axis=0))).argmax(axis=1)[1:]
+        nearest = (vectors @ zsc.unit_length(self.names).T).argmax(axis=1)
+        # Some texts are near to every word, which says nothing of their label.
+        telling = scores - (self.texts - self.texts.mean(axis=0)) @ self.names.mean(axis=0)[:, None]
+        correlations = zsc.unit_length(telling.T) @ self.shares[:, column]
+        follows = correlations[1:] > agreement * correlations[0]
+        return list(np.flatnonzero((favoured == column) & (nearest == column) & follows))
+
+    def gaining(self, vectors: list[zsc.Array], offered: list[list[int]]) -> list[list[int]]:
+        """The labels take turns to add the word that brings the anchors' answers nearest to the sorting."""
+        logits, kept, growing = self.logits.copy(), [list[int]() for _ in offered], True
+        while growing:
+            growing = False
+            for column, (own, chosen) in enumerate(zip(vectors, kept, strict=True)):
+                if not (left := [place for place in offered[column] if place not in chosen]):
+                    continue
+                means = (own[chosen].sum(axis=0) + own[left]) / (len(chosen) + 1)
+                tried = self._logits((1 - _ADDED_SHARE) * self.names[column] + _ADDED_SHARE * means)
+                tried = np.column_stack([logits[:, column], tried])
+                rivals = np.log(np.exp(np.delete(logits, column, axis=1)).sum(axis=1, keepdims=True))
+                losses = np.logaddexp(rivals, tried).sum(axis=0) - self.shares[:, column] @ tried
+                if best := int(losses.argmin()):
+                    chosen.append(left[best - 1])
+                    logits[:, column], growing = tried[:, best], True
+        return kept
+
+    def _logits(self, anchors: zsc.Array) -> zsc.Array:
+        return np.asarray(SCALE * self.texts @ zsc.unit_length(anchors).T, np.float64)
+
+
+def _sorted_roughly(texts: zsc.Array, logits: zsc.Array) -> zsc.Array:
+    """Each text's share in each label: by the names, and then also by its likeness to the label's other texts."""
+    points = zsc.unit_length(texts - texts.mean(axis=0))
+    named = evidence = _SHARPNESS * logits / (telling_variance(logits) ** 0.5 or 1)
+    for _ in range(_ROUNDS):
+        likeness = points @ zsc.unit_length(soft_shares(evidence).T @ points).T
+        evidence = (named + _SHARPNESS * likeness / (telling_variance(likeness) ** 0.5 or 1)) / np.sqrt(2)
+    return soft_shares(2 * evidence)
