@@ -77,7 +77,8 @@ def tiny_settings(tiny_sentence, tiny_mask):
 def on_tiny_models(tiny_settings, tiny_nli):
     """Gives a pipeline's recipe with every model swapped for a tiny one."""
     backbone = {"use": "sentence", **tiny_settings["sentence"]}
-    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone, "classifier": tiny_settings["mask"]}
+    classifier = {"use": "contextual", **tiny_settings["mask"]}
+    parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone, "classifier": classifier}
 
     def recipe(pipeline):
         # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.

@@ -54,4 +54,4 @@ class ModelInUse:
         if shortened:
             were = "texts were" if shortened > 1 else "text was"
             with session.active():
-                notice(f"{shortened:,} {were} too long for the model, which read only the beginning and the end.")
+                notice(f"{shortened:,} {were} too long for the model, which left a part out.")

@@ -24,7 +24,7 @@ _ADDED_SHARE = 0.5
 class Attested:
     """Keeps an added word only if your own texts bear it out: it must pick out the texts that its label does."""
 
-    encoder: zsc.Encoder = zsc.part("sentence")
+    encoder: zsc.Encoder
     """The encoder that compares the words with the texts."""
     agreement: Annotated[float, Ge(0)] = 0.7
     """How closely a word's scores must follow its label's texts. At 1, they must do so as closely as your words'."""
@@ -36,6 +36,10 @@ class Attested:
         own = [[word for word in words[label] if word.is_own] or words[label][:1] for label in task.ids]
         added = [[word for word in words[label] if word not in mine] for label, mine in zip(task.ids, own, strict=True)]
         if not any(added):
+            return words
+        # These stand in when only the words are asked for, and they say nothing of the user's subject.
+        if set(task.texts) == set(zsc.background_texts()):
+            zsc.notice("There are no texts to try the added words on. With your texts, fewer of them will be kept.")
             return words
         if len(task.texts) < _FEWEST_TEXTS:
             zsc.notice(f"No words are added to the labels, because it takes {_FEWEST_TEXTS} texts to try them on.")

@@ -29,7 +29,7 @@ class SelfTraining(TuningOptions):
     """The clusterer whose answers are learnt first. If it is none, the scorer's answers are."""
     share: Annotated[float, Gt(0), Le(1)] = 0.5
     """The share of each label's texts that is learnt from first, starting with the surest."""
-    rounds: Annotated[int, Ge(0)] = 8
+    rounds: Annotated[int, Ge(0)] = 16
     """How many times the classifier then learns from its own answers. This assumes that the classes are about equally
     common."""
     tune: bool = False

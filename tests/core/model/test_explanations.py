@@ -8,15 +8,21 @@ from zsc.model.reasons import reasons
 TEXTS = ["a late goal", "my bank loan"]
 
 
-def test_the_deciding_word_comes_first_with_the_fall_that_its_deletion_causes(toy):
+def test_the_deciding_word_comes_first(toy):
     classifier = toy().fit(TEXTS)
     explanation = classifier.explain("What a Goal what a GOAL")
     (answer,) = classifier.classify(["What a Goal what a GOAL"])
-    rest = classifier.predict_proba(["What a what a"])[0, list(classifier.classes_).index("sport")]
 
     assert (explanation.label, explanation.confidence) == ("sport", answer.confidence)
-    assert explanation.words[0] == ("Goal", pytest.approx(answer.confidence - rest))
+    assert explanation.words[0].text == "Goal"
     assert sorted(word.text for word in explanation.words) == ["Goal", "What", "a"]
+
+
+def test_two_words_that_say_the_same_outrank_one_that_counts_a_little():
+    def chance(texts):
+        return np.array([0.9 * ("late" in text or "delayed" in text) + 0.1 * ("my" in text) for text in texts])
+
+    assert dict(reasons("my late delayed", chance)) == pytest.approx({"late": 0.225, "delayed": 0.225, "my": 0.1})
 
 
 def test_a_word_for_another_label_weighs_against(toy):

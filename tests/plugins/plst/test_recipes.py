@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import zsc
+from zsc.recipes.resolving import assemble
 
 LABELS = ["business", "sports"]
 
@@ -9,8 +10,9 @@ LABELS = ["business", "sports"]
 @pytest.mark.parametrize("texts", [zsc.background_texts()[:30], ["!"]], ids=["some texts", "one without words"])
 def test_plst_expands_from_the_masked_model(on_tiny_models, texts):
     classifier = zsc.Classifier(LABELS, pipeline=on_tiny_models("plst"), settings={"nearest.keep": 3}).fit(texts)
+    dropped = classifier.find_words(texts).dropped
 
-    assert {word.source for words in classifier.words_.values() for word in words} == {"name", "hearst"}
+    assert ("hearst", "attested") in {(word.source, refiner) for own in dropped.values() for word, refiner in own}
     assert all(len(words) <= 4 for words in classifier.words_.values())
     assert np.isfinite(classifier.predict_proba(texts)).all()
 
@@ -29,3 +31,17 @@ def test_the_published_recipe_reads_probase_and_tunes(on_tiny_models, tmp_path):
 def test_the_published_recipe_says_how_to_get_probase():
     with pytest.raises(zsc.ZscError, match="hearst"):
         zsc.Classifier(LABELS, pipeline="plst-paper").fit(["a text"])
+
+
+def test_names_that_share_a_word_are_told_apart():
+    labels = ["credit card", "credit score", "credit union"]
+    texts = ["My Visa was declined at the till", "Why did my FICO rating drop?", "Can I join the members' cooperative?"]
+    classifier = zsc.Classifier(labels, pipeline="plst", settings={"encoder": "sentence-small"})
+
+    assert list(classifier.fit(texts).predict(texts)) == labels
+
+
+def test_the_published_recipe_has_only_the_papers_steps():
+    recipe = assemble("plst-paper", {"probase.url": "http://127.0.0.1"}, []).recipe()
+
+    assert (recipe.stages["refiners"], recipe.stages["scorer"]) == (("no-derivations", "nearest"), ("prompt",))
