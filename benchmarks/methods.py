@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
-import published
 import zsc
 from data_sets import LONG_TEXTS, PLST_PAPER, REAL, SIMPTC_PAPER, load
 from results import Results, markdown_table, print_sections
@@ -18,8 +17,12 @@ from zsc.model.classifier import vectors_of
 
 PUBLISHED = {"xclass": {"agnews": 84.8, "dbpedia": 91.3}, "lotclass": {"agnews": 86.4, "dbpedia": 91.1}}
 SOURCES = ["vocabulary", "wordnet", "hearst", "probase", "category-vocabulary"]
-REVIEWS = ["amazon", "imdb", "yelp"]
-MODELS = ["all-mpnet-base-v2", "nli-mpnet-base-v2"]
+REVIEWS, TOPICS = ["amazon", "imdb", "yelp"], ["agnews", "stackoverflow"]
+MODELS: dict[str, tuple[str, dict[str, Any]]] = {
+    "all-mpnet-base-v2": ("simptc", {}),
+    "nli-mpnet-base-v2": ("simptc", {"sentence.model": "sentence-transformers/nli-mpnet-base-v2"}),
+    "roberta-base at a blank": ("simptc-mask", {}),
+}
 PLST_ROWS = 500
 
 
@@ -82,21 +85,28 @@ def reviews(bench: Bench) -> str:
     def in_the_vectors(name: str, model: str) -> list[float]:
         """The accuracy that the true labels can teach, and the share of the variance that lies between the classes."""
         data = load(bench.folder, name)
-        classifier = zsc.Classifier(data.labels, pipeline="match", settings={"sentence.model": model}).fit(data.texts)
-        vectors, first = zsc.unit_length(vectors_of(classifier, data.texts)), np.equal(data.truth, data.truth[0])
-        taught = cross_val_score(LogisticRegression(C=10, max_iter=1000), vectors, first).mean()
+        pipeline, settings = MODELS[model]
+        classifier = zsc.Classifier(data.labels, pipeline=pipeline, settings=settings).fit(data.texts)
+        vectors, first = vectors_of(classifier, data.texts), np.equal(data.truth, data.truth[0])
+        vectors = zsc.unit_length(vectors - vectors.mean(axis=0))
+        taught = cross_val_score(LogisticRegression(C=3, max_iter=1000), vectors, first).mean()
         gap = vectors[first].mean(axis=0) - vectors[~first].mean(axis=0)
         return [100 * float(taught), 100 * float(first.var() * gap @ gap / vectors.var(axis=0).sum())]
 
-    def row(name: str, short: str) -> list[Any]:
-        model = f"sentence-transformers/{short}"
-        template = {"anchors.templates": published.ANCHOR_TEMPLATES[name][0]}
-        own = bench.accuracy(name, "simptc", {"sentence.model": model, **template})
+    def row(name: str, model: str) -> list[Any]:
         found = Results("methods").get({"vectors": name, "model": model}, lambda: in_the_vectors(name, model))
-        return [name, short, own, SIMPTC_PAPER[name], *found]
+        return [name, model, bench.accuracy(name, *MODELS[model]), SIMPTC_PAPER[name], *found]
 
-    header = ["data set", "model", "`simptc`", "paper", "with true labels", "% of variance between classes"]
-    return markdown_table(header, [row(name, model) for name in REVIEWS for model in MODELS])
+    header = ["data set", "model", "SimPTC", "paper", "with true labels", "% of variance between classes"]
+    topics = [
+        [name, *(bench.accuracy(name, one, {}, PLST_ROWS) for one in ("simptc", "simptc-mask"))] for name in TOPICS
+    ]
+    return "\n\n".join(
+        [
+            markdown_table(header, [row(name, model) for name in REVIEWS for model in MODELS]),
+            markdown_table(["data set", "`simptc`", "`simptc-mask`"], topics),
+        ]
+    )
 
 
 SECTIONS = {run.__name__: run for run in (baselines, plst, expansion, reviews)}

@@ -113,7 +113,10 @@ def audit(
     threshold = more_rows = None
     if precision is not None:
         answered = np.where(list(map(bool, rows.given)), sample.confidence, np.nan)
-        thresholds = Thresholds(answered, rows.checked, right, precision)
+        # Examples are right by definition, and say nothing of the texts that are still to come.
+        free = sample.confidence < 1
+        counted = free[rows.checked]
+        thresholds = Thresholds(answered[free], (free.cumsum() - 1)[rows.checked[counted]], right[counted], precision)
         threshold = thresholds.lowest()
         more_rows = None if threshold else thresholds.more_rows()
     return Audit(
@@ -141,7 +144,7 @@ class _Sample:
         self.confidence = np.full(count, 0.7) if rows.confidence is None else rows.confidence
         self.given_to = defaultdict[str, list[int]](list)
         for position, labels in enumerate(rows.given):
-            for label in labels:
+            for label in labels or [NO_LABEL]:
                 self.given_to[label].append(position)
         self._labels = sorted({*self.given_to, *(label for true in self._truth for label in true)})
         common = Counter({label: len(self.given_to[label]) for label in self._labels}).most_common(_COMMON_LABELS)
@@ -164,7 +167,9 @@ class _Sample:
             features = np.column_stack([self._features, own, 2 * own * self._centred])
             of_rows, errors = guessed(own * self.confidence, features, self._checked, truth)
             for group, known, rest, result in zip(groups, inside, unchecked, found, strict=True):
-                share = corrected(len(group), of_rows[rest].sum(), truth[known], errors[known])
+                # Where no row was checked, the guesses may have no weight, and zsc's own count is all there is.
+                guesses = (of_rows if known.any() else own)[rest].sum()
+                share = corrected(len(group), guesses, truth[known], errors[known])
                 result[label] = share, truth[known], errors[known]
         return [
             Group(len(group), int(known.sum()), self._with_intervals(result, len(group)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -76,9 +75,21 @@ def _confidences(cells: list[str]) -> Array:
     return numbers
 
 
-def _check_randomness(confidence: Array, checked: Array) -> None:
+def served_as_examples(confidence: Array, rows: Array) -> bool:
+    """Whether more of the rows are examples than chance would explain."""
     examples = confidence == 1
-    if hypergeom.sf(examples[checked].sum() - 1, len(examples), examples.sum(), len(checked)) < _NOT_BY_CHANCE:
+    return bool(hypergeom.sf(examples[rows].sum() - 1, len(examples), examples.sum(), len(rows)) < _NOT_BY_CHANCE)
+
+
+def labels_in(cells: Iterable[str]) -> dict[str, frozenset[str]]:
+    """Each of zsc's answers, to its labels. A bar is part of a name, unless what stands beside it is an answer too."""
+    whole = set(cells)
+    several = any(piece in whole for cell in whole if SEPARATOR in cell for piece in split_labels(cell))
+    return {cell: frozenset(split_labels(cell) if several else filter(None, [cell])) for cell in whole}
+
+
+def _check_randomness(confidence: Array, checked: Array) -> None:
+    if served_as_examples(confidence, checked):
         raise ZscError(
             "The checked rows were also given as examples, so zsc's labels for them are right by definition. "
             "Draw a new sample with another --seed, or audit the output from before they were examples."
@@ -92,17 +103,16 @@ def _check_randomness(confidence: Array, checked: Array) -> None:
 
 
 def _as_labels(given: list[str], true: list[str]) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
-    whole = set(given) - {""}
-    # A bar is part of a name, unless what stands beside it is also found in another answer.
-    pieces = [piece for cell in whole for piece in split_labels(cell)]
-    split = cache(split_labels) if len(set(pieces)) < len(pieces) else lambda cell: [cell] * bool(cell)
-    labels = {cell: frozenset(split(cell)) for cell in {*given}}
+    labels = labels_in(given)
     names = sorted({name for own in labels.values() for name in own})
     find, new = LabelFinder([Label(name) for name in names]), dict[str, str]()
 
+    # After a run with --other, "no label fits" goes by that name.
+    catch_all = frozenset() if "" in labels else frozenset(filter(None, [find.find("other")]))
+
     def meant(cell: str) -> frozenset[str]:
         typed = [cell] if find.find(cell) else [one for one in split_labels(cell) if label_key(one) != NO_LABEL]
-        return frozenset(find.find(one) or new.setdefault(label_key(one), one) for one in typed)
+        return frozenset(find.find(one) or new.setdefault(label_key(one), one) for one in typed) or catch_all
 
     truth = list(map(meant, true))
     if unknown := list(new.values()):

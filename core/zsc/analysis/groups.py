@@ -14,7 +14,10 @@ from zsc.model.labels import label_key
 BLANK = "(blank)"
 MOST_GROUPS = 200
 _VALUES_TRIED = 50
-_DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?[-. ]+[a-z]{3,9}[-., ]+\d{2,4}|[a-z]{3,9}\.? \d\d?\w*, \d{4}", re.I)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE = re.compile(
+    rf"\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?[-. ]+{_MONTH}[-., ]+\d{{2,4}}|{_MONTH}\.? (?:\d\d?\w*,? )?\d{{4}}", re.I
+)
 # With dots and a short year, only the padded 03.02.25 is a date: 1.2.10 is a version.
 _YEAR_LAST = re.compile(r"(?!\d\.\d\d?\.\d\d\b|\d\d\.\d\.\d\d\b)(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)(?![\d.])")
 _NUMBER = re.compile(r"(\d+)")

@@ -27,7 +27,10 @@ def explain(model: Path, text: str, **options: Any) -> None:
     A word's weight is how far the confidence falls when the word is deleted.
     """
     with inputs.speaking(options):
-        explanation = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options)).explain(text)
+        classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
+        explanation, (answer,) = classifier.explain(text), classifier.classify([text])
+        if answer.ranking and answer.label != answer.ranking[0][0]:
+            zsc.notice(f"The answer is withheld, so the words are those for the best label, {answer.ranking[0][0]!r}.")
         if options["as_json"]:
             click.echo(json.dumps(explanation.to_dict(), indent=2))
         else:

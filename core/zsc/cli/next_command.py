@@ -11,6 +11,8 @@ import click
 
 import zsc
 from zsc.cli.inputs import Options
+from zsc.files.answers import answer_names
+from zsc.files.texts import table_of
 from zsc.parts.options import NONE, as_list
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft
@@ -21,7 +23,7 @@ ARGUMENTS = "zsc.arguments"
 _SERVER = ("chat.url=ADDRESS", "chat.model=MODEL")
 
 
-def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> None:
+def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", options: Options) -> None:
     """`answered` is how many texts a teacher has been asked about, in this run or in those that --answers records."""
     if options["file"] is None:
         zsc.notice('Next: Label a file of your own: zsc run FILE --labels "billing,delivery,login" -o labelled.csv')
@@ -35,7 +37,8 @@ def show_next_step(step: "zsc.NextStep", answered: int, options: Options) -> Non
         rows = min(answered, options["teacher_rows"] or answered)
         teaching = [*answers, "--teacher-rows", str(rows)] if has_teacher and answered else []
         writing = "" if kept else f"{_rerun([*teaching, '--output', labelled])} && "
-        column = ["--output-column", options["output_column"]] if options["output_column"] else []
+        written, _ = answer_names(table_of(texts), options["output_column"], top_k=1)
+        column = [] if written == "predicted" else ["--output-column", written]
         command = writing + joined(["audit", labelled, *column, "--draw", str(step.rows), "-o", _unused("sample.csv")])
     elif step.rung == "knowledge":
         server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]

@@ -64,7 +64,7 @@ def run(**options: Any) -> None:
         if classifier.estimate_:
             notice(str(classifier.estimate_))
         if not options["sample"]:
-            show_next_step(zsc.next_step(classifier, summary), len(answers), options)
+            show_next_step(zsc.next_step(classifier, summary), len(answers), texts, options)
 
 
 @click.command()

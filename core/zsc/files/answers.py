@@ -40,7 +40,12 @@ def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False) ->
         if prediction.parent_confidence is None and prediction.confidence is not None:
             raise ZscError("The predictions have no parents. Make them with Classifier(..., parents=True).")
         ranked.append((SEPARATOR.join(prediction.parents) or None, prediction.parent_confidence))
-    return [cell for label, chance in ranked for cell in (label, None if chance is None else round(chance, 4))]
+    return [cell for label, chance in ranked for cell in (label, None if chance is None else _rounded(chance))]
+
+
+def _rounded(chance: float) -> float:
+    # An audit knows an example by its confidence of 1.
+    return 1.0 if chance == 1 else min(round(chance, 4), 0.9999)
 
 
 def _ranked(label: str, confidence: str, top_k: int, parents: bool) -> dict[str, type]:

@@ -1,7 +1,6 @@
 """Finding the rows of a checked sample in the file that they were drawn from."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -48,11 +47,12 @@ def _label_column(sample: Table) -> int:
 
 
 def _located(labelled: Table, sample: Table, label_column: int) -> Iterator[tuple[int, str]]:
-    """A row is known by its text, since either file may have been sorted. Its number tells equal texts apart."""
-    own, theirs = _text_columns(labelled, sample)
+    """A row is known by its text, since either file may have been sorted. Its other cells and then its number tell
+    equal texts apart."""
+    own, theirs = zip(*_shared_columns(labelled, sample), strict=True)
     numbers = sample.matching(ROW_COLUMN)
     rows = [
-        (_key(row[theirs]), _position(row[numbers[-1]]) if numbers else None, label_text(row[label_column]))
+        (_keys(row, theirs), _position(row[numbers[-1]]) if numbers else None, label_text(row[label_column]))
         for row in sample.rows()
     ]
     if not (filled := [row for row in rows if row[2]]):
@@ -62,30 +62,38 @@ def _located(labelled: Table, sample: Table, label_column: int) -> Iterator[tupl
             f"{len(rows) - len(filled):,} of the {len(rows):,} rows in {sample.name} have no label, and are left out. "
             "The figures hold unless rows were skipped for a reason, such as being hard or sorted last."
         )
-    wanted, count = {text for text, _, _ in rows}, 0
-    places = defaultdict[str, list[int]](list)
+    by_text: dict[str, dict[int, tuple[str, ...]]] = {cells[0]: {} for cells, _, _ in rows}
+    count = 0
     for count, row in enumerate(labelled.rows(), 1):
-        if (text := _key(row[own])) in wanted:
-            places[text].append(count - 1)
+        if (text := _keys(row, own[:1])[0]) in by_text:
+            by_text[text][count - 1] = _keys(row, own)
+    places = {cells: _most_alike(cells, by_text[cells[0]]) for cells, _, _ in rows}
     # A spreadsheet rewrites a few texts, such as those that look like dates. Their numbers hold if the others' do.
-    found = [position in places[text] for text, position, _ in rows if places[text]]
+    found = [position in places[cells] for cells, position, _ in rows if places[cells]]
     numbers_hold = all(found) and 2 * len(found) > len(rows)
-    taken = {position for text, position, _ in filled if position in places[text]}
-    for text, position, label in filled:
-        if position is not None and (position in places[text] or (numbers_hold and position < count)):
+    taken = {position for cells, position, _ in filled if position in places[cells]}
+    for cells, position, label in filled:
+        if position is not None and (position in places[cells] or (numbers_hold and position < count)):
             yield position, label
-        elif places[text]:
-            taken.add(free := next((place for place in places[text] if place not in taken), places[text][0]))
+        elif places[cells]:
+            taken.add(free := next((place for place in places[cells] if place not in taken), places[cells][0]))
             yield free, label
         else:
             raise ZscError(
-                f"{sample.name} has a text that {labelled.name} lacks: {quoted(text)}. "
+                f"{sample.name} has a text that {labelled.name} lacks: {quoted(cells[0])}. "
                 "Give the file that the sample was drawn from."
             )
 
 
-def _text_columns(labelled: Table, sample: Table) -> tuple[int, int]:
-    """Of the columns that both tables have, the one with the most words."""
+def _most_alike(cells: tuple[str, ...], rows: Mapping[int, tuple[str, ...]]) -> list[int]:
+    """Not all cells need be equal, since a spreadsheet may have rewritten the dates."""
+    equal = {position: sum(map(str.__eq__, cells, own)) for position, own in rows.items()}
+    most = max(equal.values(), default=0)
+    return [position for position, count in equal.items() if count == most]
+
+
+def _shared_columns(labelled: Table, sample: Table) -> list[tuple[int, int]]:
+    """The columns that both tables have. The one with the most words comes first."""
     rows = list(islice(sample.rows(), _ROWS_COMPARED))
     shared = [(own[0], at) for at, name in enumerate(sample.columns) if (own := labelled.matching(name))]
     if not shared:
@@ -93,11 +101,11 @@ def _text_columns(labelled: Table, sample: Table) -> tuple[int, int]:
             f"{sample.name} has none of the columns of {labelled.name}, so its rows cannot be found there. "
             "Give the file that the sample was drawn from, and leave the sample's headings as they are."
         )
-    return max(shared, key=lambda pair: sum(map(count_words, {label_text(row[pair[1]]) for row in rows})))
+    return sorted(shared, key=lambda pair: -sum(map(count_words, {label_text(row[pair[1]]) for row in rows})))
 
 
-def _key(cell: object) -> str:
-    return folded(label_text(cell))
+def _keys(row: Sequence[object], columns: Sequence[int]) -> tuple[str, ...]:
+    return tuple(folded(label_text(row[column])) for column in columns)
 
 
 def _position(cell: object) -> int | None:

@@ -5,6 +5,9 @@ from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 
+import numpy as np
+
+from zsc.analysis.checked_rows import labels_in, served_as_examples
 from zsc.contract.errors import ZscError
 from zsc.files.cells import folded, label_text, listed, quoted
 from zsc.files.checked_sample import ROW_COLUMN, checked_labels
@@ -17,7 +20,6 @@ from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
 from zsc.files.untouched import remember
 from zsc.files.writing import check_format, write_table
-from zsc.model.labels import SEPARATOR, split_labels
 
 
 class LabelledFile:
@@ -66,12 +68,15 @@ class LabelledFile:
         check_destination(path, [self._table.path])
         check_format(path, self._table, 2, some_rows=True)
         check_unanswered(path, "--draw")
-        answered = [position for position, confidence in enumerate(self.confidence) if confidence is not None]
-        random.Random(seed).shuffle(answered)
-        positions, labels = answered[:rows], set(self.predicted)
-        classes = sorted({name for cell in labels for name in split_labels(cell)})
+        confidence, dice = np.array(self.confidence, float), random.Random(seed)
+        answered = np.flatnonzero(~np.isnan(confidence)).tolist()
+        dice.shuffle(answered)
+        # The same seed gives the same rows, which may since have become examples.
+        while served_as_examples(confidence[answered], np.arange(len(answered))[:rows]):
+            dice.shuffle(answered)
+        positions = answered[:rows]
         # A true class may be one that zsc gave to no row.
-        choices = Choices(sorted(labels - {""}) if SEPARATOR not in "".join(labels) else classes, strict=False)
+        choices = Choices(sorted(set().union(*labels_in(self.predicted).values())), strict=False)
         cells = ([position + 1, None] for position in positions)
         blind = _without_answers(self._table.only(positions))
         report_formulas(write_table(path, blind, {ROW_COLUMN: int, "label": str}, cells, choices=choices))

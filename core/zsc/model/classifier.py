@@ -344,10 +344,15 @@ def vectors_of(classifier: Classifier, texts: Iterable[Any]) -> Array | None:
         return next(iter(classifier._fitted().predictor().views(list(clean_texts(texts)), 1)), None)
 
 
-def reasons_for(classifier: Classifier, text: str, label: str, ignored: Collection[str] = ()) -> tuple[Reason, ...]:
+def reasons_for(
+    classifier: Classifier, text: str, label: str, ignored: Collection[str] = (), characters: int | None = None
+) -> tuple[Reason, ...]:
     # A text with a word missing is never seen again, so its vectors are not kept.
     with replace(classifier._session(), cache=False, progress=False).active():
-        return reasons(text, partial(classifier._fitted().predictor().chance_of, label), ignored)
+        predictor = classifier._fitted().predictor()
+        return reasons(
+            text, partial(predictor.chance_of, label), ignored, lambda one: predictor.clean(one)[:characters]
+        )
 
 
 def with_predictions(

@@ -77,12 +77,15 @@ class Predictor:
         return scores
 
     def chance_of(self, label: str, texts: Sequence[str]) -> Array:
-        """The label's probability for each text, as if none of them were an example."""
-        clean, chances = cleaned(self._assembly, texts), np.full(len(texts), 1 / len(self._columns))
-        if distinct := list(dict.fromkeys(filter(None, clean))):
+        """The label's probability for each cleaned text, as if none of them were an example."""
+        chances = np.full(len(texts), 1 / len(self._columns))
+        if distinct := list(dict.fromkeys(filter(None, texts))):
             found = dict(zip(distinct, self.scores(distinct).probabilities[:, self._columns[label]], strict=True))
-            chances[list(map(bool, clean))] = [found[text] for text in clean if text]
+            chances[list(map(bool, texts))] = [found[text] for text in texts if text]
         return chances
+
+    def clean(self, text: str) -> str:
+        return cleaned(self._assembly, [text])[0]
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
         """The texts' vectors from each encoder that prediction uses, or from the first `most` of them."""

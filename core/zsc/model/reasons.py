@@ -13,7 +13,7 @@ import numpy as np
 from zsc.contract.task import Array
 
 Chance: TypeAlias = Callable[[Sequence[str]], Array]
-"""Gives the probability of one label for each text."""
+"""Gives the probability of one label for each cleaned text."""
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
 _LETTER = rf"[^\W{_UNSPACED}]"
@@ -50,15 +50,25 @@ class Explanation:
         return asdict(self) | {"words": [word._asdict() for word in self.words]}
 
 
-def reasons(text: str, chance: Chance, ignored: Collection[str] = ()) -> tuple[Reason, ...]:
+def reasons(
+    text: str, chance: Chance, ignored: Collection[str] = (), clean: Callable[[str], str] = str
+) -> tuple[Reason, ...]:
     """A word is deleted wherever it occurs, in any letter case. Those that are `ignored` are not tried."""
+    read, emoji = clean(text), set(re.findall(_EMOJI, text))
+    tried = ({word.casefold() for word in WORD.findall(read)} | emoji) - set(ignored)
     spellings: dict[str, str] = {}
     for word in WORD.findall(text):
-        if word.casefold() not in ignored:
+        if word.casefold() in tried:
             spellings.setdefault(word.casefold(), word)
 
+    def rest(words: Collection[str]) -> str:
+        # Words go after the cleaning, or a mail's quoted part would come back without its "wrote". But emoji must go
+        # before, since a cleaner puts words in their place.
+        signs = emoji.intersection(words)
+        return without(clean(without(text, signs)) if signs else read, words)
+
     def falls(deleted: Sequence[Collection[str]]) -> Array:
-        chances = chance([text, *(without(text, words) for words in deleted)])
+        chances = chance([read, *map(rest, deleted)])
         return np.asarray(chances[0] - chances[1:])
 
     words = list(spellings)

@@ -24,8 +24,8 @@ _ADDED_SHARE = 0.5
 class Attested:
     """Keeps an added word only if your own texts bear it out: it must pick out the texts that its label does."""
 
-    encoder: zsc.Encoder
-    """The encoder that compares the words with the texts."""
+    encoder: zsc.Encoder | None = None
+    """The encoder that compares the words with the texts. By default it is the recipe's."""
     agreement: Annotated[float, Ge(0)] = 0.7
     """How closely a word's scores must follow its label's texts. At 1, they must do so as closely as your words'."""
     only_gains: bool = True
@@ -33,9 +33,12 @@ class Attested:
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         # Without words from the user, a label's best word stands for it.
-        own = [[word for word in words[label] if word.is_own] or words[label][:1] for label in task.ids]
+        own = [[word for word in words[label] if _is_chosen(word)] or words[label][:1] for label in task.ids]
         added = [[word for word in words[label] if word not in mine] for label, mine in zip(task.ids, own, strict=True)]
         if not any(added):
+            return words
+        if self.encoder is None:
+            zsc.notice("The added words are not tried on your texts, because the recipe has no encoder.")
             return words
         # These stand in when only the words are asked for, and they say nothing of the user's subject.
         if set(task.texts) == set(zsc.background_texts()):
@@ -58,6 +61,10 @@ class Attested:
             label: [*own[column], *(added[column][place] for place in sorted(kept[column]))]
             for column, label in enumerate(task.ids)
         }
+
+
+def _is_chosen(word: zsc.Word) -> bool:
+    return word.is_own or word.source == "wordlist"
 
 
 class _Trial:

@@ -157,3 +157,39 @@ def test_rows_that_are_not_random_are_refused():
 def test_bad_input_is_explained(keywords, message):
     with pytest.raises(zsc.ZscError, match=message):
         zsc.audit(**{"predicted": ["a", "b"], "checked": ["a", "b"]} | keywords)
+
+
+@pytest.mark.filterwarnings("ignore:The checked rows have labels")
+def test_examples_do_not_count_towards_a_threshold():
+    predicted, truth, confidence = ["a"] * 400, ["a"] * 200 + ["a", "a", "a", "b"] * 50, [1] * 200 + [0.9] * 200
+
+    assert zsc.audit(predicted, truth, confidence, precision=0.8).threshold is None
+    assert zsc.audit(predicted, truth, confidence, precision=0.6).threshold == (0.9, 1)
+
+
+def test_no_label_means_the_catch_all_if_zsc_gave_one():
+    result = zsc.audit(["a", "Other"], ["a", "(none)"])
+
+    assert (result.accuracy.estimate, set(result.shares)) == (1, {"a", "Other"})
+
+
+def test_withheld_answers_have_their_uncorrected_share():
+    assert zsc.audit(["a", None], ["a", "a"], [0.9, 0.4]).uncorrected == {"a": 0.5, "(none)": 0.5}
+
+
+def test_names_that_share_the_part_before_a_bar_stay_whole():
+    names = ["Billing | Refund", "Billing | Invoice", "Login"]
+
+    assert set(zsc.audit(names, names).shares) == set(names)
+
+
+def test_a_group_without_a_checked_row_keeps_zscs_count_and_the_widest_interval():
+    result = zsc.audit(list("ababcc"), ["b", "a", "a", "b", None, None], by=list("xxxxyy"))
+
+    assert result.groups["y"].shares["c"] == (1, 0, 1)
+
+
+def test_months_may_be_named():
+    dates = ["January 2026", "Apr 5 2026", "April 2026"]
+
+    assert list(zsc.audit(list("aab"), list("aab"), by=dates).groups) == ["2026-01", "2026-04"]

@@ -5,6 +5,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+import zsc
+from zsc.files.answers import answer_cells
+
 
 def write(name, rows, encoding="utf-8", separator=","):
     with Path(name).open("w", encoding=encoding, newline="") as stream:
@@ -129,3 +132,30 @@ def test_mistakes_are_explained(sample, audit, zsc_command):
 
 def test_the_summary_calls_its_shares_uncorrected(run):
     assert "uncorrected" in run().stderr
+
+
+def test_sorting_leaves_a_repeated_text_in_its_group(zsc_command, rows_of, audit):
+    rows = [{"area": "ns"[at % 2], "text": "too slow by far", "predicted": "a", "confidence": 0.7} for at in range(60)]
+    write("out.csv", rows)
+    zsc_command("audit", "out.csv", "--draw", 20, "-o", "sample.csv")
+    write("sample.csv", [row | {"label": "a" if row["area"] == "n" else "(none)"} for row in rows_of("sample.csv")])
+    before = audit("--by", "area").stdout
+
+    write("out.csv", sorted(rows, key=lambda row: row["area"]))
+
+    assert audit("--by", "area").stdout == before
+
+
+def test_a_second_draw_avoids_the_rows_that_became_examples(labelled, sample, zsc_command, rows_of):
+    first = {int(row["zsc_row"]) for row in sample}
+    write("out.csv", [row | {"confidence": 1} if at in first else row for at, row in enumerate(labelled, 1)])
+
+    zsc_command("audit", "out.csv", "--draw", 100, "-o", "second.csv")
+
+    assert len(first & {int(row["zsc_row"]) for row in rows_of("second.csv")}) < 50
+
+
+def test_only_an_example_is_written_with_a_confidence_of_one():
+    cells = [answer_cells(zsc.Prediction("a", chance, labels=("a",)), 1) for chance in (0.99999, 1.0)]
+
+    assert cells == [["a", 0.9999], ["a", 1]]

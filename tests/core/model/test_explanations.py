@@ -60,3 +60,13 @@ def test_the_command_explains_with_a_saved_model(toy, toy_plugin, zsc_command):
 
     assert (found["label"], found["words"][0]["text"]) == ("money", "loan")
     assert zsc_command(*command).stdout.startswith("money, with a confidence of")
+
+
+def test_what_the_cleaners_take_out_gets_no_weight_and_stays_out(toy):
+    classifier = toy(settings={"cleaners": ["email", "emoji"]}).fit(TEXTS)
+    body = "A goal on time 👍"
+
+    mail = classifier.explain(f"{body}\n\nOn Mon, 5 Jan 2026 at 10:00, Bob <b@example.com> wrote:\n> my bank loan")
+
+    assert mail == classifier.explain(body)
+    assert {word.text for word in mail.words} == set(body.split())

@@ -36,7 +36,9 @@ def test_the_published_recipe_says_how_to_get_probase():
 def test_names_that_share_a_word_are_told_apart():
     labels = ["credit card", "credit score", "credit union"]
     texts = ["My Visa was declined at the till", "Why did my FICO rating drop?", "Can I join the members' cooperative?"]
-    classifier = zsc.Classifier(labels, pipeline="plst", settings={"encoder": "sentence-small"})
+    classifier = zsc.Classifier(
+        labels, pipeline="plst", settings={"sentence.model": "sentence-transformers/all-MiniLM-L6-v2"}
+    )
 
     assert list(classifier.fit(texts).predict(texts)) == labels
 

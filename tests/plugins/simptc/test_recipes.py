@@ -17,7 +17,7 @@ def test_a_recipe_fits_saves_and_loads(name, on_tiny_models, tmp_path):
 
     np.testing.assert_allclose(loaded.predict_proba(TEXTS), fitted.predict_proba(TEXTS), atol=1e-6)
     expanded = any(word.source == "vocabulary" for words in fitted.words_.values() for word in words)
-    assert expanded == (name in ("simptc", "simptc-gmm", "simptc-kmeans"))
+    assert expanded == (name in ("simptc", "simptc-gmm", "simptc-kmeans", "simptc-mask"))
 
 
 def test_the_published_recipe_runs_on_a_swapped_model(on_tiny_models, tmp_path):
