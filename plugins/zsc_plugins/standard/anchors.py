@@ -41,13 +41,7 @@ class Anchors:
         return {**state, "scale": 20.0}
 
     def check(self) -> None:
-        if not self.templates:
-            raise zsc.ZscError(f"anchors.templates is empty. Give at least one, such as 'It is about {SLOT}.'")
-        for template in self.templates:
-            if SLOT not in template:
-                raise zsc.ZscError(
-                    f"The template {template!r} needs a {SLOT} where the label's word goes, as in 'It is {SLOT}.'"
-                )
+        check_templates(self.templates)
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         kept = [self._within_budget(words[label], len(task.labels)) for label in task.ids]
@@ -83,6 +77,16 @@ class Anchors:
                 share = self.example_share * len(own) / (len(own) + 2)
                 pulled[row] = (1 - share) * anchors[row] + share * own.mean(axis=0)
         return zsc.unit_length(pulled)
+
+
+def check_templates(templates: Sequence[str]) -> None:
+    if not templates:
+        raise zsc.ZscError(f"anchors.templates is empty. Give at least one, such as 'It is about {SLOT}.'")
+    for template in templates:
+        if SLOT not in template:
+            raise zsc.ZscError(
+                f"The template {template!r} needs a {SLOT} where the label's word goes, as in 'It is {SLOT}.'"
+            )
 
 
 def word_vectors(

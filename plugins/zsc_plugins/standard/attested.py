@@ -1,13 +1,13 @@
 """The `attested` refiner."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.standard.anchors import SCALE, TEMPLATES, word_vectors
+from zsc_plugins.standard.anchors import SCALE, TEMPLATES, check_templates, word_vectors
 from zsc_plugins.standard.blend import telling_variance
 from zsc_plugins.standard.discriminant import soft_shares
 
@@ -26,10 +26,17 @@ class Attested:
 
     encoder: zsc.Encoder | None = None
     """The encoder that compares the words with the texts. By default it is the recipe's."""
+    templates: tuple[str, ...] = TEMPLATES
+    """The sentences in which a word is tried. Like the encoder, they are by default those that you set for anchors."""
     agreement: Annotated[float, Ge(0)] = 0.7
     """How closely a word's scores must follow its label's texts. At 1, they must do so as closely as your words'."""
     only_gains: bool = True
     """Keep a word only if it also improves on the words kept so far. That leaves a few words for each label."""
+
+    shares_options_with: ClassVar[str] = "anchors"
+
+    def check(self) -> None:
+        check_templates(self.templates)
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         # Without words from the user, a label's best word stands for it.
@@ -48,7 +55,7 @@ class Attested:
             zsc.notice(f"No words are added to the labels, because it takes {_FEWEST_TEXTS} texts to try them on.")
             return dict(zip(task.ids, own, strict=True))
 
-        vectors = word_vectors(self.encoder, [*own, *added], TEMPLATES)
+        vectors = word_vectors(self.encoder, [*own, *added], self.templates)
         trial = _Trial(
             zsc.unit_length(self.encoder.encode(task.texts[:_MOST_TEXTS])),
             np.stack([mine.mean(axis=0) for mine in vectors[: len(own)]]),

@@ -3,6 +3,8 @@ import random
 import pytest
 
 import zsc
+from zsc.contract import kinds
+from zsc.recipes.resolving import assemble
 from zsc_plugins.encoders.sentence import SmallSentence
 from zsc_plugins.standard.attested import Attested
 
@@ -51,3 +53,9 @@ def test_the_order_of_the_texts_does_not_matter():
 def test_a_few_texts_bear_out_nothing_and_the_user_is_told(capsys):
     assert kept(zsc.Task(LABELS, TASK.texts[:5])) == {"java": ["java"], "python": ["python"]}
     assert "No words are added" in capsys.readouterr().err
+
+
+def test_words_are_tried_in_the_sentences_that_will_score_them():
+    [_, refiner] = assemble("simptc", {"anchors.templates": ["A {} film."]}, []).stage(kinds.REFINER)
+
+    assert refiner.templates == ("A {} film.",)
