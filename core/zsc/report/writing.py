@@ -15,6 +15,7 @@ from zsc.model.decisions import Prediction
 from zsc.report.page import write_audit_page, write_page
 from zsc.report.section import Section
 from zsc.report.tally import Report
+from zsc.runtime.console import notice
 from zsc.runtime.session import current
 
 
@@ -63,4 +64,5 @@ def _report(classifier: Classifier, title: str) -> Report:
 def _write(path: Path | str, sections: list[tuple[Classifier, Report]], noticed: list[str]) -> None:
     warnings = [*current().warnings, *(one for classifier, _ in sections for one in classifier.warnings_), *noticed]
     shown = [Section(report, partial(vectors_of, own), partial(reasons_for, own)) for own, report in sections]
+    notice("Writing the report. It marks the words that drove some answers, which can take a minute or two.")
     write_page(Path(path), shown, list(dict.fromkeys(warnings)))
