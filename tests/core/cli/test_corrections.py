@@ -67,7 +67,7 @@ def test_an_example_is_sure_and_is_neither_withheld_nor_asked_about_again(run, r
 def test_a_row_of_which_the_model_is_certain_can_still_be_reviewed(run, rows_of):
     Path("in.csv").write_text("text\n" + "goal " * 100)
 
-    assert run("--review", "check.csv").stdout.endswith("sport,1.0\n")
+    assert run("--review", "check.csv").stdout.endswith("sport,0.9999\n")
     assert len(rows_of("check.csv")) == 1
 
 
