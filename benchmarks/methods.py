@@ -55,7 +55,7 @@ def plst(bench: Bench) -> str:
     as_in_the_paper = {"scorer": "prompt", "refiners": ["no-derivations", "nearest"]}
     variants = [("match", {}), ("plst", as_in_the_paper), ("plst", {"scorer": "prompt"}), ("plst", {})]
     table = {
-        name: [bench.accuracy(name, pipeline, settings, PLST_ROWS) for pipeline, settings in variants]
+        name: [bench.accuracy(name, *variant, None if name in PLST_PAPER else PLST_ROWS) for variant in variants]
         for name in [*PLST_PAPER, "banking77", "stackoverflow", *REAL]
     }
     table["**mean**"] = [fmean(column) for column in zip(*table.values(), strict=True)]
