@@ -24,7 +24,8 @@ _LEAST_WEIGHT = 0.0005
 def explain(model: Path, text: str, **options: Any) -> None:
     """Show which words of TEXT drove the answer of the model that `zsc run --save DIR` kept.
 
-    A word's weight is how far the confidence falls when the word is deleted.
+    A word's weight is how far the confidence falls when the word is deleted. The strongest words are also tried in
+    pairs, in case two say the same thing.
     """
     with inputs.speaking(options):
         classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))

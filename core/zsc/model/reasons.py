@@ -28,7 +28,7 @@ _PAIRED = 6
 
 
 class Reason(NamedTuple):
-    """A word as it stands in the text, and how far the label's probability falls without it."""
+    """A word as it stands in the text, and its part in the fall of the label's probability when words are deleted."""
 
     text: str
     weight: float
@@ -85,19 +85,13 @@ def reasons(
 
 def _in_company(alone: Mapping[str, float], falls: Callable[[Sequence[Collection[str]]], Array]) -> dict[str, float]:
     """A word hardly counts while another says the same. So each is also deleted after each of the others."""
-    if not (pairs := [set(pair) for pair in combinations(alone, 2)]):
+    if not (pairs := list(combinations(alone, 2))):
         return {}
-    together = falls(pairs)
-    after = {
-        word: fmean(
-            fall - alone[other]
-            for pair, fall in zip(pairs, together, strict=True)
-            if word in pair
-            for other in pair - {word}
-        )
-        for word in alone
-    }
-    return {word: (alone[word] + after[word]) / 2 for word in alone}
+    after: dict[str, list[float]] = {word: [] for word in alone}
+    for (first, second), fall in zip(pairs, falls(pairs), strict=True):
+        after[first].append(fall - alone[second])
+        after[second].append(fall - alone[first])
+    return {word: (alone[word] + fmean(after[word])) / 2 for word in alone}
 
 
 def without(text: str, words: Collection[str]) -> str:

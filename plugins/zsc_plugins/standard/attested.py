@@ -81,6 +81,8 @@ class _Trial:
         self.texts, self.names = texts, names
         self.logits = self._logits(names)
         self.shares = _sorted_roughly(texts, self.logits)
+        # Some texts are near to every word, which says nothing of their label.
+        self.common = (texts - texts.mean(axis=0)) @ names.mean(axis=0)[:, None]
 
     def following(self, column: int, vectors: zsc.Array, agreement: float) -> list[int]:
         """The words that are nearest to this label, in meaning and in the texts that they pick out."""
@@ -88,9 +90,7 @@ class _Trial:
         scores -= scores.mean(axis=0)
         favoured = (scores.T @ (self.shares / self.shares.sum(axis=0))).argmax(axis=1)[1:]
         nearest = (vectors @ zsc.unit_length(self.names).T).argmax(axis=1)
-        # Some texts are near to every word, which says nothing of their label.
-        telling = scores - (self.texts - self.texts.mean(axis=0)) @ self.names.mean(axis=0)[:, None]
-        correlations = zsc.unit_length(telling.T) @ self.shares[:, column]
+        correlations = zsc.unit_length((scores - self.common).T) @ self.shares[:, column]
         follows = correlations[1:] > agreement * correlations[0]
         return list(np.flatnonzero((favoured == column) & (nearest == column) & follows))
 

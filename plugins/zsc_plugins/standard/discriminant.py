@@ -13,6 +13,12 @@ def soft_shares(logits: zsc.Array) -> zsc.Array:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def leads(logits: zsc.Array) -> zsc.Array:
+    """How far each row's best class is ahead of its next."""
+    second, first = np.partition(logits, -2, axis=1)[:, -2:].T
+    return np.asarray(first - second)
+
+
 def fit_discriminant(places: zsc.Array, shares: zsc.Array, moments: zsc.Array) -> dict[str, zsc.Array]:
     """With one covariance, the log likelihood is linear in the place, up to a term that all classes share.
 

@@ -11,7 +11,7 @@ from annotated_types import Ge, Gt, Le
 import zsc
 from zsc_plugins.neural.tuning_options import TuningOptions
 from zsc_plugins.standard.clustered_labels import corrected, log_chances, starting_groups
-from zsc_plugins.standard.discriminant import soft_shares
+from zsc_plugins.standard.discriminant import leads, soft_shares
 from zsc_plugins.standard.layers import frozen_head, tuned_head
 from zsc_plugins.standard.word_logits import class_logits, head_scorer
 
@@ -89,8 +89,7 @@ class SelfTraining(TuningOptions):
 
 def _surest(logits: zsc.Array, share: float) -> tuple[zsc.Array, zsc.Array]:
     """The rows of each label whose lead over the next label is largest, and their columns."""
-    second, first = np.partition(logits, -2, axis=1)[:, -2:].T
-    order, best = np.argsort(second - first, kind="stable"), logits.argmax(axis=1)
+    order, best = np.argsort(-leads(logits), kind="stable"), logits.argmax(axis=1)
     by_label = (order[best[order] == column] for column in range(logits.shape[1]))
     rows = np.concatenate([own[: int(np.ceil(share * len(own)))] for own in by_label])
     return rows, best[rows]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Protocol, runtime_checkable
 
 import zsc
+from zsc_plugins.standard.word_shares import without_description
 
 WORD = re.compile(r"[^\W_]+")
 # Unicode keeps this code point for a program's own use, so no text has it.
@@ -51,8 +52,7 @@ def sentences_with(term: str) -> list[str]:
 
 
 def terms_of(label: str, words: Sequence[zsc.Word]) -> list[str]:
-    """A description is a sentence, in which most words say nothing of the label."""
     terms = [word for word in words if words_of(word.text)]
     if not terms:
         raise zsc.ZscError(f"The label {label!r} has no word in its name, and this pipeline reads words. Give it one.")
-    return [word.text for word in terms if word.source != "description"] or [word.text for word in terms]
+    return [word.text for word in without_description(terms)]

@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 import zsc
-from zsc_plugins.standard.word_shares import word_shares
+from zsc_plugins.standard.word_shares import without_description, word_shares
 
 Scoring = Literal["mean-log", "mean"]
 
@@ -30,7 +30,7 @@ class LabelWords:
     ) -> Self:
         weighted = [
             (word.text, owner, share)
-            for owner, own in enumerate(map(_scorable, words))
+            for owner, own in enumerate(map(without_description, words))
             for word, share in zip(own, word_shares(own, own_share), strict=True)
             if share
         ]
@@ -79,11 +79,6 @@ def head_scorer(encoder: zsc.TrainableEncoder, state: zsc.State) -> Callable[[Se
 
         encode = tuned_encoder(encoder, state["network"])
     return lambda texts: zsc.Scores(class_logits(encode(texts), state["head"]))
-
-
-def _scorable(words: Sequence[zsc.Word]) -> Sequence[zsc.Word]:
-    # A description is a sentence, which cannot stand in a blank.
-    return [word for word in words if word.source != "description"] or words
 
 
 def _forms(word: str) -> list[str]:

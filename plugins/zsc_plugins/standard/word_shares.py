@@ -13,3 +13,8 @@ def word_shares(words: Sequence[zsc.Word], own_share: float | None) -> zsc.Array
     if own_share is None or own.all() or not own.any():
         return np.full(len(words), 1 / len(words))
     return np.asarray(np.where(own, own_share / own.sum(), (1 - own_share) / (~own).sum()))
+
+
+def without_description(words: Sequence[zsc.Word]) -> Sequence[zsc.Word]:
+    """For the parts that read single words. A description is a sentence, so it stays only if there is nothing else."""
+    return [word for word in words if word.source != "description"] or words

@@ -8,6 +8,7 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
+from zsc_plugins.standard.discriminant import leads
 
 # Scores are scaled until the best label's median lead over the next is this large. It was chosen from 1, 2, 4 and 8
 # on the six benchmark sets of benchmarks/calibrated.py.
@@ -28,8 +29,7 @@ class Calibrated(Calibrating):
         if self.clusterer:
             inner = self.clusterer.fit(words, task, scores)
             scores = self.clusterer.load(inner)(task.texts, scores)
-        second, first = np.partition(scores.logits, -2, axis=1)[:, -2:].T
-        sharpness = _USUAL_LEAD / (float(np.median(first - second)) or _USUAL_LEAD)
+        sharpness = _USUAL_LEAD / (float(np.median(leads(scores.logits))) or _USUAL_LEAD)
         logits = np.pad(sharpness * scores.logits, [(0, len(task.examples)), (0, 0)])
         state, _, evidence = sample.smooth(sample.bias(None if task.balanced else logits.argmax(axis=1)))
         return {**state, "inner": inner, "sharpness": sharpness}, evidence, logits
