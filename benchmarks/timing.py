@@ -19,7 +19,7 @@ from scenarios import fitted, only
 from zsc_plugins.baselines.nli import Entailment
 from zsc_plugins.encoders.sentence import Sentence
 from zsc_plugins.neural.hardware import cpu_has, thread_count
-from zsc_plugins.simptc.gaussians import Sample
+from zsc_plugins.standard.gaussians import Sample
 
 # A base model's layers: query, key and value together, the attention's output, and the two feed-forward products.
 _BASE_PRODUCTS = [(768, 2304), (768, 768), (768, 3072), (3072, 768)] * 12
