@@ -19,7 +19,7 @@ from data_sets import REAL, DataSet, first_rows
 from peer_bertopic import bertopic_topics
 from results import Results, markdown_table, print_sections
 from scenarios import fitted
-from zsc.model.classifier import vectors_of
+from zsc.model.labeller import vectors_of
 from zsc.model.reasons import WORD, without
 
 CHECKED, DRAWS, SEEDS = 150, 200, 3

@@ -13,7 +13,7 @@ import zsc
 from data_sets import LONG_TEXTS, PLST_PAPER, REAL, SIMPTC_PAPER, load
 from results import Results, markdown_table, print_sections
 from trial import Trial
-from zsc.model.classifier import vectors_of
+from zsc.model.labeller import vectors_of
 
 PUBLISHED = {"xclass": {"agnews": 84.8, "dbpedia": 91.3}, "lotclass": {"agnews": 86.4, "dbpedia": 91.1}}
 SOURCES = ["vocabulary", "wordnet", "hearst", "probase", "category-vocabulary"]

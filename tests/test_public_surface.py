@@ -8,7 +8,7 @@ import zsc
 from zsc import testing
 from zsc.cli import cli
 from zsc.contract.hooks import Hooks
-from zsc.contract.kinds import KINDS
+from zsc.contract.kinds import STAGES
 from zsc.parts.options import options_of
 from zsc.parts.registry import Registry
 
@@ -32,7 +32,8 @@ def python_names(module):
         yield full
         if own and (inspect.isfunction(inspect.unwrap(value)) or _is_built_by_users(value)):
             yield from parameters(full, value)
-        for member, held in vars(value).items() if own and inspect.isclass(value) else ():
+        classes = [base for base in getattr(value, "__mro__", ()) if base is value or base.__name__ == "Labeller"]
+        for member, held in (pair for one in classes if own for pair in vars(one).items()):
             # scikit-learn adds the set_*_request methods.
             if member.startswith("_") or member.endswith("_request"):
                 continue
@@ -43,7 +44,7 @@ def python_names(module):
 
 
 def _is_built_by_users(value):
-    return value is zsc.Classifier or dataclasses.is_dataclass(value) or hasattr(value, "_fields")
+    return value in (zsc.Classifier, zsc.SavedModel) or dataclasses.is_dataclass(value) or hasattr(value, "_fields")
 
 
 def command_line():
@@ -58,7 +59,7 @@ def command_line():
 def recipes():
     registry = Registry()
     yield from (f"hook {name}" for name in vars(Hooks) if name.startswith("zsc_"))
-    yield from (f"recipe key {key}" for key in KINDS)
+    yield from (f"recipe key {key}" for key in STAGES)
     yield from (f"pipeline {name}" for name, offers in registry.pipelines.items() if offers[0].plugin.built_in)
     for offer in (offer for offers in registry.parts.values() for offer in offers if offer.plugin.built_in):
         yield f"{offer.kind.name} {offer.name}"

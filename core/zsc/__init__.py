@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
     from zsc.model.estimate import Estimate
     from zsc.model.label_words import Wording
+    from zsc.model.labeller import SavedModel
     from zsc.model.reasons import Explanation
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
@@ -69,6 +70,7 @@ _LATE = {
     "zsc.model.decisions": ("Prediction",),
     "zsc.model.estimate": ("Estimate",),
     "zsc.model.label_words": ("Wording",),
+    "zsc.model.labeller": ("SavedModel",),
     "zsc.model.reasons": ("Explanation",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
@@ -99,6 +101,7 @@ __all__ = [
     "PartError",
     "Prediction",
     "Refiner",
+    "SavedModel",
     "Scorer",
     "Scores",
     "State",

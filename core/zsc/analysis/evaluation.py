@@ -13,8 +13,9 @@ from sklearn.base import clone
 from zsc.analysis.metrics import Figures, measure
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Example
-from zsc.model.classifier import Classifier, model_of, pipeline_name
+from zsc.model.classifier import Classifier
 from zsc.model.decisions import Prediction
+from zsc.model.labeller import model_of, pipeline_name
 from zsc.model.labels import LabelFinder, topic_labels
 from zsc.model.texts import clean_text, clean_texts, draw_sample, text_digest
 from zsc.model.training_data import rows_with_labels

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from zsc.analysis.summary import Summary
-from zsc.model.classifier import Classifier, model_of
+from zsc.model.labeller import Labeller, model_of
 
 # Below this mean confidence the names say too little, and rows are better chosen once that is mended.
 _POOR = 0.6
@@ -21,7 +21,7 @@ class NextStep(NamedTuple):
     reason: str
 
 
-def next_step(classifier: Classifier, summary: Summary) -> NextStep:
+def next_step(classifier: Labeller, summary: Summary) -> NextStep:
     """What to do after a run whose predictions have this `summary`: add knowledge, add answers, or check the result."""
     words, model = classifier.words_, model_of(classifier)
     assert model

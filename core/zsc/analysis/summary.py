@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from zsc.model.classifier import Classifier, model_of
 from zsc.model.decisions import Prediction
 from zsc.model.hierarchy import families
+from zsc.model.labeller import Labeller, model_of
 from zsc.runtime.console import warn
 
 _LABELS_SHOWN = 10
@@ -37,12 +37,14 @@ class Summary(NamedTuple):
     """How many rows have only a non-answer, such as "n/a". They count neither as `rows` nor as `blank`."""
     parents: dict[str, Family]
     """With `parents`, the subtotal of each parent. The most frequent comes first."""
+    students: dict[str, int]
+    """How many of the `rows` each quick student answered. The full pipeline answered the others."""
 
 
-def summarise(classifier: Classifier, predictions: Iterable[Prediction]) -> Summary:
+def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
-    sureness, non_answers, parents = 0.0, 0, Counter[str]()
+    sureness, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
     for prediction in predictions:
         if prediction.non_answer:
             non_answers += 1
@@ -53,14 +55,17 @@ def summarise(classifier: Classifier, predictions: Iterable[Prediction]) -> Summ
             sureness += prediction.confidence
             counts.update(prediction.labels)
             parents.update(prediction.parents)
+            if prediction.student:
+                students[prediction.student] += 1
     for message in shortfalls(classifier, counts, rows, highest):
         warn(message)
     ordered = {label: counts[label] for label in in_order(classifier, counts)}
     by_parent = subtotals(ordered, parents) if classifier.parents else {}
-    return Summary(rows, ordered, withheld, blank, sureness / max(rows, 1), non_answers, by_parent)
+    by_student = dict(students.most_common())
+    return Summary(rows, ordered, withheld, blank, sureness / max(rows, 1), non_answers, by_parent, by_student)
 
 
-def in_order(classifier: Classifier, counts: Counter[str]) -> list[str]:
+def in_order(classifier: Labeller, counts: Counter[str]) -> list[str]:
     model = model_of(classifier)
     return list(dict.fromkeys([*(model.scale if model else ()), *(label for label, _ in counts.most_common())]))
 
@@ -70,7 +75,7 @@ def subtotals(labels: Iterable[str], parents: Counter[str]) -> dict[str, Family]
     return {parent: Family(parents[parent], found[parent]) for parent in sorted(found, key=lambda one: -parents[one])}
 
 
-def shortfalls(classifier: Classifier, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:
+def shortfalls(classifier: Labeller, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:
     """Return a warning if every answer was withheld, or if some label got no rows."""
     topics, least = classifier.words_, classifier.min_confidence
     if rows and highest_confidence < least:

@@ -31,6 +31,7 @@ from zsc.recipes.resolving import share_settings
 @flags.settings
 @flags.plugin
 @flags.fitting
+@flags.thorough
 @flags.decisions
 @flags.reading
 @flags.report

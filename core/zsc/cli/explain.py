@@ -28,7 +28,7 @@ def explain(model: Path, text: str, **options: Any) -> None:
     pairs, in case two say the same thing.
     """
     with inputs.speaking(options):
-        classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
+        classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
         explanation, (answer,) = classifier.explain(text), classifier.classify([text])
         if answer.ranking and answer.label != answer.ranking[0][0]:
             zsc.notice(f"The answer is withheld, so the words are those for the best label, {answer.ranking[0][0]!r}.")

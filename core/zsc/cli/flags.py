@@ -128,6 +128,9 @@ fitting = _together(
 other = click.option(
     "--other", metavar="LABEL", help="Give this label to a row that fits none. It is never read as a topic."
 )
+thorough = click.option(
+    "--thorough", is_flag=True, help="Have the full pipeline read every row, however large the file."
+)
 decisions = _together(
     click.option("--multi-label", is_flag=True, help="Give a row every label that fits, joined by |."),
     click.option("--abstain", is_flag=True, help="Give no label to a row that fits none."),

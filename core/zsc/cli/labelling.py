@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import zsc
 from zsc.cli.inputs import Options
@@ -11,8 +12,10 @@ from zsc.files.answers import answer_cells, answer_names
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 
+Fitted: TypeAlias = "zsc.Classifier | zsc.SavedModel"
 
-def label_table(classifier: "zsc.Classifier", texts: "zsc.Texts", options: Options) -> "zsc.Summary":
+
+def label_table(classifier: Fitted, texts: "zsc.Texts", options: Options) -> "zsc.Summary":
     def predictions() -> Iterator["zsc.Prediction"]:
         with zsc.progress("Labelling", len(texts)) as advance:
             for prediction in classifier.stream(texts, top_k=max(options["top_k"], 2)):

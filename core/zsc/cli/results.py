@@ -46,6 +46,12 @@ def show_summary(summary: "zsc.Summary") -> None:
         each = " A row counts for each of its labels." * several
         have = "an answer" if summary.non_answers else "a text"
         notice(f"Each share is of the {summary.rows:,} rows that have {have}.{each}")
+    if summary.students:
+        quick = " and ".join(f"{name} {count:,}" for name, count in summary.students.items())
+        notice(
+            f"The full pipeline answered {summary.rows - sum(summary.students.values()):,} rows, and its quick "
+            f"students the rest: {quick}. To have it read every row, add --thorough."
+        )
     notice("These shares are uncorrected: they count zsc's mistakes too. `zsc audit` corrects them.")
 
 

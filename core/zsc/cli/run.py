@@ -13,11 +13,11 @@ from zsc.cli import flags, inputs, teaching
 from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options
-from zsc.cli.labelling import label_table
+from zsc.cli.labelling import Fitted, label_table
 from zsc.cli.next_command import show_next_step
 from zsc.runtime.console import notice
 
-_TEXTS_TIMED = 200
+_TEXTS_TIMED, _LARGE_ROWS = 200, 10_000
 
 
 @click.command()
@@ -27,6 +27,7 @@ _TEXTS_TIMED = 200
 @flags.settings
 @flags.plugin
 @flags.fitting
+@flags.thorough
 @teaching.flags
 @flags.decisions
 @flags.reading
@@ -72,6 +73,7 @@ def run(**options: Any) -> None:
 @click.argument("file", type=flags.PATH)
 @flags.settings
 @flags.plugin
+@flags.thorough
 @flags.decisions
 @flags.reading
 @flags.writing
@@ -85,9 +87,9 @@ def predict(model: Path, **options: Any) -> None:
     """
     file, start = options["file"], time.perf_counter()
     with inputs.speaking(options):
-        classifier = zsc.Classifier.load(model, **inputs.keywords_for(zsc.Classifier.load, options))
-        decisions = ("multi_label", "abstain", "other", "min_confidence", "parents")
-        classifier.set_params(**{name: options[name] for name in decisions if _was_given(name)})
+        classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
+        for name in filter(_was_given, ("multi_label", "abstain", "other", "min_confidence", "parents", "thorough")):
+            setattr(classifier, name, options[name])
         texts = inputs.open_texts(file, options, classifier.text_columns_)
         check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)
         texts, row_count = _chosen_rows(texts, options)
@@ -103,9 +105,7 @@ def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int
     return texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts, len(texts)
 
 
-def _label(
-    classifier: "zsc.Classifier", texts: "zsc.Texts", row_count: int, options: Options, start: float
-) -> "zsc.Summary":
+def _label(classifier: Fitted, texts: "zsc.Texts", row_count: int, options: Options, start: float) -> "zsc.Summary":
     summary = label_table(classifier, texts, options)
     written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
     columns = " + ".join(map(repr, texts.text_columns))
@@ -115,12 +115,15 @@ def _label(
     if options["sample"]:
         estimate = _seconds_a_row(classifier, texts) * row_count
         notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
+        if row_count >= _LARGE_ROWS and "pipeline" in options and not options["thorough"]:
+            notice("On a file this large, the default pipeline is often several times quicker than that.")
     return summary
 
 
-def _seconds_a_row(classifier: "zsc.Classifier", texts: "zsc.Texts") -> float:
+def _seconds_a_row(classifier: Fitted, texts: "zsc.Texts") -> float:
     """Timed apart from the run, which paid for start-up and may have found its vectors cached."""
-    uncached = copy(classifier).set_params(cache=False, progress=False, cluster=None)
+    uncached = copy(classifier)
+    uncached.cache, uncached.progress, uncached.cluster = False, False, None
     timed = list(islice(texts, _TEXTS_TIMED))
     uncached.predict(["Load the models."])
     start = time.perf_counter()

@@ -1,6 +1,6 @@
 """The kinds of part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from zsc.contract import protocols
 
@@ -29,6 +29,9 @@ TEACHER = Kind("teacher", "zsc_teachers", protocols.Teacher, "teacher")
 KINDS = {
     kind.key: kind for kind in (CLEANER, ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)
 }
+# Learners that answer the easy rows of a large file in the pipeline's place. The quickest comes first.
+STUDENT = replace(LEARNER, key="students", several=True)
+STAGES = KINDS | {STUDENT.key: STUDENT}
 # The stages that learn a state, in the order in which a text passes through them.
 SCORING = (SCORER, CLUSTERER, LEARNER)
 

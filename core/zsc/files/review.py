@@ -20,14 +20,14 @@ from zsc.files.untouched import is_untouched, remember
 from zsc.files.writing import check_format, write_table
 
 if TYPE_CHECKING:
-    from zsc.model.classifier import Classifier
     from zsc.model.decisions import Prediction
+    from zsc.model.labeller import Labeller
 
 _LABELS_SHOWN = 2
 
 
 def write_review(
-    classifier: "Classifier",
+    classifier: "Labeller",
     texts: Texts,
     file: Path | str,
     rows: int = 20,

@@ -36,6 +36,8 @@ class Prediction:
     """With `parents`, the parents of `labels`, each once."""
     parent_confidence: float | None = None
     """With `parents`, the chance that the best label's parent is right: the sum of its labels' probabilities."""
+    student: str | None = None
+    """The quick student that gave this answer in a large file, or None if the full pipeline did."""
 
 
 class Outcome(NamedTuple):
@@ -46,7 +48,9 @@ class Outcome(NamedTuple):
     """Which of the blank texts had something in them before they were cleaned."""
     is_example: Array
     probabilities: Array
-    fits: Array | None
+    fits: Array
+    """Where the pipeline does not say which labels fit, the best one does."""
+    students: Array
     shortened: int
 
 
@@ -59,6 +63,11 @@ class Rules:
     other: str | None = None
     min_confidence: float = 0.0
     parents: bool = False
+
+    @property
+    def withholds(self) -> bool:
+        """Whether a text that fits no label is treated apart."""
+        return bool(self.abstain or self.other)
 
     def check(self, ids: list[str], stages: Sequence[Guard]) -> None:
         """`stages` are the scorer and those that follow it."""
@@ -92,44 +101,45 @@ class Rules:
                     f"The label {label!r} holds {SEPARATOR!r}, which --multi-label puts between labels. Rename it."
                 )
 
+    def given(self, probabilities: Array, fits: Array) -> Array:
+        """Marks the labels that each text gets, before any least confidence."""
+        best = np.arange(fits.shape[1]) == probabilities.argmax(axis=1)[:, None]
+        any_fits = fits.any(axis=1, keepdims=True)
+        return np.asarray(np.where(any_fits & self.multi_label, fits, best) & (any_fits | (not self.withholds)))
+
     def withheld(self, outcome: Outcome) -> Array:
         unsure: Array = outcome.probabilities.max(axis=1) < self.min_confidence
         unsure &= ~outcome.is_example
-        if outcome.fits is not None and (self.abstain or self.other):
+        if self.withholds:
             unsure |= ~outcome.fits.any(axis=1)
         return unsure & ~outcome.blank
 
     def decide(self, outcome: Outcome, ids: list[str], top_k: int) -> list[Prediction]:
         predictions = []
-        withheld = self.withheld(outcome)
         parents = np.array(list(map(parent_of, ids)) if self.parents else [])
-        for row, probabilities in enumerate(outcome.probabilities):
+        # Worked out for all rows at once, since a student takes less time for a row than one call of NumPy.
+        order = np.argsort(-outcome.probabilities, axis=1, kind="stable")
+        leading = order[:, : max(top_k, 2)]
+        chances = np.take_along_axis(outcome.probabilities, leading, axis=1).tolist()
+        rows = zip(leading.tolist(), chances, self.withheld(outcome).tolist(), strict=True)
+        for row, (best, own, withheld) in enumerate(rows):
             if outcome.blank[row]:
                 predictions.append(Prediction(non_answer=bool(outcome.non_answer[row])))
                 continue
-            best = _best(probabilities, max(top_k, 2))
-            if withheld[row]:
+            if withheld:
                 labels: tuple[str, ...] = (self.other,) if self.other else ()
-            elif self.multi_label and outcome.fits is not None and outcome.fits[row].any():
-                fitting = np.flatnonzero(outcome.fits[row])
-                labels = tuple(ids[column] for column in fitting[_best(probabilities[fitting], len(fitting))])
+            elif self.multi_label and outcome.fits[row].any():
+                labels = tuple(ids[column] for column in order[row][outcome.fits[row][order[row]]])
             else:
                 labels = (ids[best[0]],)
             label = labels[0] if labels else None
-            runner_up = next(ids[column] for column in best if ids[column] != label)
-            ranking = tuple((ids[column], float(probabilities[column])) for column in best[:top_k])
-            confidence = 1.0 if outcome.is_example[row] else min(float(probabilities[best[0]]), _ALMOST_SURE)
-            prediction = Prediction(label, confidence, runner_up, labels, ranking)
+            runner_up = ids[best[ids[best[0]] == label]]
+            ranking = tuple(zip(map(ids.__getitem__, best[:top_k]), own, strict=False))
+            confidence = 1.0 if outcome.is_example[row] else min(own[0], _ALMOST_SURE)
+            prediction = Prediction(label, confidence, runner_up, labels, ranking, student=outcome.students[row])
             if self.parents:
-                share = min(float(probabilities[parents == parents[best[0]]].sum()), _ALMOST_SURE)
-                own = tuple(dict.fromkeys(map(parent_of, labels)))
-                prediction = replace(prediction, parents=own, parent_confidence=max(share, confidence))
+                share = min(float(outcome.probabilities[row, parents == parents[best[0]]].sum()), _ALMOST_SURE)
+                families = tuple(dict.fromkeys(map(parent_of, labels)))
+                prediction = replace(prediction, parents=families, parent_confidence=max(share, confidence))
             predictions.append(prediction)
         return predictions
-
-
-def _best(values: Array, count: int) -> Array:
-    """The places of the `count` largest values, largest first; of equal ones, the earliest."""
-    cut = len(values) - min(count, len(values))
-    leading = np.flatnonzero(values >= np.partition(values, cut)[cut])
-    return leading[np.argsort(-values[leading], kind="stable")[:count]]

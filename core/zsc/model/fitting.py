@@ -45,14 +45,20 @@ class Fitter:
         given: Examples,
         fit_rows: int,
         earlier: Groundwork | None = None,
+        rows_read: int | None = None,
         *,
         taught: bool = False,
     ) -> None:
-        """`task` has no examples, and `given` are the user's own. `taught` says that a teacher will give more."""
+        """`task` has no examples, and `given` are the user's own. `taught` says that a teacher will give more.
+
+        Where students will read the other texts, the stages are fitted to only `rows_read` of them.
+        """
         self._assembly, self._fit_rows, self._taught, self._earlier = assembly, fit_rows, taught, earlier
         self._cleaning = Cleaning(assembly)
         self.task = self._cleaning.without_non_answers(task, given)
-        self._clean_task = self._cleaning.task(self.task)
+        self.clean_task = self._cleaning.task(self.task)
+        self._rows_read = rows_read or fit_rows
+        self._sample = replace(self.clean_task, texts=draw_sample(self.clean_task.texts, self._rows_read, task.seed))
         self._groundwork: Groundwork | None = None
         self.rival = _rival_of_the_learner(assembly, taught)
         self.learner: Any = None if self.rival else next(iter(assembly.stage(LEARNER)), None)
@@ -72,21 +78,17 @@ class Fitter:
             if left_out is not None:
                 found = estimate(self._as_written(task, examples), scores, left_out, chosen=chosen)
 
-        parts = self._assembly.parts_of([*self._assembly.stage(CLEANER), *stages])
-        models = {part.name: info for part in parts if (info := part.info())}
         recipe = self._assembly.recipe().without(TEACHER.key)
         if self.rival:
             # A saved recipe names its learner as a user would, so a new fit would no longer leave it out.
             recipe = recipe.without(LEARNER.key)
-        # Pinned, so that a saved model still opens when the hub has a newer revision.
-        pins = {name: {"revision": info.revision} for name, info in models.items() if "revision" in recipe.tables[name]}
         model = Model(
-            recipe=recipe.with_options(pins),
+            recipe=recipe,
             labels=tuple(self.task.labels),
             words={label: tuple(own) for label, own in groundwork.credited_words.items()},
             rules=rules,
             states=states,
-            models=models,
+            models={},
             known={**known, **{text_digest(text).hex(): own for text, own in examples.items()}},
             balanced=self.task.balanced,
             seed=self.task.seed,
@@ -94,7 +96,8 @@ class Fitter:
             about=self.task.about,
             scale=tuple(self.task.scale),
         )
-        return Fitted(model, groundwork, found)
+        parts = self._assembly.parts_of([*self._assembly.stage(CLEANER), *stages])
+        return Fitted(model.with_models(parts), groundwork, found)
 
     def probabilities(self, examples: Examples, texts: Sequence[str]) -> Array:
         """What a fit to these examples would give the texts."""
@@ -118,16 +121,16 @@ class Fitter:
 
     def _laid(self, examples: Examples) -> Groundwork:
         if not self.learner:
-            return lay_groundwork(self._assembly, with_examples(self._clean_task, examples))
+            return lay_groundwork(self._assembly, with_examples(self._sample, examples))
         if self._groundwork is None:
             # The sample is the same whichever of the texts have labels.
-            texts = draw_sample(chain(self._clean_task.texts, examples), self._fit_rows, self.task.seed)
+            texts = draw_sample(chain(self._sample.texts, examples), self._rows_read, self.task.seed)
             task = replace(self.task, texts=texts, learner_follows=bool(examples) or self._taught)
             self._groundwork = lay_groundwork(self._assembly, task, self._earlier)
         return self._groundwork
 
     def _learn(self, groundwork: Groundwork, examples: Examples) -> tuple[Task, Scores, State, Array | None]:
-        unlabelled = islice((text for text in self._clean_task.texts if text not in examples), POOL_ROWS)
+        unlabelled = islice((text for text in self._sample.texts if text not in examples), POOL_ROWS)
         texts = [*unlabelled, *draw_sample(examples, len(examples), self.task.seed)]
         task = with_examples(replace(groundwork.task, texts=texts, learner_follows=False), examples)
         scores = groundwork.scores(self._assembly, texts)

@@ -1,6 +1,6 @@
 """`Model`: all that a fit learnt, and its one written form, which folders, pickles and workers share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import SCORING
+from zsc.contract.kinds import SCORING, STUDENT
 from zsc.contract.protocols import ModelInfo
 from zsc.contract.task import Label, State, Word
 from zsc.model.decisions import Rules
@@ -26,7 +26,7 @@ class Model:
     labels: tuple[Label, ...]
     words: Mapping[str, tuple[Word, ...]]
     rules: Rules
-    # What each scoring stage learnt, under its part's name.
+    # What each scoring stage learnt, under its part's name. A cascade is under the key `students`.
     states: Mapping[str, State]
     # The pretrained model behind each part that scoring needs, under the part's name.
     models: Mapping[str, ModelInfo]
@@ -43,6 +43,29 @@ class Model:
     @property
     def ids(self) -> list[str]:
         return [label.id for label in self.labels]
+
+    @property
+    def tiers(self) -> list[State]:
+        """The students that answer before the full pipeline, in the order in which they are asked."""
+        return list(self.states.get(STUDENT.key, {}).get("tiers", ()))
+
+    def with_tiers(self, tiers: Sequence[State]) -> Self:
+        """The model with these students, which were taught under its present rules."""
+        cascade = {"tiers": list(tiers), "multi_label": self.rules.multi_label, "withholds": self.rules.withholds}
+        return replace(self, states={**self.states, STUDENT.key: cascade})
+
+    def students_follow(self, rules: Rules) -> bool:
+        """A student passes on the texts that need several labels, or none, only if it was taught to."""
+        taught = self.states.get(STUDENT.key)
+        return not taught or (rules.multi_label <= taught["multi_label"] and rules.withholds <= taught["withholds"])
+
+    def with_models(self, parts: Iterable[Any]) -> Self:
+        """Note the pretrained models behind the parts, so that a saved model opens when the hub has newer ones."""
+        models = {part.name: info for part in parts if (info := part.info())}
+        pins = {
+            name: {"revision": own.revision} for name, own in models.items() if "revision" in self.recipe.tables[name]
+        }
+        return replace(self, recipe=self.recipe.with_options(pins), models={**self.models, **models})
 
     def content(self) -> dict[str, Any]:
         """The model as JSON values and arrays, which name none of zsc's classes."""
@@ -65,8 +88,10 @@ class Model:
         # Format 1 lists the states in the order of the stages.
         states = dict(zip(stages, content["states"], strict=True)) if content["format_version"] == 1 else None
         model = TypeAdapter(cls).validate_python({**content, "recipe": recipe, "states": states or content["states"]})
-        if not stages or not model.states.keys() <= set(stages) or stages[0] not in model.states:
+        if not stages or not model.states.keys() <= {*stages, STUDENT.key} or stages[0] not in model.states:
             raise ValueError("its recipe does not match what was learnt")
+        if not {tier["name"] for tier in model.tiers} <= set(recipe.stages[STUDENT.key]):
+            raise ValueError("its recipe lacks a student that was taught")
         if model.scale and sorted(model.scale) != model.ids:
             raise ValueError("its scale does not match its labels")
         if len(model.words) != len(model.labels) or not {*sum(set(model.known.values()), ())} <= {*model.ids}:

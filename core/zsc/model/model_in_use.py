@@ -29,23 +29,30 @@ class ModelInUse:
     groundwork: Groundwork | None = None
     # The pipeline that the fit used, which the default may have chosen for the texts' language.
     pipeline: PipelineSpec | None = None
+    _thorough: Predictor | None = None
     _loading: threading.Lock = field(default_factory=threading.Lock)
 
-    def predictor(self) -> Predictor:
+    def predictor(self, thorough: bool = False) -> Predictor:
         with self._loading:
             self.loaded = self.loaded or Predictor(self.model)
-            return self.loaded
+            if not (thorough and self.model.tiers):
+                return self.loaded
+            self._thorough = self._thorough or Predictor(self.model.with_tiers([]), self.loaded.assembly)
+            return self._thorough
 
-    def outcomes(self, session: Session, cluster: str | None, texts: Iterator[str]) -> Iterator[Outcome]:
+    def outcomes(
+        self, session: Session, cluster: str | None, texts: Iterator[str], thorough: bool
+    ) -> Iterator[Outcome]:
         def here(chunk: list[str]) -> Outcome:
             with session.active():
-                return self.predictor()(chunk)
+                return self.predictor(thorough)(chunk)
 
         outcomes: Iterable[Outcome] = map(here, in_chunks(texts, _CHUNK_ROWS))
         if cluster:
             from zsc.distributed import driver
 
-            load, chunks = partial(Predictor, self.model), in_chunks(texts, driver.PARTITION_ROWS)
+            model = self.model.with_tiers([]) if thorough else self.model
+            load, chunks = partial(Predictor, model), in_chunks(texts, driver.PARTITION_ROWS)
             outcomes = driver.map_on_cluster(cluster, self.model.recipe, session, load, chunks)
         shortened = 0
         for outcome in outcomes:

@@ -1,12 +1,14 @@
 """Scoring texts with what a model learnt."""
 
 from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import CLEANER, ENCODER
+from zsc.contract.kinds import CLEANER, ENCODER, STUDENT
 from zsc.contract.task import Array, Scores
+from zsc.model.cascade import Student
 from zsc.model.cleaning import Cleaning, cleaned
 from zsc.model.decisions import Outcome
 from zsc.model.model import Model
@@ -16,92 +18,107 @@ from zsc.recipes.assembly import Assembly
 from zsc.recipes.resolving import assemble
 
 
+class Reading(NamedTuple):
+    """What the tiers make of some texts, a row each. `students` has None where the full pipeline answered."""
+
+    probabilities: Array
+    fits: Array
+    students: Array
+    too_long: Array
+
+
 class Predictor:
     """A model, loaded. It builds only the parts that scoring needs, unless it is given them in an `assembly`."""
 
     def __init__(self, model: Model, assembly: Assembly | None = None) -> None:
         assembly = assembly or assemble(model.recipe)
-        self.model, self._assembly = model, assembly
+        self.model, self.assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
-        self._parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
-        check_parts(self._parts)
+        students = {part.name: part for part in assembly.stage(STUDENT)}
+        self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
+        self._students_parts = assembly.parts_of(students[tier["name"]] for tier in model.tiers)
+        check_parts([*self._own_parts, *self._students_parts])
         self._check_models()
         self._columns = {label: column for column, label in enumerate(model.ids)}
         loaded = (stage.load(model.states[stage.name], len(model.labels)) for stage in self.stages)
         self._score: Callable[[Sequence[str]], Scores] = next(loaded)
         self._corrections = list(loaded)
+        self._students = [Student(students[tier["name"]], tier, len(model.labels)) for tier in model.tiers]
 
     def __call__(self, texts: Sequence[str]) -> Outcome:
         """The texts are normalised; some may be blank."""
         known = self.model.known
         probabilities = np.full((len(texts), len(self._columns)), 1 / len(self._columns))
+        fits, students = np.ones(probabilities.shape, dtype=bool), np.full(len(texts), None)
         digests = [text_digest(text).hex() for text in texts] if known else [""] * len(texts)
         is_example = np.array([digest in known for digest in digests], dtype=bool)
         empty = np.array([not text for text in texts], dtype=bool)
-        cleaning = zip(texts, cleaned(self._assembly, texts), is_example, strict=True)
+        cleaning = zip(texts, cleaned(self.assembly, texts), is_example, strict=True)
         texts = [clean or (text if labelled else "") for text, clean, labelled in cleaning]
         blank = np.array([not text for text in texts], dtype=bool)
         places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, texts)))}
-        if not places:
-            return Outcome(blank, blank & ~empty, is_example, probabilities, None, 0)
-
-        distinct, rows = list(places), [places[text] for text in texts if text]
-        scores = self.scores(distinct)
-        probabilities[~blank] = scores.probabilities[rows]
-        fits = None
-        if scores.fits is not None:
-            fits = np.zeros(probabilities.shape, dtype=bool)
-            fits[~blank] = scores.fits[rows]
+        rows, found = [places[text] for text in texts if text], self.read(list(places))
+        probabilities[~blank], fits[~blank], students[~blank], too_long = (values[rows] for values in found)
 
         # A text that the user labelled keeps that label.
         for row in np.flatnonzero(is_example):
-            if not (labels := known[digests[row]]):
-                fits = np.ones(probabilities.shape, dtype=bool) if fits is None else fits
-                fits[row] = False
-            else:
-                given = np.isin(np.arange(len(self._columns)), [self._columns[label] for label in labels])
-                probabilities[row] = given / given.sum()
-                if fits is not None:
-                    fits[row] = given
-        return Outcome(
-            blank, blank & ~empty, is_example, probabilities, fits, int(self._too_long(distinct)[rows].sum())
-        )
+            fits[row] = np.isin(np.arange(len(self._columns)), [self._columns[label] for label in known[digests[row]]])
+            students[row] = None
+            if fits[row].any():
+                probabilities[row] = fits[row] / fits[row].sum()
+        return Outcome(blank, blank & ~empty, is_example, probabilities, fits, students, int(too_long.sum()))
 
-    def scores(self, texts: Sequence[str]) -> Scores:
-        """What the stages make of cleaned texts, none of which is blank."""
+    def read(self, texts: Sequence[str]) -> Reading:
+        """Each of the cleaned texts, none of which is blank, goes from tier to tier until one is sure of it."""
         # A local model's files can be replaced while a classifier is in use.
         self._check_models()
+        probabilities = np.zeros((len(texts), len(self._columns)))
+        students, too_long, left = np.full(len(texts), None), np.zeros(len(texts), bool), np.arange(len(texts))
+        for student in self._students:
+            sure, answers = student.answers([texts[row] for row in left.tolist()])
+            if len(rows := left[sure]):
+                probabilities[rows], students[rows], left = answers, student.part.name, np.delete(left, sure)
+                too_long[rows] = _too_long(student.part.with_held(), [texts[row] for row in rows])
+        scores = None
+        if rest := [texts[row] for row in left.tolist()]:
+            scores = self.scores(rest)
+            probabilities[left], too_long[left] = scores.probabilities, _too_long(self._own_parts, rest)
+        fits = np.arange(len(self._columns)) == probabilities.argmax(axis=1)[:, None]
+        if scores and scores.fits is not None:
+            fits[left] = scores.fits
+        return Reading(probabilities, fits, students, too_long)
+
+    def scores(self, texts: Sequence[str]) -> Scores:
+        """What the full pipeline makes of cleaned texts, none of which is blank."""
         scores = self._score(texts)
         for correct in self._corrections:
             scores = correct(texts, scores)
         return scores
 
-    def chance_of(self, label: str, texts: Sequence[str]) -> Array:
-        """The label's probability for each cleaned text, as if none of them were an example."""
+    def chance_of(self, label: str, whole: str, texts: Sequence[str]) -> Array:
+        """The label's probability for each cleaned text, from the tier that answers `whole`. None is an example."""
         chances = np.full(len(texts), 1 / len(self._columns))
         if distinct := list(dict.fromkeys(filter(None, texts))):
-            found = dict(zip(distinct, self.scores(distinct).probabilities[:, self._columns[label]], strict=True))
+            self._check_models()
+            student = next((one for one in self._students if len(one.answers([whole])[0])), None)
+            table = student.probabilities(distinct) if student else self.scores(distinct).probabilities
+            found = dict(zip(distinct, table[:, self._columns[label]], strict=True))
             chances[list(map(bool, texts))] = [found[text] for text in texts if text]
         return chances
 
     def clean(self, text: str) -> str:
-        return cleaned(self._assembly, [text])[0]
+        return cleaned(self.assembly, [text])[0]
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
-        """The texts' vectors from each encoder that prediction uses, or from the first `most` of them."""
-        texts = Cleaning(self._assembly).texts(texts)
-        return [part.encode(texts) for part in [part for part in self._parts if part.kind == ENCODER][:most]]
-
-    def _too_long(self, texts: list[str]) -> Array:
-        too_long = np.zeros(len(texts), dtype=bool)
-        for part in self._parts:
-            if hasattr(part.part, "too_long"):
-                with blamed_on(part.title):
-                    too_long |= part.part.too_long(texts)
-        return too_long
+        """The texts' vectors from the encoders of the quickest tiers that have any, or from the first `most`."""
+        quick, own = (
+            [one for one in parts if one.kind == ENCODER] for parts in (self._students_parts, self._own_parts)
+        )
+        texts = Cleaning(self.assembly).texts(texts)
+        return [part.encode(texts) for part in (quick or own)[:most]]
 
     def _check_models(self) -> None:
-        for part in self._parts:
+        for part in (*self._own_parts, *self._students_parts):
             before, now = self.model.models.get(part.name), part.info()
             if before and (now is None or now.revision != before.revision):
                 raise ZscError(
@@ -109,3 +126,12 @@ class Predictor:
                     f"{before.revision[:12]}, and is now at {now.revision[:12] if now else 'none'}. "
                     "Restore it, or fit again."
                 )
+
+
+def _too_long(parts: Sequence[Any], texts: list[str]) -> Array:
+    too_long = np.zeros(len(texts), dtype=bool)
+    for part in parts:
+        if hasattr(part.part, "too_long"):
+            with blamed_on(part.title):
+                too_long |= part.part.too_long(texts)
+    return too_long

@@ -11,11 +11,12 @@ from zsc.contract.kinds import (
     CLEANER,
     CLUSTERER,
     ENCODER,
-    KINDS,
     KNOWLEDGE,
     LEARNER,
     SCORER,
     SCORING,
+    STAGES,
+    STUDENT,
     TEACHER,
     Kind,
     missing_methods,
@@ -50,7 +51,7 @@ class Assembly:
         setting = self._draft.stages.get(kind.key)
         if kind == TEACHER and self.teaching_pipeline():
             return []
-        parts = self._parts(setting, kind) if setting else []
+        parts = self._parts(setting, LEARNER if kind == STUDENT else kind) if setting else []
         if setting and len(parts) > 1 and not kind.several:
             hint = " To add up several, use the scorer blend." if kind == SCORER else ""
             raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s, but a recipe has only one.{hint}")
@@ -65,7 +66,7 @@ class Assembly:
 
     def scoring_parts(self) -> list[Any]:
         """The parts that prediction may need."""
-        return self.parts_of([*self.stage(CLEANER), *self.scoring_stages()])
+        return self.parts_of([*self.stage(CLEANER), *self.scoring_stages(), *self.stage(STUDENT)])
 
     @staticmethod
     def parts_of(stages: Iterable[Guard]) -> list[Any]:
@@ -103,7 +104,7 @@ class Assembly:
 
     def recipe(self) -> Recipe:
         """Build and check every part, and give the recipe that they make."""
-        stages = {key: tuple(part.name for part in self.stage(kind)) for key, kind in KINDS.items()}
+        stages = {key: tuple(part.name for part in self.stage(kind)) for key, kind in STAGES.items()}
         for key, usual in (("expanders", '["names"]'), ("scorer", '"anchors"')):
             if not stages[key]:
                 raise ZscError(f"The recipe has no {key}. Add {key} = {usual}, or extend a pipeline.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.contract.kinds import KINDS
+from zsc.contract.kinds import STAGES
 from zsc.parts.options import as_list
 from zsc.parts.registry import Registry
 
@@ -46,13 +46,13 @@ class Draft:
     def lay_over(self, content: Mapping[str, Any], source: str, folder: Path) -> None:
         """Apply another recipe on top of this one. Its stages replace these, and its options are merged in."""
         for key, value in content.items():
-            if key in KINDS:
+            if key in STAGES:
                 self.stages[key] = Setting(value, source, folder)
                 self.offered.discard(key)
             elif key != "parts":
                 raise ZscError(
-                    f"{source} has the unknown key {key!r}.{did_you_mean(key, KINDS)} The keys are {', '.join(KINDS)}; "
-                    "a part's option is PART.OPTION, or goes under [parts.PART] in a file."
+                    f"{source} has the unknown key {key!r}.{did_you_mean(key, STAGES)} The keys are "
+                    f"{', '.join(STAGES)}; a part's option is PART.OPTION, or goes under [parts.PART] in a file."
                 )
         tables = content.get("parts", {})
         if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):

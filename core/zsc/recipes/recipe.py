@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from zsc.contract.kinds import KINDS
+from zsc.contract.kinds import STAGES
 from zsc.parts.options import NONE, as_list, plain
 
 
@@ -37,12 +37,12 @@ class Recipe:
     @classmethod
     def from_content(cls, content: Mapping[str, Any]) -> Self:
         """Rebuild a recipe from what `content` returned. A stage that an earlier release did not have stays empty."""
-        stages = {key: tuple(name for name in as_list(content.get(key, ())) if name != NONE) for key in KINDS}
+        stages = {key: tuple(name for name in as_list(content.get(key, ())) if name != NONE) for key in STAGES}
         return cls(stages, {name: dict(table) for name, table in content.get("parts", {}).items()})
 
     def content(self) -> dict[str, Any]:
         """Return the recipe as a dictionary with the keys of a recipe file."""
-        stages = {key: list(names) if KINDS[key].several else (*names, NONE)[0] for key, names in self.stages.items()}
+        stages = {key: list(names) if STAGES[key].several else (*names, NONE)[0] for key, names in self.stages.items()}
         tables = {name: {key: plain(value) for key, value in own.items()} for name, own in self.tables.items() if own}
         return stages | {"parts": tables}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.contract.kinds import KINDS, KNOWLEDGE
+from zsc.contract.kinds import KNOWLEDGE, STAGES
 from zsc.contract.task import Label, Word
 from zsc.parts.guards import check_parts
 from zsc.parts.options import NONE
@@ -49,7 +49,7 @@ def assemble_with_teacher(
 
 
 def _part_names(assembly: Assembly) -> set[str]:
-    for kind in KINDS.values():
+    for kind in STAGES.values():
         assembly.stage(kind)
     return {*assembly.built, *assembly.lenders}
 
@@ -88,7 +88,7 @@ def share_settings(
     """Give each pipeline the settings that concern it, and check every recipe before the first one runs."""
     shares = {}
     for pipeline in pipelines:
-        used = {*_part_names(assemble(pipeline, settings, plugins, knowledge)), *KINDS}
+        used = {*_part_names(assemble(pipeline, settings, plugins, knowledge)), *STAGES}
         shares[pipeline] = {key: value for key, value in settings.items() if part_and_option(key)[0] in used}
     # A setting that no pipeline uses is passed on all the same, so that it is reported as a mistake.
     stray = {key: value for key, value in settings.items() if not any(key in share for share in shares.values())}

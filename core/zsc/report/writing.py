@@ -10,8 +10,8 @@ from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
 from zsc.analysis.summary import shortfalls
 from zsc.contract.errors import ZscError
-from zsc.model.classifier import Classifier, model_of, pipeline_name, reasons_for, vectors_of, with_predictions
 from zsc.model.decisions import Prediction
+from zsc.model.labeller import Labeller, model_of, pipeline_name, reasons_for, vectors_of, with_predictions
 from zsc.report.page import write_audit_page, write_page
 from zsc.report.section import Section
 from zsc.report.tally import Report
@@ -20,7 +20,7 @@ from zsc.runtime.session import current
 
 
 def write_report(
-    classifier: Classifier,
+    classifier: Labeller,
     texts: Iterable[Any],
     path: Path | str,
     *,
@@ -55,13 +55,13 @@ def write_audit(audit: Audit, path: Path | str, *, title: str = "Labelled texts"
     write_audit_page(Path(path), audit, title, list(dict.fromkeys(current().warnings)))
 
 
-def _report(classifier: Classifier, title: str) -> Report:
+def _report(classifier: Labeller, title: str) -> Report:
     words, model = classifier.words_, model_of(classifier)
     assert model
     return Report(title, Path(pipeline_name(classifier)).name, words, classifier.seed, model.scale)
 
 
-def _write(path: Path | str, sections: list[tuple[Classifier, Report]], noticed: list[str]) -> None:
+def _write(path: Path | str, sections: Sequence[tuple[Labeller, Report]], noticed: list[str]) -> None:
     warnings = [*current().warnings, *(one for classifier, _ in sections for one in classifier.warnings_), *noticed]
     shown = [Section(report, partial(vectors_of, own), partial(reasons_for, own)) for own, report in sections]
     notice("Writing the report. It marks the words that drove some answers, which can take a minute or two.")

@@ -6,6 +6,7 @@ from zsc_plugins.standard.attested import Attested
 from zsc_plugins.standard.blend import Blend
 from zsc_plugins.standard.calibration.calibrated import Calibrated
 from zsc_plugins.standard.exclusive import Exclusive
+from zsc_plugins.standard.learning.ngrams import Ngrams
 from zsc_plugins.standard.learning.residual import Residual
 from zsc_plugins.standard.names import Names
 from zsc_plugins.standard.prompt import Prompt
@@ -34,4 +35,4 @@ def zsc_clusterers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_learners() -> dict[str, type]:
-    return {"residual": Residual}
+    return {"residual": Residual, "ngrams": Ngrams}

@@ -262,3 +262,16 @@ def test_the_workers_keep_no_model_after_a_run(address, client, plugin):
     by_length(plugin, address).fit_predict(TEXTS)
 
     assert list(client.run(models_held).values()) == [0, 0]
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+def test_the_workers_ask_the_same_tiers(address, toy, monkeypatch, thorough):
+    monkeypatch.setattr("zsc.model.tutoring.LARGE_ROWS", 200)
+    monkeypatch.setattr("zsc.model.tutoring._LESSON_ROWS", 100)
+    texts = [f"{('goal match', 'bank loan')[row % 2]} {row}" for row in range(500)]
+    classifier = toy(settings={"students": "ngrams"}, progress=False).fit(texts).set_params(thorough=thorough)
+    new = ["goal match today", "a bank loan", "nothing known", texts[0]]
+    here = classifier.classify(new)
+
+    assert classifier.set_params(cluster=address).classify(new) == here
+    assert [one.student for one in here] == [None if thorough else "ngrams"] * 2 + [None] * 2

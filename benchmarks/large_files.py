@@ -1,0 +1,66 @@
+"""Large files as users have them, and whole `zsc` commands on them with no vector cached."""
+
+import csv
+import sys
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import timing
+from data_sets import DataSet, load
+from scenarios import share_right
+from zsc.runtime import vector_cache
+
+ZSC = [sys.executable, "-m", "zsc"]
+
+
+def whole_set(data: Path, name: str) -> DataSet:
+    """The test rows, and then the training rows."""
+    parts = [load(data, name, 10**6, split) for split in ("test", "train") if (data / name / f"{split}.csv").exists()]
+    texts, truth = ([value for part in parts for value in getattr(part, field)] for field in ("texts", "truth"))
+    return replace(parts[0], texts=texts, truth=truth)
+
+
+def numbered(data: DataSet, rows: int) -> DataSet:
+    """The texts again and again, each time with a new reference number, so that none is easier than a real one."""
+    places = [row % len(data.texts) for row in range(rows)]
+    texts = [f"{data.texts[place]} (#{row})" for row, place in enumerate(places)]
+    return replace(data, texts=texts, truth=[data.truth[place] for place in places])
+
+
+class Commands:
+    """Runs commands in a scratch folder, whose cache holds the converted models and nothing else."""
+
+    def __init__(self, data: Path, scratch: Path) -> None:
+        self.data, self.scratch = data, scratch
+
+    def labelled(self, data: DataSet, command: list[Any], *flags: Any) -> dict[str, Any]:
+        """What it costs to label the texts, and how good the labels are."""
+        file, output = self.scratch / "in.csv", self.scratch / "out.csv"
+        with file.open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream).writerows([["text"], *zip(data.texts)])
+        cost = timing.command([*ZSC, *command, file, "-o", output, *flags], self._environment)
+        self._forget_vectors()
+        with output.open(encoding="utf-8", newline="") as stream:
+            rows = [(row["predicted"], row["confidence"]) for row in csv.DictReader(stream)]
+        labels, confidences = zip(*rows, strict=True)
+        return cost._asdict() | {
+            "accuracy": share_right(labels, data.truth),
+            "labels": labels,
+            "confidences": [float(one or 0) for one in confidences],
+        }
+
+    def run(self, data: DataSet, *flags: Any) -> dict[str, Any]:
+        return self.labelled(data, ["run", "--labels-file", self.data / data.name / "labels.txt"], *flags)
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        environment = {"ZSC_CACHE_DIR": str(self.scratch)}
+        for pipeline in "auto", "fast":
+            timing.command([*ZSC, "run", "--pipeline", pipeline], environment)
+        self._forget_vectors()
+        return environment
+
+    def _forget_vectors(self) -> None:
+        next(self.scratch.glob(f"*/{vector_cache.FILE}")).unlink()

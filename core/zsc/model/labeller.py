@@ -1,0 +1,227 @@
+"""All that a fitted model can do. `zsc.Classifier` adds the fit, and `zsc.SavedModel` only opens a folder."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import tee, zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from zsc.contract.errors import PartError, ZscError
+from zsc.contract.kinds import LEARNER
+from zsc.contract.task import Array, Word
+from zsc.model import storage
+from zsc.model.choosing import rows_to_review
+from zsc.model.decisions import Outcome, Prediction, Rules
+from zsc.model.estimate import Estimate
+from zsc.model.model import Model
+from zsc.model.model_in_use import ModelInUse
+from zsc.model.predictor import Predictor
+from zsc.model.preparation import plugin_files
+from zsc.model.reasons import Explanation, Reason, reasons
+from zsc.model.scales import check_one_label
+from zsc.model.texts import clean_text, clean_texts
+from zsc.recipes.draft import PipelineSpec
+from zsc.recipes.resolving import reopen
+from zsc.runtime.console import notice
+from zsc.runtime.session import Session
+
+
+class Labeller:
+    pipeline: PipelineSpec
+    multi_label: bool
+    abstain: bool
+    other: str | None
+    min_confidence: float
+    parents: bool
+    thorough: bool
+    seed: int
+    device: str
+    cluster: str | None
+    cache: bool
+    progress: bool
+    _fit: ModelInUse
+
+    @property
+    def classes_(self) -> Array:
+        """The labels, sorted."""
+        return np.array(sorted({*self._fitted().model.ids, *filter(None, [self.other])}), dtype=object)
+
+    @property
+    def words_(self) -> dict[str, list[Word]]:
+        """The words by which the model knows each label."""
+        return {label: list(own) for label, own in self._fitted().model.words.items()}
+
+    @property
+    def text_columns_(self) -> list[str]:
+        """The columns that a loaded model's texts came from."""
+        return list(self._fitted().model.text_columns)
+
+    @property
+    def warnings_(self) -> list[str]:
+        """The message of each `ZscWarning` raised since the fit began, whether or not Python showed it."""
+        return list(self._fitted().session.warnings)
+
+    @property
+    def estimate_(self) -> Estimate | None:
+        """What the examples say of the accuracy, and which look wrong. None without examples, or after `load`."""
+        return self._fitted().estimate
+
+    def predict(self, texts: Iterable[Any]) -> Array:
+        """Each text's label, or None if the text is blank or the answer withheld. `multi_label` gives lists."""
+        answers = (list(answer.labels) if self.multi_label else answer.label for answer in self.stream(texts))
+        return np.fromiter(answers, dtype=object)
+
+    def predict_proba(self, texts: Iterable[Any]) -> Array:
+        """A row of probabilities for each text, in the order of `classes_`.
+
+        A blank text has the same probability for every topic. A text that gets the label `other` has 1 for it.
+        """
+        rules, classes, tables = self._checked_rules(), list(self.classes_), []
+        for outcome in self._outcomes(self._fitted(), texts):
+            table = outcome.probabilities
+            if rules.other is not None:
+                table = np.insert(table, classes.index(rules.other), 0, axis=1)
+                table[rules.withheld(outcome)] = np.arange(len(classes)) == classes.index(rules.other)
+            tables.append(table)
+        return np.concatenate(tables or [np.empty((0, len(classes)))])
+
+    def classify(self, texts: Iterable[Any], *, top_k: int = 2) -> list[Prediction]:
+        """Each text's label, confidence and runner-up."""
+        return list(self.stream(texts, top_k=top_k))
+
+    def stream(self, texts: Iterable[Any], *, top_k: int = 2) -> Iterator[Prediction]:
+        """Like `classify`, but for more texts than fit in memory. A stream keeps the model that it started with."""
+        fitted, rules = self._fitted(), self._checked_rules()
+        outcomes = self._outcomes(fitted, texts)
+        return (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
+
+    def explain(self, text: str) -> Explanation:
+        """Which of the text's words drove its answer. Each is deleted in turn, and the rest is scored again."""
+        (answer,) = self.classify([text])
+        words = reasons_for(self, clean_text(text), answer.ranking[0][0]) if answer.ranking else ()
+        return Explanation(answer.label, answer.confidence, words)
+
+    def to_review(
+        self, texts: Iterable[Any], rows: int = 20, *, predictions: Iterable[Prediction] | None = None
+    ) -> list[int]:
+        """The positions of the texts that are most worth a label. Give their `predictions` if you have them."""
+        fitted = self._fitted()
+
+        def views(chosen: Sequence[str]) -> list[Array]:
+            with self._session().active():
+                return fitted.predictor().views(chosen)
+
+        answered = with_predictions(self, texts, predictions)
+        return rows_to_review(answered, rows, self.seed, views, taught=bool(fitted.model.known))
+
+    def save(self, folder: Path | str, *, text_columns: Sequence[str] = ()) -> None:
+        """Write the model as JSON and safetensors. `zsc predict` will look for texts in `text_columns`."""
+        columns = tuple(text_columns or self.text_columns_)
+        storage.save(replace(self._fitted().model, rules=self._checked_rules(), text_columns=columns), Path(folder))
+
+    def _fitted(self) -> ModelInUse:
+        return self._fit
+
+    def _session(self) -> Session:
+        """The fit's session, under the options as they stand now."""
+        return replace(self._fitted().session, device=self.device, cache=self.cache, progress=self.progress)
+
+    def _rules(self) -> Rules:
+        return Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents)
+
+    def _checked_rules(self) -> Rules:
+        """The rules can be changed after the fit, so they are checked again whenever they differ from the fit's."""
+        fitted, rules = self._fitted(), self._rules()
+        if rules != fitted.model.rules:
+            check_one_label(rules.multi_label and bool(fitted.model.scale))
+            with self._session().active():
+                rules.check(fitted.model.ids, [one for one in fitted.predictor().stages if one.kind != LEARNER])
+        return rules
+
+    def _outcomes(self, fitted: ModelInUse, texts: Iterable[Any]) -> Iterator[Outcome]:
+        thorough = self._is_thorough(fitted)
+        if thorough and fitted.model.tiers and not self.thorough:
+            with self._session().active():
+                notice(
+                    "This model's students learnt to give every text one label, so the full pipeline reads all the "
+                    "rows. For a quicker run, fit again with --multi-label, --abstain or --other."
+                )
+        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), thorough)
+
+    def _is_thorough(self, fitted: ModelInUse) -> bool:
+        return self.thorough or not fitted.model.students_follow(self._rules())
+
+
+class SavedModel(Labeller):
+    """Labels texts with the model in a folder. It opens faster than `Classifier.load`, and cannot be fitted again.
+
+    It has the methods of a fitted `Classifier`, and the keywords mean the same. To change the model's rules, set its
+    attributes `multi_label`, `abstain`, `other`, `min_confidence`, `parents` or `thorough`.
+    """
+
+    def __init__(
+        self,
+        folder: Path | str,
+        *,
+        settings: Mapping[str, Any] | None = None,
+        plugins: Sequence[Path | str] = (),
+        device: str = "auto",
+        cluster: str | None = None,
+        cache: bool = True,
+        progress: bool = True,
+    ) -> None:
+        self.device, self.cluster, self.cache, self.progress = device, cluster, cache, progress
+        session = Session(device, cache, progress)
+        with session.active():
+            model = storage.load(Path(folder), plugin_files(plugins))
+            recipe, assembly = reopen(model.recipe, settings or {})
+            try:
+                predictor = Predictor(replace(model, recipe=recipe), assembly)
+            except PartError as error:
+                # The part did load this state when it was fitted.
+                raise storage.damaged(Path(folder), f"or a plugin has changed: {error}") from error
+        self._fit = ModelInUse(predictor.model, session, predictor)
+        self.pipeline, self.seed, self.thorough = model.recipe.content(), model.seed, False
+        vars(self).update(asdict(model.rules))
+
+
+def model_of(classifier: Labeller) -> Model | None:
+    return classifier._fit.model if hasattr(classifier, "_fit") else None
+
+
+def pipeline_name(classifier: Labeller) -> str:
+    pipeline = (hasattr(classifier, "_fit") and classifier._fit.pipeline) or classifier.pipeline
+    return str(pipeline) if isinstance(pipeline, str | Path) else "a recipe"
+
+
+def vectors_of(classifier: Labeller, texts: Iterable[Any]) -> Array | None:
+    with classifier._session().active():
+        return next(iter(classifier._fitted().predictor().views(list(clean_texts(texts)), 1)), None)
+
+
+def reasons_for(
+    classifier: Labeller, text: str, label: str, ignored: Collection[str] = (), characters: int | None = None
+) -> tuple[Reason, ...]:
+    # A text with a word missing is never seen again, so its vectors are not kept.
+    with replace(classifier._session(), cache=False, progress=False).active():
+        fitted = classifier._fitted()
+        predictor = fitted.predictor(classifier._is_thorough(fitted))
+        chance = partial(predictor.chance_of, label, predictor.clean(text))
+        return reasons(text, chance, ignored, lambda one: predictor.clean(one)[:characters])
+
+
+def with_predictions(
+    classifier: Labeller, texts: Iterable[Any], predictions: Iterable[Prediction] | None
+) -> Iterator[tuple[str, Prediction]]:
+    """Each clean text with its prediction, which the classifier makes unless it is given."""
+    own = clean_texts(texts)
+    if predictions is None:
+        own, asked = tee(own)
+        predictions = classifier.stream(asked)
+    for text, prediction in zip_longest(own, predictions):
+        if text is None or prediction is None:
+            raise ZscError("The texts and the predictions differ in length. Give one prediction for each text.")
+        yield text, prediction

@@ -1,0 +1,36 @@
+"""How sure a student must be to answer, and what its answers are worth, from texts that it did not learn from."""
+
+import numpy as np
+
+from zsc.contract.task import Array, State
+from zsc.model.cascade import Guesses
+
+# The accuracy that a student may lose, as a share of all the rows that it is asked about.
+_BUDGET = 0.004
+# Another label than the teacher's counts for this much even where the teacher is torn.
+_LEAST_LOSS = 0.2
+# What it costs to give one label where the teacher gives several, or none.
+_WRONG_NUMBER = 0.5
+_LEAST_SHARE = 0.1
+_BINS = 8
+
+
+def trust_in(guesses: Guesses, probabilities: Array, given: Array) -> State | None:
+    """`probabilities` and the labels `given` are the teacher's. None means that the student is not worth asking."""
+    from scipy.optimize import isotonic_regression
+
+    order = np.argsort(-guesses.leads, kind="stable")
+    leads, best = guesses.leads[order], guesses.probabilities.argmax(axis=1)[order]
+    chances = probabilities[order, best]
+    # By the teacher's own odds, this is how much accuracy each of the student's answers would lose.
+    regrets = np.maximum(probabilities[order].max(axis=1) - chances, _LEAST_LOSS * ~given[order, best])
+    losses = np.where(given[order].sum(axis=1) == 1, regrets, _WRONG_NUMBER)
+    answered = int(np.sum((losses.cumsum() <= _BUDGET * len(order)) & (leads > 0)))
+    if answered < _LEAST_SHARE * len(order):
+        return None
+    bins = np.array_split(np.arange(len(order))[::-1], _BINS)
+    return {
+        "least_lead": float(leads[answered - 1]),
+        "leads": [float(leads[rows].mean()) for rows in bins],
+        "chances": isotonic_regression([chances[rows].mean() for rows in bins]).x.tolist(),
+    }

@@ -1,0 +1,209 @@
+import pickle
+import random
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+import zsc
+from zsc.model import model_in_use, tutoring
+from zsc.model.cascade import Guesses
+from zsc.model.trust import trust_in
+from zsc_plugins.standard.learning.ngrams import Ngrams
+
+WORDS = {"sport": ["goal", "match", "sport"], "money": ["bank", "loan", "money"]}
+FILLERS = ["the", "a", "new", "big", "old", "today", "again", "late"]
+
+
+@pytest.fixture(autouse=True)
+def small_is_large(monkeypatch):
+    monkeypatch.setattr(tutoring, "LARGE_ROWS", 600)
+    monkeypatch.setattr(tutoring, "_LESSON_ROWS", 300)
+    monkeypatch.setattr(Ngrams, "examples_wanted", 0)
+
+
+def texts(count=1200, seed=0):
+    """Most are about one label, a tenth are about both, and a tenth about neither."""
+    dice = random.Random(seed)
+
+    def text(number):
+        kind, (first, second) = dice.random(), dice.sample(list(WORDS.values()), 2)
+        topic = [] if kind < 0.1 else [*dice.sample(first, 2), *[dice.choice(second)] * (kind > 0.9)]
+        return " ".join([*topic, *dice.sample(FILLERS, 3), f"n{seed}x{number}"])
+
+    return list(map(text, range(count)))
+
+
+@pytest.fixture
+def cascade(toy):
+    def classifier(settings=(), **options):
+        settings = {"students": "ngrams", "bag.width": 2**14, **dict(settings)}
+        return toy(settings=settings, **{"progress": False, "cache": False} | options)
+
+    return classifier
+
+
+def share_by_students(predictions):
+    return np.mean([one.student is not None for one in predictions])
+
+
+def agreement(predictions, others):
+    return np.mean([one.labels == other.labels for one, other in zip(predictions, others, strict=True)])
+
+
+def test_the_full_pipeline_reads_only_its_sample_and_the_rows_that_are_handed_back(cascade, tmp_path):
+    log = tmp_path / "read.txt"
+    predictions = cascade({"bag.log": log}).fit(texts()).classify(texts())
+
+    read = set(log.read_text().splitlines())
+    assert 0.5 < share_by_students(predictions) < 0.75
+    assert [text in read for text in texts()] == [one.student is None for one in predictions]
+
+
+def test_the_answers_are_nearly_those_of_a_thorough_run(cascade):
+    clear = [text for text in texts() if len(text.split()) > 4]
+    quick, thorough = (cascade(thorough=flag).fit(texts()).classify(clear) for flag in (False, True))
+
+    assert agreement(quick, thorough) > 0.98
+    assert share_by_students(thorough) == 0
+
+
+def test_a_small_file_has_no_students(cascade):
+    assert share_by_students(cascade().fit(texts(599)).classify(texts(seed=1))) == 0
+
+
+def test_a_file_with_few_rows_for_each_label_has_no_students(cascade):
+    labels = [*WORDS, *FILLERS[:4]]
+    assert share_by_students(cascade(labels=labels).fit(texts()).classify(texts(seed=1))) == 0
+
+
+@dataclass(frozen=True)
+class Whimsical:
+    """Goes by a checksum of the whole text, which no student can learn."""
+
+    def fit(self, words, task):
+        return {}
+
+    def load(self, state):
+        return lambda texts: zsc.Scores(5.0 * np.eye(2)[[zlib.adler32(text.encode()) % 2 for text in texts]])
+
+
+def test_a_student_that_cannot_follow_the_pipeline_is_not_asked(toy):
+    classifier = toy(settings={"students": "ngrams", "scorer": Whimsical()}, progress=False).fit(texts())
+    assert share_by_students(classifier.classify(texts(seed=1))) == 0
+
+
+def test_the_less_a_student_agrees_the_more_it_hands_back():
+    def least_lead(noise):
+        dice = np.random.default_rng(0)
+        truth = dice.normal(0, 3, 2000)
+        teacher, student = (1 / (1 + np.exp(np.outer(own, [1, -1]))) for own in (truth, dice.normal(truth, noise)))
+        given = teacher == teacher.max(axis=1, keepdims=True)
+        return trust_in(Guesses(student, np.ptp(student, axis=1)), teacher, given)["least_lead"]
+
+    assert least_lead(0.3) < least_lead(1) < least_lead(2)
+
+
+def test_an_answer_depends_neither_on_its_neighbours_nor_on_the_chunk_size(cascade, monkeypatch):
+    classifier, new = cascade().fit(texts()), texts(200, seed=1)
+    together = classifier.classify(new)
+
+    assert 0 < share_by_students(together) < 1
+    assert [classifier.classify([text])[0] for text in new] == together
+    monkeypatch.setattr(model_in_use, "_CHUNK_ROWS", 7)
+    assert classifier.classify(new[::-1]) == together[::-1]
+
+
+def test_a_students_confidence_is_what_the_full_pipeline_would_give(cascade):
+    classifier, new = cascade().fit(texts()), texts(seed=1)
+    quick = classifier.classify(new)
+    thorough = classifier.set_params(thorough=True).classify(new)
+
+    pairs = np.array(
+        [(one.confidence, full.confidence) for one, full in zip(quick, thorough, strict=True) if one.student]
+    )
+    assert pairs[:, 0].mean() == pytest.approx(pairs[:, 1].mean(), abs=0.02)
+    np.testing.assert_allclose(classifier.set_params(thorough=False).predict_proba(new).sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("rule", [{"multi_label": True}, {"abstain": True}, {"other": "Other"}], ids=str)
+@pytest.mark.parametrize("student", ["ngrams", "residual"])
+def test_a_text_that_needs_several_labels_or_none_gets_them(cascade, rule, student):
+    settings = {"students": student} | ({"residual.encoders": "bag", "bag.width": 512} if student == "residual" else {})
+    classifier, new = cascade(settings, **rule).fit(texts()), texts(seed=1)
+    quick = classifier.classify(new)
+    thorough = classifier.set_params(thorough=True).classify(new)
+
+    special = [row for row, one in enumerate(thorough) if len(one.labels) != 1 or one.label == "Other"]
+    assert len(special) > 50
+    assert agreement([quick[row] for row in special], [thorough[row] for row in special]) > 0.8
+    assert share_by_students(quick) > 0.4
+
+
+def test_a_rule_that_the_students_were_not_taught_sends_every_row_to_the_full_pipeline(cascade, capsys):
+    classifier = cascade().fit(texts()).set_params(abstain=True, progress=True)
+    predictions = classifier.classify(texts(seed=1))
+
+    assert share_by_students(predictions) == 0
+    assert None in {one.label for one in predictions}
+    assert "the full pipeline reads all the rows" in capsys.readouterr().err
+
+
+def test_examples_keep_their_labels_and_teach_the_students(cascade):
+    swapped = {"goal match the new big": "money"} | {f"wicket scrum {word}": "money" for word in FILLERS}
+    swapped |= {f"goal match {word}": "sport" for word in FILLERS}
+    file = [*texts(), *(f"wicket scrum late m{number}" for number in range(200))]
+    classifier = cascade({"learner": "residual", "bag.width": 512})
+    classifier.fit([*file, *swapped], [None] * len(file) + list(swapped.values()))
+
+    example, new = classifier.classify(["goal match the new big", "wicket scrum late m999"])
+    assert (example.label, example.confidence, example.student) == ("money", 1, None)
+    assert (new.label, new.student) == ("money", "ngrams")
+
+
+def test_a_saved_or_pickled_model_keeps_its_students(cascade, toy_plugin, tmp_path):
+    classifier, new = cascade().fit(texts()), texts(300, seed=1)
+    classifier.save(tmp_path / "model")
+    saved = zsc.SavedModel(tmp_path / "model", plugins=[toy_plugin])
+
+    assert share_by_students(classifier.classify(new)) > 0.5
+    assert saved.classify(new) == pickle.loads(pickle.dumps(classifier)).classify(new) == classifier.classify(new)
+    saved.thorough = True
+    assert share_by_students(saved.classify(new)) == 0
+
+
+def test_a_students_answer_is_explained_by_that_student(cascade, tmp_path):
+    log = tmp_path / "read.txt"
+    classifier = cascade({"bag.log": log}).fit(texts())
+    log.unlink()
+    explanation = classifier.explain("the old bank loan today")
+
+    assert explanation.label == "money"
+    assert {word.text for word in explanation.words[:2]} == {"bank", "loan"}
+    assert not log.exists()
+
+
+def test_a_plugins_part_in_a_built_in_pipeline_sees_every_text(on_tiny_models):
+    def share(**settings):
+        classifier = zsc.Classifier(list(WORDS), pipeline=on_tiny_models("fast"), settings=settings, progress=False)
+        return share_by_students(classifier.fit(texts()).classify(texts(100, seed=1)))
+
+    class Keywords(Whimsical):
+        def load(self, state):
+            return lambda texts: zsc.Scores(5.0 * np.eye(2)[[int("goal" in text) for text in texts]])
+
+    assert share(scorer=Keywords(), clusterer="none") == 0
+    assert share(scorer=Keywords(), clusterer="none", students="ngrams") > 0.5
+
+
+def test_the_command_says_how_many_rows_each_tier_answered(zsc_command, toy_plugin, tmp_path):
+    (tmp_path / "in.csv").write_text("\n".join(["text", *texts()]))
+    run = ["run", "in.csv", "--labels", "sport,money", "--pipeline", "toy", "--plugin", toy_plugin, "-o", "out.csv"]
+    said = zsc_command(*run, "--set", "students=ngrams", "--save", "model").stderr
+    predictions = zsc.SavedModel("model", plugins=[toy_plugin]).classify(texts())
+    quick = sum(one.student == "ngrams" for one in predictions)
+
+    assert f"The full pipeline answered {1200 - quick} rows, and its quick students the rest: ngrams {quick}." in said
+    assert "answered" not in zsc_command(*run, "--set", "students=ngrams", "--thorough").stderr
+    assert "answered" not in zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, "--thorough").stderr

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import zsc
+from zsc_plugins.standard.learning.ngrams import Ngrams
+
+
+def taught(examples):
+    labels = [zsc.Label(name, (name,)) for name in sorted(set(examples.values()))]
+    task = zsc.Task(labels, list(examples), [zsc.Example(*pair) for pair in examples.items()])
+    score = Ngrams().load(Ngrams().fit({}, task, zsc.Scores(np.zeros((len(examples), len(labels))))))
+    return lambda *texts: score(texts, zsc.Scores(np.zeros((len(texts), len(labels))))).probabilities
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "like_first"),
+    [
+        ("refund please", "parcel lost", "REFUND"),
+        ("delivery late", "charged twice", "delivered"),
+        ("dog bites man", "man bites dog", "a dog bites"),
+        ("c++ templates", "c# templates", "c++"),
+        ("退款请求", "包裹丢失", "我要退款"),
+    ],
+)
+def test_it_reads_words_stems_pairs_signs_and_unspaced_scripts(first, second, like_first):
+    [[chance, _]] = taught({first: "a", second: "b"})(like_first)
+    assert chance > 0.55
+
+
+def test_a_text_without_a_known_word_speaks_for_no_label():
+    score = taught({"refund please": "a", "refund now": "a", "refund today": "a", "parcel lost": "b"})
+    np.testing.assert_allclose(score("xyzzy plugh", "...", "\u200b"), 0.5)
+    np.testing.assert_allclose(score("..."), 0.5)
+
+
+def test_unknown_words_make_it_less_sure():
+    known, mixed = taught({"refund please": "a", "parcel lost": "b"})("refund", "refund xyzzy plugh")[:, 0]
+    assert known > mixed > 0.5
