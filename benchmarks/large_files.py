@@ -1,6 +1,7 @@
 """Large files as users have them, and whole `zsc` commands on them with no vector cached."""
 
 import csv
+import re
 import sys
 from dataclasses import replace
 from functools import cached_property
@@ -45,7 +46,11 @@ class Commands:
         with output.open(encoding="utf-8", newline="") as stream:
             rows = [(row["predicted"], row["confidence"]) for row in csv.DictReader(stream)]
         labels, confidences = zip(*rows, strict=True)
-        return cost._asdict() | {
+        told = cost.said.partition("students the rest:")[2].partition("\n")[0]
+        return {
+            "seconds": cost.seconds,
+            "gigabytes": cost.gigabytes,
+            "students": {name: int(rows.replace(",", "")) for name, rows in re.findall(r"(\S+) ([\d,]+)", told)},
             "accuracy": share_right(labels, data.truth),
             "labels": labels,
             "confidences": [float(one or 0) for one in confidences],
@@ -63,4 +68,4 @@ class Commands:
         return environment
 
     def _forget_vectors(self) -> None:
-        next(self.scratch.glob(f"*/{vector_cache.FILE}")).unlink()
+        (self.scratch / "zsc-cache" / vector_cache.FILE).unlink()

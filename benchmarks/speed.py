@@ -5,14 +5,10 @@ To time the ONNX backend of sentence-transformers too, set ONNX_PYTHON to a Pyth
 """
 
 import argparse
-import csv
 import os
 import re
-import sys
 import tempfile
-from collections.abc import Iterator
 from functools import partial
-from itertools import islice, product
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -22,35 +18,27 @@ import numpy as np
 import timing
 import zsc
 from data_sets import DataSet, load
+from large_files import ZSC
 from results import Results, markdown_table
 from scenarios import fitted, share_right
 from zsc_plugins.encoders.sentence import Sentence, SmallSentence
 from zsc_plugins.neural.hardware import cpu_has
 
-ZSC = [sys.executable, "-m", "zsc"]
 PRECISION_SETS = ["agnews", "banking77", "sst2", "emotion", "stackoverflow", "snippets"]
-PEER = "Hugging Face zero-shot"
 Rows = list[list[Any]]
 
 
-def peers(folder: Path) -> Rows:
-    """Texts a second"""
-    news, banking = load(folder, "agnews", 600), load(folder, "banking77", 1000)
+def encoder(folder: Path) -> Rows:
+    """Texts a second: `match` on AG News"""
+    news = load(folder, "agnews", 600)
     tokens = fmean(map(len, Sentence()._rows(news.texts)))
-    ours = {name: timing.zsc_rate(news, name) for name in ("match", "auto", "fast")}
-    slow = timing.zero_shot_pipeline_rate(news, rows=24)
+    ours = timing.zsc_rate(news, "match")
     encoders = {"sentence-transformers, defaults": timing.sentence_transformers_rate(news)}
     if python := os.environ.get("ONNX_PYTHON"):
         encoders["sentence-transformers, ONNX int8"] = timing.sentence_transformers_rate(news, Path(python))
     encoders["limit from int8 matrix products"] = timing.matrix_limit(tokens)
-    compared = [
-        *(("match, AG News", ours["match"], *peer) for peer in encoders.items()),
-        ("auto, AG News", ours["auto"], PEER, slow),
-        ("fast, AG News", ours["fast"], PEER, slow),
-        ("auto, banking77", timing.zsc_rate(banking, "auto"), PEER, timing.zero_shot_pipeline_rate(banking, rows=4)),
-    ]
-    rows = [[work, rate, peer, f"{theirs:.3g}", f"{rate / theirs:.2f}x"] for work, rate, peer, theirs in compared]
-    return [["work", "zsc", "against", "theirs", "ratio"], *rows]
+    rows = [[peer, ours, f"{theirs:.3g}", f"{ours / theirs:.2f}x"] for peer, theirs in encoders.items()]
+    return [["against", "zsc", "theirs", "ratio"], *rows]
 
 
 def mixture(folder: Path) -> Rows:
@@ -60,12 +48,12 @@ def mixture(folder: Path) -> Rows:
 
 
 def relabel(folder: Path) -> Rows:
-    """Whole commands: `auto` on all 7,600 rows of AG News"""
+    """Whole commands: `auto --thorough` on all 7,600 rows of AG News"""
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         environment = {"ZSC_CACHE_DIR": scratch}
         converting = timing.command([*ZSC, "run"], environment)
-        run = [*ZSC, "run", folder / "agnews/test.csv", "-o", f"{scratch}/out.csv", "--labels"]
+        run = [*ZSC, "run", folder / "agnews/test.csv", "-o", f"{scratch}/out.csv", "--thorough", "--labels"]
         first = timing.command([*run, "politics,sports,business,technology"], environment)
         again = timing.command([*run, "world,sport,economy,science,crime"], environment)
     for name, cost in [
@@ -91,53 +79,14 @@ def many_labels(folder: Path) -> Rows:
     return [["pipeline", "4 labels", "1,000 labels", "ratio"], *rows]
 
 
-def scale(folder: Path) -> Rows:
-    """Whole commands: `fast` on distinct short texts, made by joining halves of headlines"""
-    titles = [title.split() for title in load(folder, "newstitle", 2000, "train").texts]
-
-    def texts() -> Iterator[str]:
-        seen = set()
-        for step, row in product(range(1, len(titles)), range(len(titles))):
-            if (text := " ".join(titles[row][:4] + titles[row - step][-4:])) not in seen:
-                seen.add(text)
-                yield text
-
-    costs = {}
-    for count in 20_000, 200_000:
-        with tempfile.TemporaryDirectory() as scratch:
-            environment, file = {"ZSC_CACHE_DIR": scratch}, Path(scratch, "in.csv")
-            with file.open("w", encoding="utf-8", newline="") as stream:
-                csv.writer(stream).writerows([["text"], *zip(islice(texts(), count))])
-            run = [*ZSC, "run", "--pipeline", "fast"]
-            timing.command(run, environment)
-            labels = ["--labels-file", folder / "newstitle/labels.txt"]
-            costs[count] = timing.command([*run, file, *labels, "-o", f"{scratch}/out.csv"], environment)
-    small = costs[20_000]
-    rows = [
-        [f"{count:,}", seconds, f"{seconds / small.seconds:.1f}x", f"{memory:.2f}", f"{memory / small.gigabytes:.2f}x"]
-        for count, (seconds, memory) in costs.items()
-    ]
-    return [["rows", "seconds", "ratio", "peak GB", "ratio"], *rows]
-
-
-def start_up(folder: Path) -> Rows:
-    """Seconds, with the models converted: the median of three commands, or of twenty texts"""
-
-    def command(*arguments: Any) -> str:
-        return f"{median(timing.command(arguments).seconds for _ in range(3)):.2f}"
-
-    news = load(folder, "agnews")
-    rows = [["import torch", command(sys.executable, "-c", "import torch")], ["zsc plugins", command(*ZSC, "plugins")]]
+def latency(folder: Path) -> Rows:
+    """Seconds for one text on a loaded model: the median of twenty"""
+    news, rows = load(folder, "agnews"), []
     for pipeline in "auto", "fast":
         classifier = fitted(news, pipeline=pipeline).set_params(cache=False)
-        with tempfile.TemporaryDirectory() as scratch:
-            classifier.save(f"{scratch}/model")
-            Path(scratch, "one.txt").write_text(news.texts[0], encoding="utf-8")
-            predict = [*ZSC, "predict", f"{scratch}/model", f"{scratch}/one.txt", "--no-cache"]
-            rows.append([f"zsc predict on one row, {pipeline}", command(*predict)])
-        latency = median(timing.seconds(partial(classifier.predict, [text])) for text in news.texts[:20])
-        rows.append([f"one text on a loaded model, {pipeline}", f"{latency:.3f}"])
-    return [["work", "seconds"], *rows]
+        each = (timing.seconds(partial(classifier.predict, [text])) for text in news.texts[:20])
+        rows.append([pipeline, f"{median(each):.3f}"])
+    return [["pipeline", "seconds"], *rows]
 
 
 def precision(folder: Path) -> Rows:
@@ -157,7 +106,7 @@ def precision(folder: Path) -> Rows:
     return [["set", "same label", "accuracy", "in float32"], *([name, *own] for name, own in figures.items())]
 
 
-SECTIONS = {run.__name__: run for run in (peers, mixture, relabel, many_labels, scale, start_up, precision)}
+SECTIONS = {run.__name__: run for run in (encoder, mixture, relabel, many_labels, latency, precision)}
 
 
 def cpu() -> str:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from data_sets import DataSet
-from scenarios import fitted, only
+from scenarios import fitted, only, share_right
 from zsc_plugins.baselines.nli import Entailment
 from zsc_plugins.encoders.sentence import Sentence
 from zsc_plugins.neural.hardware import cpu_has, thread_count
@@ -35,6 +35,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 class Cost(NamedTuple):
     seconds: float
     gigabytes: float
+    said: str
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -48,7 +49,7 @@ def command(arguments: Sequence[Any], environment: Mapping[str, str] | None = No
     done = subprocess.run(line, env={**os.environ, **(environment or {})}, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr)
-    return Cost(*map(float, done.stdout.split()))
+    return Cost(*map(float, done.stdout.split()), done.stderr)
 
 
 def zsc_rate(data: DataSet, pipeline: str) -> float:
@@ -68,13 +69,15 @@ def sentence_transformers_rate(data: DataSet, int8_python: Path | None = None) -
     return float(done.stdout.split()[-1])
 
 
-def zero_shot_pipeline_rate(data: DataSet, rows: int) -> float:
+def zero_shot_pipeline(data: DataSet) -> dict[str, float]:
     from transformers import pipeline
 
     classify = pipeline("zero-shot-classification", model=str(Entailment()._checkpoint.folder), device="cpu")
     labels = [label.id for label in data.labels]
     classify(data.texts[0], labels[:2])
-    return rows / seconds(partial(classify, data.texts[:rows], labels))
+    answers = []
+    rate = len(data.texts) / seconds(lambda: answers.extend(classify(data.texts, labels)))
+    return {"rate": rate, "accuracy": share_right([one["labels"][0] for one in answers], data.truth)}
 
 
 def matrix_limit(tokens_a_text: float, tokens: int = 512) -> float:

@@ -51,6 +51,8 @@ if TYPE_CHECKING:
     from zsc.model.reasons import Explanation
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
+    from zsc.web.page import open_workspace
+    from zsc.web.service import serve
 
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
@@ -74,6 +76,8 @@ _LATE = {
     "zsc.model.reasons": ("Explanation",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
+    "zsc.web.page": ("open_workspace",),
+    "zsc.web.service": ("serve",),
 }
 
 __all__ = [
@@ -129,12 +133,14 @@ __all__ = [
     "made_once",
     "next_step",
     "notice",
+    "open_workspace",
     "part",
     "printable",
     "progress",
     "read_examples",
     "read_labels",
     "read_texts",
+    "serve",
     "summarise",
     "unit_length",
     "warn",

@@ -21,6 +21,7 @@ from zsc.cli.new_plugin import new_plugin
 from zsc.cli.next_command import ARGUMENTS
 from zsc.cli.repeats import check_repeats
 from zsc.cli.run import predict, run
+from zsc.cli.servers import open_page, serve
 from zsc.cli.words import lookup, words
 from zsc.contract.errors import PartError, ZscError, ZscWarning, without_credentials
 from zsc.parts.registry import DISTRIBUTION
@@ -90,12 +91,15 @@ def _drop_standard_output() -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[run, predict, discover, audit, explain, evaluate, words, lookup, plugins, pipelines, new_plugin, cache],
+    commands=[
+        *(open_page, run, predict, discover, audit, explain, evaluate, serve),
+        *(words, lookup, plugins, pipelines, new_plugin, cache),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name=DISTRIBUTION, prog_name="zsc")
 def cli() -> None:
-    """Sort texts into classes, given only the classes' names. Try `zsc run` for a demonstration."""
+    """Sort texts into classes, given only the classes' names. Try `zsc open`, or `zsc run` for a demonstration."""
 
 
 def main() -> None:

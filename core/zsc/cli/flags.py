@@ -212,8 +212,9 @@ quiet = click.option(
     "-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON. Any shares run from 0 to 1.")
+device = click.option("--device", metavar="NAME", help="Run on cpu, cuda, cuda:N or mps. [default: the best there is]")
 machine = _together(
-    click.option("--device", metavar="NAME", help="Run on cpu, cuda, cuda:N or mps. [default: the best there is]"),
+    device,
     click.option("--no-cache", "cache", is_flag=True, callback=_negated, help="Keep no vectors on disk."),
     quiet,
 )

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import zsc
-from zsc.cli.label_lists import names_in_list
 from zsc.cli.sheets import sheets_by_use
 from zsc.contract.errors import ZscError
+from zsc.files.label_lists import names_in_list
+from zsc.files.sample import SAMPLE, SAMPLE_LABELS
 from zsc.files.texts import read_more_texts
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft
@@ -19,8 +20,6 @@ from zsc.runtime.session import Session
 
 Options = Mapping[str, Any]
 
-SAMPLE = Path(__file__).with_name("sample.csv")
-SAMPLE_LABELS = ("business", "health", "politics", "sports", "technology")
 _LABELS_SHOWN = 30
 
 

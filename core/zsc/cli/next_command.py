@@ -1,8 +1,5 @@
 """The line after a run that says what would help most, and gives the command."""
 
-import shlex
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from itertools import chain, count
 from pathlib import Path
@@ -17,6 +14,7 @@ from zsc.parts.options import NONE, as_list
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft
 from zsc.recipes.recipe import DEFAULT_PIPELINE
+from zsc.runtime.shell import command_line
 
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
@@ -39,7 +37,9 @@ def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", opti
         writing = "" if kept else f"{_rerun([*teaching, '--output', labelled])} && "
         written, _ = answer_names(table_of(texts), options["output_column"], top_k=1)
         column = [] if written == "predicted" else ["--output-column", written]
-        command = writing + joined(["audit", labelled, *column, "--draw", str(step.rows), "-o", _unused("sample.csv")])
+        command = writing + command_line(
+            ["audit", labelled, *column, "--draw", str(step.rows), "-o", _unused("sample.csv")]
+        )
     elif step.rung == "knowledge":
         server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]
         command = _rerun(["--knowledge", "chat-words", *(word for one in server for word in ("--set", one))])
@@ -68,7 +68,7 @@ def _unused(name: str) -> str:
 
 def _rerun(added: Sequence[str]) -> str:
     """The command as it was typed, with these options in place of its own of the same names."""
-    return joined(["run", *_typed(lambda flag: flag == "--set" or flag not in added), *added])
+    return command_line(["run", *_typed(lambda flag: flag == "--set" or flag not in added), *added])
 
 
 def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
@@ -87,7 +87,3 @@ def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
         elif word != "--" and (option is None or is_wanted(option.opts[-1])):
             kept += words
     return kept
-
-
-def joined(words: Sequence[str]) -> str:
-    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["zsc", *words])

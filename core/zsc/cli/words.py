@@ -10,6 +10,7 @@ from zsc import Word, notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import print_table
 from zsc.files.labels import check_labels_path
+from zsc.files.sample import SAMPLE
 
 
 @click.command()
@@ -47,7 +48,7 @@ def words(**options: Any) -> None:
             file, labels = inputs.file_and_labels(options)
             texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
         if options["output"]:
-            check_labels_path(options["output"], inputs.input_paths(file or inputs.SAMPLE, options))
+            check_labels_path(options["output"], inputs.input_paths(file or SAMPLE, options))
 
         wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
         if options["output"]:

@@ -48,9 +48,9 @@ class Student:
         sure = guesses.leads >= self._state["least_lead"]
         return new[sure], self._calibrated(guesses)[sure]
 
-    def probabilities(self, texts: Sequence[str]) -> Array:
-        """Its probabilities for the texts, however unsure it is."""
-        return self._calibrated(self._guess(texts))
+    def own_probabilities(self, texts: Sequence[str]) -> Array:
+        """Unlike the calibrated ones, these change with every word, even where the student is sure."""
+        return self._guess(texts).probabilities
 
     def _calibrated(self, guesses: Guesses) -> Array:
         """Mixes each row with even odds or with certainty, until the best label has its chance of being right."""

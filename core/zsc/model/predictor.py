@@ -101,7 +101,7 @@ class Predictor:
         if distinct := list(dict.fromkeys(filter(None, texts))):
             self._check_models()
             student = next((one for one in self._students if len(one.answers([whole])[0])), None)
-            table = student.probabilities(distinct) if student else self.scores(distinct).probabilities
+            table = student.own_probabilities(distinct) if student else self.scores(distinct).probabilities
             found = dict(zip(distinct, table[:, self._columns[label]], strict=True))
             chances[list(map(bool, texts))] = [found[text] for text in texts if text]
         return chances

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from zsc.contract.kinds import STAGES
+from zsc.contract.kinds import STAGES, STUDENT
 from zsc.parts.options import NONE, as_list, plain
 
 
@@ -43,6 +43,8 @@ class Recipe:
     def content(self) -> dict[str, Any]:
         """Return the recipe as a dictionary with the keys of a recipe file."""
         stages = {key: list(names) if STAGES[key].several else (*names, NONE)[0] for key, names in self.stages.items()}
+        if not stages[STUDENT.key]:
+            del stages[STUDENT.key]
         tables = {name: {key: plain(value) for key, value in own.items()} for name, own in self.tables.items() if own}
         return stages | {"parts": tables}
 

@@ -4,9 +4,10 @@ import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from zsc.contract.errors import ZscWarning, without_credentials
 from zsc.runtime.session import current
@@ -18,6 +19,26 @@ if TYPE_CHECKING:
 # Control codes, and the marks that reorder what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _bars_lock = threading.Lock()
+
+
+class Watcher(Protocol):
+    """Takes the terminal's place."""
+
+    def notice(self, message: str) -> None: ...
+
+    def bar(self, description: str, total: float | None) -> AbstractContextManager[Callable[[float], None]]: ...
+
+
+_watcher: ContextVar[Watcher | None] = ContextVar("zsc_watcher", default=None)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 def printable(text: str) -> str:
@@ -35,7 +56,9 @@ def terminal(*, stderr: bool = True) -> "Console":
 
 def notice(message: str, *, always: bool = False) -> None:
     """Tell the user what is going on, unless they turned progress off. Use `always` before anything is sent away."""
-    if always or current().progress:
+    if watcher := _watcher.get():
+        watcher.notice(without_credentials(message))
+    elif always or current().progress:
         terminal().print(printable(without_credentials(message)), style="dim", soft_wrap=True)
 
 
@@ -49,6 +72,10 @@ def warn(message: str) -> None:
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Show a bar with a time estimate. The function yielded advances it."""
+    if watcher := _watcher.get():
+        with watcher.bar(description, total) as advance:
+            yield advance
+        return
     if not (current().progress and terminal().is_terminal):
         yield lambda amount: None
         return

@@ -24,13 +24,14 @@ def small_is_large(monkeypatch):
 
 
 def texts(count=1200, seed=0):
-    """Most are about one label, a tenth are about both, and a tenth about neither."""
+    """Most are about one label and a tenth about neither. In a tenth, only counting decides, which `ngrams` cannot."""
     dice = random.Random(seed)
 
     def text(number):
         kind, (first, second) = dice.random(), dice.sample(list(WORDS.values()), 2)
-        topic = [] if kind < 0.1 else [*dice.sample(first, 2), *[dice.choice(second)] * (kind > 0.9)]
-        return " ".join([*topic, *dice.sample(FILLERS, 3), f"n{seed}x{number}"])
+        topic = [] if kind < 0.1 else dice.sample(first, 2) if kind < 0.9 else [first[0], first[0], second[0]]
+        words = [*topic, *dice.sample(FILLERS, 3), f"n{seed}x{number}"]
+        return " ".join(dice.sample(words, len(words)))
 
     return list(map(text, range(count)))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.cli.inputs import SAMPLE
+from zsc.files.sample import SAMPLE
 from zsc_plugins.auto.cuts import cut_question, cut_scale
 
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")

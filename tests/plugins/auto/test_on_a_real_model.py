@@ -8,7 +8,7 @@ import pytest
 
 import zsc
 from zsc.analysis.metrics import reliability
-from zsc.cli.inputs import SAMPLE, SAMPLE_LABELS
+from zsc.files.sample import SAMPLE, SAMPLE_LABELS
 
 TEXTS = [row["text"] for row in csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines())]
 STRAYS = ["Knead the dough and leave it to rise overnight", "The tulips in my garden came up early", "Thanks, see you"]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.cli.inputs import SAMPLE, SAMPLE_LABELS
+from zsc.files.sample import SAMPLE, SAMPLE_LABELS
 
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 

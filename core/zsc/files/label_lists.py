@@ -1,8 +1,8 @@
-"""Splitting what follows --labels into names."""
+"""Splitting a typed list of classes, such as what follows --labels, into names."""
 
 import re
 
-from zsc import ZscError
+from zsc.contract.errors import ZscError
 
 _COMMAS = ",\uff0c\r\n"
 # Word processors curl the quotes of a command that is pasted through them.

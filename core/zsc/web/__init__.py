@@ -1,0 +1,1 @@
+"""The two servers: `zsc open` for people, and `zsc serve` for programs."""

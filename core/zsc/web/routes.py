@@ -1,0 +1,198 @@
+"""What the page can ask for. Each route only hands the request to the workspace."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Depends, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+from starlette.background import BackgroundTask
+
+from zsc.workspace import checking, exports, overview, teaching
+from zsc.workspace.classes import Options
+from zsc.workspace.shelf import Shelf, plain_name
+from zsc.workspace.source import Reading
+from zsc.workspace.table import Search, page_of
+from zsc.workspace.workspace import Workspace
+
+router = APIRouter()
+
+
+async def _shelf(request: Request) -> Shelf:
+    shelf: Shelf = request.app.state.shelf
+    return shelf
+
+
+TheShelf = Annotated[Shelf, Depends(_shelf)]
+
+
+def _workspace(key: str, shelf: TheShelf) -> Workspace:
+    return shelf.open(key)
+
+
+Open = Annotated[Workspace, Depends(_workspace)]
+
+
+class ClassChange(BaseModel):
+    name: str | None = None
+    description: str | None = None
+    merge_into: int | None = None
+    removed: bool | None = None
+    move: Literal[-1, 1] | None = None
+
+
+class Answer(BaseModel):
+    """No classes at all mean that the text was skipped."""
+
+    row: int
+    classes: list[int]
+
+
+class Chat(BaseModel):
+    url: str
+    model: str
+    rows: Annotated[int, Field(ge=1, le=5000)]
+
+
+@router.get("/workspaces")
+def workspaces(shelf: TheShelf) -> Any:
+    return shelf.listing()
+
+
+@router.post("/upload")
+async def upload(name: str, request: Request, shelf: TheShelf) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, plain_name(name))
+        with file.open("wb") as stream:
+            async for block in request.stream():
+                stream.write(block)
+        return {"key": await run_in_threadpool(shelf.add, file)}
+
+
+@router.post("/sample")
+def sample(shelf: TheShelf) -> Any:
+    return {"key": shelf.add_sample()}
+
+
+@router.delete("/workspaces/{key}")
+def delete(key: str, shelf: TheShelf) -> None:
+    shelf.delete(key)
+
+
+@router.get("/workspaces/{key}")
+def state(workspace: Open) -> Any:
+    return overview.state(workspace)
+
+
+@router.put("/workspaces/{key}/reading")
+def read_as(reading: Reading, workspace: Open) -> None:
+    workspace.read_as(reading)
+
+
+@router.post("/workspaces/{key}/classes")
+def add_classes(text: Annotated[str, Body(embed=True)], workspace: Open) -> None:
+    workspace.classes.add_typed(text)
+
+
+@router.patch("/workspaces/{key}/classes/{number}")
+def change_class(number: int, change: ClassChange, workspace: Open) -> None:
+    workspace.classes.change(number, **change.model_dump())
+
+
+@router.put("/workspaces/{key}/options")
+def set_options(options: Options, workspace: Open) -> None:
+    workspace.classes.set_options(options)
+
+
+@router.post("/workspaces/{key}/themes")
+def take_themes(names: Annotated[list[str], Body(embed=True)], workspace: Open) -> None:
+    workspace.take_themes(names)
+
+
+@router.post("/workspaces/{key}/jobs/discover")
+def discover(workspace: Open) -> None:
+    workspace.discover()
+
+
+@router.post("/workspaces/{key}/jobs/label")
+def label(workspace: Open) -> None:
+    workspace.label()
+
+
+@router.post("/workspaces/{key}/jobs/chat")
+def teach_by_chat(chat: Chat, workspace: Open) -> None:
+    workspace.teach_by_chat(chat.url, chat.model, chat.rows)
+
+
+@router.delete("/workspaces/{key}/jobs")
+def cancel(workspace: Open) -> None:
+    workspace.jobs.cancel()
+
+
+@router.get("/workspaces/{key}/shares")
+def shares(workspace: Open) -> Any:
+    return overview.shares(workspace)
+
+
+@router.get("/workspaces/{key}/rows")
+def rows(search: Annotated[Search, Query()], workspace: Open) -> Any:
+    return page_of(workspace, search)
+
+
+@router.get("/workspaces/{key}/rows/{row}/reasons")
+def reasons(row: int, workspace: Open) -> Any:
+    return workspace.results().model.explain(workspace.source.text_at(row)).to_dict()
+
+
+@router.get("/workspaces/{key}/answers/next")
+def to_teach(workspace: Open) -> Any:
+    return teaching.next_texts(workspace)
+
+
+@router.post("/workspaces/{key}/answers")
+def answer(given: Answer, workspace: Open) -> Any:
+    return teaching.answer(workspace, given.row, given.classes)
+
+
+@router.delete("/workspaces/{key}/answers/{number}")
+def undo_answer(number: int, workspace: Open) -> Any:
+    return teaching.undo(workspace, number)
+
+
+@router.get("/workspaces/{key}/checks/next")
+def to_check(workspace: Open) -> Any:
+    return checking.next_texts(workspace)
+
+
+@router.post("/workspaces/{key}/checks")
+def check(given: Answer, workspace: Open) -> Any:
+    return checking.check(workspace, given.row, given.classes)
+
+
+@router.delete("/workspaces/{key}/checks/{number}")
+def undo_check(number: int, workspace: Open) -> Any:
+    return checking.undo(workspace, number)
+
+
+@router.get("/workspaces/{key}/audit")
+def audit(workspace: Open) -> Any:
+    return checking.figures(workspace)
+
+
+@router.get("/workspaces/{key}/exports")
+def export_choices(workspace: Open) -> Any:
+    return exports.choices(workspace)
+
+
+@router.get("/workspaces/{key}/exports/{what}")
+def export(what: exports.Export, workspace: Open) -> FileResponse:
+    folder = Path(tempfile.mkdtemp())
+    try:
+        file = exports.write(workspace, what, folder)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    return FileResponse(file, filename=file.name, background=BackgroundTask(shutil.rmtree, folder))

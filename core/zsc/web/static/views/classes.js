@@ -1,0 +1,130 @@
+// Step 2: name the classes, or take them from the themes in the texts.
+
+import { button, card, count, field, form, h, heading, note, region, select } from "../dom.js";
+import { jobPanel } from "../parts/job.js";
+import { needsColumn } from "../parts/needs.js";
+
+const KINDS = [
+  ["one", "One class for each row"],
+  ["several", "Several classes for a row"],
+  ["scale", "The steps of a scale, lowest first"],
+];
+
+export default function (page) {
+  const head = heading("Name your classes", "Plain names that say what the texts are about work best. You can change them later, and no answer is lost.");
+  if (!page.state.file.ready) return { element: h("div.stack", {}, head, needsColumn(page)) };
+
+  const typed = h("textarea", { rows: 4, placeholder: "billing: charges, invoices and refunds\ndelivery\nlogin" });
+  async function add() {
+    const added = await page.change("POST", "classes", { text: typed.value });
+    if (added) typed.value = "";
+    return added;
+  }
+  async function next() {
+    if (typed.value.trim() && !(await add())) return;
+    if (page.state.results || (await page.change("POST", "jobs/label"))) page.go("results");
+  }
+
+  const list = classList(page);
+  const options = optionsCard(page);
+  const job = jobPanel(page);
+  const themes = region((...shown) => themesIn(page, ...shown));
+  return {
+    element: h("div.stack", {}, head,
+      card("Classes", list, form(add,
+        field("Add classes", typed, "Type or paste one on each line. After a colon, you can describe it."),
+        h("div.actions.apart", {}, h("button", {}, "Add"), button("Next: label the texts", next, "primary")))),
+      h("div.columns", {}, options, card("Not sure of the classes?", job, themes))),
+    update(state) {
+      const discovering = state.job?.kind === "discover";
+      list.update(state);
+      options.update(state.options);
+      job.show(discovering && state.job);
+      themes.show(state.themes, state.classes.length > 0, discovering, state.stopped.discover);
+    },
+  };
+}
+
+function classList(page) {
+  const change = (number, body) => page.change("PATCH", `classes/${number}`, body);
+  const editable = (one, key, placeholder) => h("input", {
+    id: `${key}-${one.number}`, value: one[key], placeholder, "aria-label": `The ${key} of ${one.name}`,
+    async onchange({ target }) {
+      if (!(await change(one.number, { [key]: target.value }))) target.value = latest(one.number)[key];
+    },
+  });
+  const latest = (number) => page.state.classes.find((one) => one.number === number);
+  const line = (one, place, all) => h("li", {},
+    editable(one, "name"),
+    editable(one, "description", "Description (optional)"),
+    h("span.quiet", {}, one.answers > 0 && count(one.answers, "answer")),
+    h("div.actions", {},
+      button("↑", () => change(one.number, { move: -1 }), "plain", { id: `up-${one.number}`, disabled: !place, "aria-label": `Move ${one.name} up` }),
+      button("Merge", (event) => event.target.replaceWith(merger(one)), "plain", { disabled: all.length < 2, "aria-label": `Merge ${one.name}` }),
+      button("Remove", () => change(one.number, { removed: true }), "plain", { "aria-label": `Remove ${one.name}` })));
+  function merger(one) {
+    const into = select([["", "Merge into…"], ...page.state.classes.filter(({ number }) => number !== one.number).map(({ number, name }) => [String(number), name])], "", {
+      "aria-label": `Merge ${one.name} into`,
+      onchange: () => into.value && change(one.number, { merge_into: Number(into.value) }),
+    });
+    queueMicrotask(() => into.focus());
+    return into;
+  }
+  const gone = ({ number, name, merged_into: into }) => h("li", {},
+    h("span.quiet", {}, into ? `${name} is merged into ${into}.` : `${name} is removed, and its answers are set aside.`),
+    button("Bring back", () => change(number, { removed: false }), "plain", { "aria-label": `Bring back ${name}` }));
+
+  const element = region((_, removed) => [
+    page.state.classes.length > 0 && h("ol.classes", {}, page.state.classes.map(line)),
+    removed.length > 0 && h("ul.list", {}, removed.map(gone)),
+  ]);
+  // An edit to a name or a description does not draw the list again, which would wipe what is typed in the next field.
+  element.update = ({ classes, gone: removed }) => {
+    element.show(classes.map(({ number, answers }) => [number, answers]), removed);
+    for (const one of classes) {
+      for (const key of ["name", "description"]) {
+        const input = element.querySelector(`#${key}-${one.number}`);
+        if (input.dataset.saved !== one[key] && input !== document.activeElement) input.value = one[key];
+        input.dataset.saved = one[key];
+      }
+    }
+  };
+  return element;
+}
+
+function optionsCard(page) {
+  const save = () => page.change("PUT", "options", {
+    scale: kind.value === "scale", multi_label: kind.value === "several", other: other.checked, about: about.value,
+  });
+  const kind = select(KINDS, "one", { onchange: save });
+  const other = h("input", { type: "checkbox", onchange: save });
+  const about = h("input", { maxLength: 1000, placeholder: "Answers to “Why did you cancel?”", onchange: save });
+  const element = card("Options", field("The classes are", kind),
+    h("label.tick", {}, other, "Give “Other” to a text that fits no class"),
+    field("What are the texts? (optional)", about, "For the classes yes and no, put the question here."));
+  let shown;
+  element.update = (options) => {
+    if (shown === (shown = JSON.stringify(options))) return;
+    kind.value = options.scale ? "scale" : options.multi_label ? "several" : "one";
+    other.checked = options.other;
+    if (about !== document.activeElement) about.value = options.about;
+  };
+  return element;
+}
+
+function themesIn(page, themes, hasClasses, discovering, failure) {
+  if (discovering) return null;
+  const take = (taken) => page.change("POST", "themes", { names: taken.map(({ name }) => name) });
+  const theme = (one) => h("li", {},
+    h("div", {}, h("strong", {}, one.name), h("span.quiet", {}, ` ${count(one.rows, "row")}`), h("small.clipped", {}, one.texts[0])),
+    button("Take", () => take([one]), "", { "aria-label": `Take ${one.name}` }));
+  return [
+    failure && note(failure, "error"),
+    themes.length
+      ? h("ul.list.tall", {}, themes.map(theme))
+      : h("p.quiet", {}, hasClasses ? "zsc can look for themes in the texts that your classes miss." : "zsc can read the texts and propose the themes that it finds in them."),
+    h("div.actions", {},
+      themes.length > 1 && button("Take all", () => take(themes)),
+      button(themes.length ? "Look again" : "Find themes", () => page.change("POST", "jobs/discover"))),
+  ];
+}

@@ -1,0 +1,72 @@
+// Step 4: answer the texts that zsc would learn most from, or let a chat model do it.
+
+import { button, card, count, field, fill, form, h, heading, note, percent, region } from "../dom.js";
+import { accuracyLine } from "../parts/chart.js";
+import { jobPanel } from "../parts/job.js";
+import { withResults } from "../parts/needs.js";
+import { questions } from "../parts/questions.js";
+
+export default function (page) {
+  const head = heading("Teach zsc", "Give each text its class by pressing its number. Twenty answers help, and two hundred help a lot.");
+  return withResults(page, head, () => {
+    const asking = questions(page, {
+      path: "answers", canSkip: true, choicesIn: (state) => state.choices,
+      whenDone: "You have answered or skipped every text. Go on to Export.",
+    });
+    const learning = region(progressOf);
+    const chat = chatCard(page);
+    const next = button("Next: check the result", () => page.go("check"), "primary");
+    return {
+      element: h("div.columns.aside", {}, asking.element, card("Estimated accuracy", learning, next), chat),
+      update(state) {
+        asking.update(state);
+        learning.show(state.results.history, state.answers, state.results.behind, Boolean(state.job), state.stopped.label);
+        chat.update(state);
+      },
+      leave: asking.leave,
+    };
+  });
+}
+
+function progressOf(history, answers, behind, busy, failure) {
+  const [first, last] = [history[0][1], history.at(-1)[1]];
+  const status = !behind ? "" : busy ? " Learning…" : " Some are not learnt yet.";
+  return [
+    h("p", {}, h("span.big", {}, percent(last)), history.length > 1 && h("span.quiet", {}, ` from ${percent(first)}`)),
+    history.length > 1 && accuracyLine(history),
+    h("p.tally", {}, `${count(answers, "answer")}.${status}`),
+    failure && note(failure, "error"),
+    h("small", {}, "This is zsc's own estimate, which can dip while it finds its mistakes. Check measures the accuracy."),
+  ];
+}
+
+function chatCard(page) {
+  const url = h("input", { type: "url", required: true, placeholder: "http://localhost:11434/v1" });
+  const model = h("input", { required: true });
+  const rows = h("input", { type: "number", required: true, min: 1, max: 5000, value: 200 });
+  const consent = h("div.stack", { role: "status" });
+  const job = jobPanel(page);
+  const failure = region((text) => text && note(text, "error"));
+
+  // Nothing is sent until the user has read what goes where, and has agreed to just that.
+  function ask() {
+    const agreed = { url: url.value, model: model.value, rows: Number(rows.value) };
+    const { origin, host } = new URL(agreed.url);
+    const send = async () => (await page.change("POST", "jobs/chat", agreed)) && fill(consent);
+    fill(consent,
+      note(`zsc will send up to ${count(agreed.rows, "text")} from your file to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. If the variable ZSC_CHAT_KEY holds a key, that is sent too.`, "warning"),
+      h("div.actions", {}, button(`Send to ${host}`, send, "primary"), button("Do not send", () => fill(consent))));
+  }
+
+  const details = form(ask,
+    h("p.quiet", {}, "Any server that speaks OpenAI's protocol will do, such as Ollama on this computer."),
+    h("div.filters", {}, field("Address of the server", url), field("Model", model), field("Number of texts", rows)),
+    h("div.actions", {}, h("button", {}, "See what will be sent")));
+  details.oninput = () => fill(consent);
+  const element = h("div.stack", {}, job, failure, h("details.card", {}, h("summary", {}, "Let a chat model answer"), details, consent));
+  element.update = (state) => {
+    job.show(state.job?.kind === "chat" && state.job);
+    failure.show(state.stopped.chat);
+  };
+  return element;
+}

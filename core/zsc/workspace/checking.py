@@ -1,0 +1,72 @@
+"""The blind audit: random rows, shown without zsc's answer."""
+
+import random
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import zsc
+from zsc.workspace.classes import NONE_OF_THEM
+from zsc.workspace.listening import listening
+from zsc.workspace.store import CHECKED
+from zsc.workspace.table import text_shown
+from zsc.workspace.wording import for_the_page
+from zsc.workspace.workspace import Workspace
+
+_TEXTS_AHEAD = 10
+_NO_LABEL = "(none)"
+
+
+def checked_rows(workspace: Workspace) -> dict[int, tuple[str, ...]]:
+    """Each checked row's true labels. A row whose class has since been removed fits none."""
+    meanings, keys = workspace.classes.meanings(), workspace.source.keys
+    none = meanings.get(NONE_OF_THEM, _NO_LABEL)
+    return {
+        row: tuple(dict.fromkeys(meanings[number] for number in classes if number in meanings)) or (none,)
+        for _, _, row, text, classes in workspace.store.answers(CHECKED)
+        if row is not None and keys[row : row + 1] == [text]
+    }
+
+
+def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
+    """The rows come in one random order and none can be skipped, so the user may stop after any of them."""
+    predictions, checked = workspace.results().predictions, checked_rows(workspace)
+    order = _shuffled(len(predictions), workspace.folder.name)
+    rows = (row for row in order if row not in checked and predictions[row].confidence is not None)
+    return [text_shown(workspace, row) for row in islice(rows, _TEXTS_AHEAD)]
+
+
+def check(workspace: Workspace, row: int, classes: list[int]) -> dict[str, Any]:
+    if not classes:
+        raise zsc.ZscError("A row of the random sample cannot be skipped. Choose the class that fits best, or none.")
+    with workspace.store.together():
+        workspace.classes.check_answer(classes, NONE_OF_THEM)
+        return {"number": workspace.store.add_answer(CHECKED, row, workspace.source.text_at(row), classes)}
+
+
+def undo(workspace: Workspace, number: int) -> dict[str, Any] | None:
+    workspace.store.remove_answer(CHECKED, number)
+    return next(iter(next_texts(workspace)), None)
+
+
+def audit(workspace: Workspace) -> "zsc.Audit":
+    predictions, checked = workspace.predictions(), checked_rows(workspace)
+    truth = map(checked.get, range(len(predictions)))
+    return zsc.audit((one.labels for one in predictions), truth, (one.confidence for one in predictions))
+
+
+def figures(workspace: Workspace) -> dict[str, Any]:
+    try:
+        # The page lists the classes to choose from, so none can have been mistyped.
+        with listening():
+            found = audit(workspace)
+    except zsc.ZscError as error:
+        return {"problem": for_the_page(error)}
+    return found.to_dict() | {"rows": found.rows, "uncorrected": found.uncorrected}
+
+
+@lru_cache(maxsize=1)
+def _shuffled(rows: int, seed: str) -> list[int]:
+    # `random()` gives the same numbers in every release of Python, which `shuffle` does not promise.
+    dice = random.Random(seed)
+    return sorted(range(rows), key=lambda _: dice.random())

@@ -1,0 +1,175 @@
+"""The workspace's classes, and what its stored answers mean under them."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
+
+import zsc
+from zsc.files.label_lists import names_in_list
+from zsc.model.labels import SEPARATOR, label_key
+from zsc.model.questions import negation_of
+from zsc.workspace.source import valid
+from zsc.workspace.store import Store
+
+NONE_OF_THEM = 0
+"""In an answer, this number stands for a text that fits no class."""
+OTHER = "Other"
+MOST_CLASSES, _MOST_CHARACTERS = 1000, 200
+_BULLET = re.compile(r"^(?:[-*\u2022\u2013]|\d+[.)])\s+")
+_BEFORE_DESCRIPTION = re.compile(r"\t|:\s|\s[-\u2013\u2014]\s")
+
+
+@dataclass(frozen=True)
+class Options:
+    scale: bool = False
+    multi_label: bool = False
+    other: bool = False
+    about: str = ""
+
+
+class Class(NamedTuple):
+    number: int
+    label: "zsc.Label"
+    merged_into: int | None
+    removed: bool
+
+
+class Classes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def every(self) -> list[Class]:
+        statement = "SELECT number, name, description, words, texts, merged_into, removed FROM classes ORDER BY place"
+        return [
+            Class(number, zsc.Label(name, (), about, *(tuple(json.loads(one)) for one in lists)), into, bool(removed))
+            for number, name, about, *lists, into, removed in self._store.run(statement)
+        ]
+
+    def live(self) -> list[Class]:
+        return [one for one in self.every() if not one.removed]
+
+    @property
+    def options(self) -> Options:
+        return Options(**self._store.get("options", {}))
+
+    def set_options(self, options: Options) -> None:
+        if options.scale and options.multi_label:
+            raise zsc.ZscError("A row can be on only one step of a scale. Choose a scale or several classes a row.")
+        self._store.put("options", asdict(replace(options, about=valid(options.about))))
+
+    def choices(self) -> dict[int, str]:
+        """The answers that can be given, by number."""
+        live = self.live()
+        names = {one.number: one.label.id for one in live}
+        if len(live) == 1:
+            [name] = names.values()
+            return names | {NONE_OF_THEM: negation_of(zsc.Label(name, (name,))).id}
+        return names | ({NONE_OF_THEM: OTHER} if self.options.other else {})
+
+    def meanings(self) -> dict[int, str]:
+        """The choice that each number in a stored answer now counts for. A class that was removed counts for none."""
+        choices, merges = self.choices(), {one.number: one.merged_into for one in self.every()}
+
+        def final(number: int) -> int:
+            return final(into) if (into := merges.get(number)) else number
+
+        return {number: choices[final(number)] for number in (*merges, NONE_OF_THEM) if final(number) in choices}
+
+    def check_answer(self, numbers: Sequence[int], *also: int) -> None:
+        if not set(numbers) <= {*self.choices(), *also}:
+            raise zsc.ZscError("The classes have changed, perhaps in another tab. Please answer again.")
+        if len(set(numbers)) > 1 and (NONE_OF_THEM in numbers or not self.options.multi_label):
+            raise zsc.ZscError("These classes cannot be given together. Choose one.")
+
+    def add_typed(self, text: str) -> None:
+        """Each line has a name and perhaps a description. A single line may be a list with commas."""
+        lines = [_BULLET.sub("", line.strip()) for line in valid(text).splitlines() if line.strip()]
+        if len(lines) == 1 and not _BEFORE_DESCRIPTION.search(lines[0]):
+            lines = names_in_list(lines[0].replace(";", ","))
+        if not lines:
+            raise zsc.ZscError("Type a class's name first, such as billing.")
+        pairs = [[*_BEFORE_DESCRIPTION.split(line, maxsplit=1), ""][:2] for line in lines]
+        labels = [zsc.Label(name.strip(" ,;:"), description=" ".join(about.split())) for name, about in pairs]
+        names = [label_key(label.id) for label in labels]
+        if repeated := next((label.id for label in labels if names.count(label_key(label.id)) > 1), None):
+            raise zsc.ZscError(
+                f"{repeated!r} is in the list twice. What follows a colon or a dash is read as the description, so "
+                "write a parent and its class as in 'Billing > Refund'."
+            )
+        self.add(labels)
+
+    def add(self, labels: Iterable["zsc.Label"]) -> None:
+        """A class that was there before comes back, with its answers."""
+        with self._store.together():
+            for label in labels:
+                same = self._named(label.id)
+                if label_key(label.id) == label_key(OTHER):
+                    self.set_options(replace(self.options, other=True))
+                elif same:
+                    self.change(same.number, description=label.description or None, removed=False)
+                elif len(self.every()) >= MOST_CLASSES:
+                    raise zsc.ZscError(f"The page takes at most {MOST_CLASSES:,} classes. For more, use `zsc run`.")
+                else:
+                    self._store.run(
+                        "INSERT INTO classes (name, description, words, texts, place) "
+                        "SELECT ?, ?, ?, ?, count(*) FROM classes",
+                        *(_checked(label.id), label.description, json.dumps(label.words), json.dumps(label.texts)),
+                    )
+
+    def change(
+        self,
+        number: int,
+        name: str | None = None,
+        description: str | None = None,
+        merge_into: int | None = None,
+        removed: bool | None = None,
+        move: int | None = None,
+    ) -> None:
+        def update(column: str, value: object) -> None:
+            self._store.run(f"UPDATE classes SET {column} = ? WHERE number = ?", value, number)
+
+        with self._store.together():
+            live = [one.number for one in self.live()]
+            if (removed is not False and number not in live) or merge_into not in {None, *live} - {number}:
+                raise zsc.ZscError("The classes have changed, perhaps in another tab. Please try again.")
+            if name is not None:
+                if (same := self._named(name)) and same.number != number:
+                    fix = "Bring that one back" if same.removed else "Merge the two"
+                    raise zsc.ZscError(f"There is a class {same.label.id!r} already. {fix}, or choose another name.")
+                update("name", _checked(name))
+            if description is not None:
+                update("description", valid(description).strip())
+            if merge_into or removed is not None:
+                update("merged_into", merge_into)
+                update("removed", bool(merge_into or removed))
+            if move and 0 <= (place := live.index(number) + move) < len(live):
+                places = dict(self._store.run("SELECT number, place FROM classes"))
+                update("place", places[live[place]])
+                self._store.run("UPDATE classes SET place = ? WHERE number = ?", places[number], live[place])
+
+    def labels(self) -> list["zsc.Label"]:
+        """The classes as the model gets them. One that took in others is also known by their names and words."""
+        meanings, every = self.meanings(), self.every()
+
+        def whole(label: "zsc.Label") -> "zsc.Label":
+            merged = [one.label for one in every if one.merged_into and meanings.get(one.number) == label.id]
+            words = (*label.words, *(word for one in merged for word in (one.id, *one.words)))
+            return replace(label, words=words, texts=(*label.texts, *(text for one in merged for text in one.texts)))
+
+        return [whole(one.label) for one in every if not one.removed]
+
+    def _named(self, name: str) -> Class | None:
+        return next((one for one in self.every() if label_key(one.label.id) == label_key(name)), None)
+
+
+def _checked(name: str) -> str:
+    name = " ".join(valid(name).split())
+    if not name or len(name) > _MOST_CHARACTERS:
+        raise zsc.ZscError(f"A class needs a name of at most {_MOST_CHARACTERS} characters.")
+    if SEPARATOR in name:
+        raise zsc.ZscError(f"A class's name cannot hold {SEPARATOR!r}, which zsc puts between a row's classes.")
+    if label_key(name) == label_key(OTHER):
+        raise zsc.ZscError(f"The name {OTHER!r} is kept for the texts that fit no class. Turn that on below.")
+    return name

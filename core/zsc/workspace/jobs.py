@@ -1,0 +1,85 @@
+"""Slow work, done in the background, one job at a time."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import zsc
+from zsc.workspace.listening import Cancelled, Listener, listening
+from zsc.workspace.wording import for_the_page
+
+
+class _Job(NamedTuple):
+    due: float
+    kind: str
+    work: Callable[[Listener], None]
+    listener: Listener
+
+
+class Jobs:
+    """Of each kind, only the job that was asked for last is kept waiting."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._waiting: dict[str, _Job] = {}
+        self._running: _Job | None = None
+        self._closed = False
+        # The kind of each job that did not finish, with its error, or with None if the user cancelled it.
+        self.stopped: dict[str, str | None] = {}
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def start(self, kind: str, work: Callable[[Listener], None], delay: float = 0) -> None:
+        with self._changed:
+            self.stopped.pop(kind, None)
+            self._waiting[kind] = _Job(time.monotonic() + delay, kind, work, Listener())
+            self._changed.notify()
+
+    def cancel(self) -> None:
+        with self._changed:
+            for job in self._jobs():
+                job.listener.cancelled, self.stopped[job.kind] = True, None
+            self._waiting.clear()
+
+    def current(self) -> dict[str, object] | None:
+        with self._changed:
+            for job in self._jobs():
+                said = [for_the_page(notice) for notice in job.listener.notices[-1:]]
+                return {"kind": job.kind, "notice": next(iter(said), None), **job.listener.progress()}
+        return None
+
+    def close(self) -> None:
+        with self._changed:
+            self.cancel()
+            self._closed = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _jobs(self) -> list[_Job]:
+        return [job for job in (self._running, *self._waiting.values()) if job and not job.listener.cancelled]
+
+    def _work(self) -> None:
+        while job := self._next():
+            try:
+                with listening(job.listener):
+                    job.work(job.listener)
+            except Cancelled:
+                pass
+            except (zsc.ZscError, OSError) as error:
+                self.stopped[job.kind] = for_the_page(error)
+            except Exception as error:
+                logging.getLogger("zsc").exception("This is a bug. Please report it in the issues of zsc's repository.")
+                self.stopped[job.kind] = f"zsc failed with {type(error).__name__}. The terminal has the details."
+
+    def _next(self) -> _Job | None:
+        with self._changed:
+            self._running = None
+            while not self._closed:
+                job = min(self._waiting.values(), key=lambda one: one.due, default=None)
+                if job and job.due <= time.monotonic():
+                    self._running = self._waiting.pop(job.kind)
+                    break
+                self._changed.wait(job and job.due - time.monotonic())
+            return self._running

@@ -1,0 +1,80 @@
+"""The workspace at a glance, as the page draws it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import zsc
+from zsc.workspace.checking import checked_rows
+from zsc.workspace.listening import listening
+from zsc.workspace.store import CHECKED, TAUGHT
+from zsc.workspace.workspace import Workspace
+
+_ANSWERS_HALFWAY = 15
+
+
+def state(workspace: Workspace) -> dict[str, Any]:
+    """It is asked for every second, so nothing here goes through the rows."""
+    # First, so that a job which has just ended is never reported without what it made.
+    job = workspace.jobs.current()
+    source, store, answers = workspace.source, workspace.store, workspace.answers()
+    results, counts = workspace.current_results(), Counter(label for own in answers.values() for label in own)
+    every = workspace.classes.every()
+    labels = {one.number: one.label for one in every}
+    return {
+        "file": {
+            "name": source.file.name,
+            "rows": len(source.texts),
+            "reading": asdict(source.reading),
+            "text_columns": source.opened.text_columns if source.opened else source.reading.text_columns,
+            "ready": source.is_ready,
+            "taken_over": store.get("taken over", False),
+            **{name: getattr(source, name) for name in ("sheets", "columns", "first_rows", "notes", "problem")},
+        },
+        "classes": [
+            {"number": number, "name": label.id, "description": label.description, "answers": counts[label.id]}
+            for number, label, _, removed in every
+            if not removed
+        ],
+        "gone": [
+            {"number": number, "name": label.id, "merged_into": into and labels[into].id}
+            for number, label, into, removed in every
+            if removed
+        ],
+        "choices": [
+            {"number": number, "name": name, "description": labels[number].description if number in labels else ""}
+            for number, name in workspace.classes.choices().items()
+        ],
+        "options": asdict(workspace.classes.options),
+        "themes": [{name: one[name] for name in ("name", "words", "rows", "texts")} for one in store.get("themes", [])],
+        "job": job,
+        "stopped": dict(workspace.jobs.stopped),
+        "answers": len(answers),
+        "checked": len(checked_rows(workspace)),
+        "last": {
+            name: next((one.number for one in reversed(store.answers(kind))), None)
+            for name, kind in (("answers", TAUGHT), ("checks", CHECKED))
+        },
+        "results": results
+        and {
+            "version": results.basis + results.learnt,
+            "behind": workspace.is_behind(),
+            "warnings": results.warnings,
+            "history": _estimates(results.history),
+        },
+    }
+
+
+def _estimates(history: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+    """After only a few answers the model is far too sure of itself, so the estimate leaves its first value slowly."""
+    _, first = history[0]
+    return [(count, first + (own - first) * count / (count + _ANSWERS_HALFWAY)) for count, own in history]
+
+
+def shares(workspace: Workspace) -> dict[str, Any]:
+    # The results have these warnings already.
+    with listening():
+        summary = zsc.summarise(workspace.results().model, workspace.predictions())
+    # As pairs, since a browser would sort the names that are numbers.
+    return summary._asdict() | {"counts": list(summary.counts.items())}

@@ -1,0 +1,76 @@
+"""What the latest model made of every row. It is kept on disk, so that a workspace opens without labelling again."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import zsc
+from zsc.runtime.atomic import written_whole
+
+_FOLDER, _MODEL, _ROWS, _FACTS = "results", "model", "rows.jsonl", "facts.json"
+
+
+@dataclass(frozen=True)
+class Results:
+    """`basis` stands for the texts, classes and options behind them, and `learnt` for the answers."""
+
+    basis: str
+    learnt: str
+    # The rows that are most worth an answer.
+    queue: list[int]
+    warnings: list[str]
+    # The number of answers and the mean confidence, after each time of learning.
+    history: list[tuple[int, float]]
+    predictions: list["zsc.Prediction"]
+    model: "zsc.SavedModel"
+
+    def corrected(self, answers: Mapping[str, tuple[str, ...]], rows_of: Mapping[str, list[int]]) -> list[Any]:
+        """The predictions, in which a row with an answer has that answer even before the model has learnt it."""
+        predictions = list(self.predictions)
+        for text, labels in answers.items():
+            for row in rows_of[text]:
+                own = predictions[row]
+                if own.confidence != 1 or set(own.labels) != set(labels):
+                    rest = [(label, 0.0) for label, _ in own.ranking if label != labels[0]] or [("", 0.0)]
+                    predictions[row] = zsc.Prediction(labels[0], 1.0, rest[0][0], labels, ((labels[0], 1.0), *rest))
+        return predictions
+
+
+def keep(
+    workspace: Path, classifier: "zsc.Classifier", texts: "zsc.Texts", predictions: list[Any], **facts: Any
+) -> Results:
+    with written_whole(workspace / _FOLDER) as draft:
+        draft.mkdir()
+        classifier.save(draft / _MODEL, text_columns=texts.text_columns)
+        with (draft / _ROWS).open("w", encoding="utf-8") as stream:
+            stream.writelines(f"{json.dumps(_plain(one))}\n" for one in predictions)
+        (draft / _FACTS).write_text(json.dumps(facts), encoding="utf-8")
+    return Results(**facts, predictions=predictions, model=_model_in(workspace))
+
+
+def kept(workspace: Path) -> Results | None:
+    folder = workspace / _FOLDER
+    if not folder.exists():
+        return None
+    try:
+        with (folder / _ROWS).open(encoding="utf-8") as stream:
+            predictions = [_prediction(json.loads(line)) for line in stream]
+        facts = json.loads((folder / _FACTS).read_bytes())
+        return Results(**facts, predictions=predictions, model=_model_in(workspace))
+    except (OSError, ValueError, TypeError) as error:
+        raise zsc.ZscError(f"The earlier results cannot be opened: {error}\nLabel the texts again.") from error
+
+
+def _model_in(workspace: Path) -> "zsc.SavedModel":
+    return zsc.SavedModel(workspace / _FOLDER / _MODEL, progress=False)
+
+
+def _plain(prediction: "zsc.Prediction") -> dict[str, Any]:
+    return {name: value for name, value in vars(prediction).items() if value}
+
+
+def _prediction(plain: dict[str, Any]) -> "zsc.Prediction":
+    read = zsc.Prediction(**plain)
+    return replace(read, labels=tuple(read.labels), ranking=tuple((label, chance) for label, chance in read.ranking))

@@ -1,0 +1,110 @@
+"""All that the user has said in a workspace, in one SQLite file. A change is on disk when its call returns."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from zsc.contract.errors import ZscError
+
+FILE = "workspace.sqlite"
+FORMAT_VERSION = 1
+# Classes are never deleted and answers name them by number, so no change to the classes can lose an answer.
+_TABLES = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE classes (
+    number INTEGER PRIMARY KEY, name TEXT NOT NULL, description TEXT NOT NULL, words TEXT NOT NULL, texts TEXT NOT NULL,
+    place INTEGER NOT NULL, merged_into INTEGER, removed INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE answers (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, row INTEGER, text TEXT NOT NULL, classes TEXT NOT NULL
+);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+TAUGHT, CHAT, CHECKED = "taught", "chat", "checked"
+
+
+class Answer(NamedTuple):
+    """`kind` is TAUGHT, CHAT or CHECKED. An answer with no `classes` is a text that was skipped."""
+
+    number: int
+    kind: str
+    row: int | None
+    text: str
+    classes: tuple[int, ...]
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._lock, self._file = threading.RLock(), folder / FILE
+        self._database = sqlite3.connect(self._file, check_same_thread=False)
+        self._depth = 0
+        try:
+            [(version,)] = self.run("PRAGMA user_version")
+            if version > FORMAT_VERSION:
+                raise ZscError(f"The workspace is in format {version}, which is newer than this zsc. Upgrade zsc.")
+            if not version:
+                self._database.executescript(_TABLES)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Keep either all the changes in the block or none, with no other thread's in between."""
+        with self._lock:
+            self._depth += 1
+            try:
+                yield
+                if self._depth == 1:
+                    self._database.commit()
+            except BaseException as error:
+                self._database.rollback()
+                if isinstance(error, sqlite3.DatabaseError):
+                    raise ZscError(f"Cannot use {self._file}: {error}. Check that the disk has room.") from error
+                raise
+            finally:
+                self._depth -= 1
+
+    def run(self, statement: str, *values: Any) -> list[Any]:
+        with self.together():
+            return self._database.execute(statement, values).fetchall()
+
+    def get(self, name: str, default: Any = None) -> Any:
+        found = self.run("SELECT value FROM settings WHERE name = ?", name)
+        return json.loads(found[0][0]) if found else default
+
+    def put(self, name: str, value: Any) -> None:
+        self.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+
+    def answers(self, *kinds: str) -> list[Answer]:
+        """The oldest comes first."""
+        every = self.run("SELECT number, kind, row, text, classes FROM answers ORDER BY number")
+        return [Answer._make([*own, tuple(json.loads(classes))]) for *own, classes in every if own[1] in kinds]
+
+    def add_answer(self, kind: str, row: int | None, text: str, classes: list[int]) -> int:
+        statement = "INSERT INTO answers (kind, row, text, classes) VALUES (?, ?, ?, ?) RETURNING number"
+        return int(self.run(statement, kind, row, text, json.dumps(classes))[0][0])
+
+    def remove_answer(self, kind: str, number: int) -> str:
+        """Return the text that it was given for."""
+        if not (found := self.run("DELETE FROM answers WHERE kind = ? AND number = ? RETURNING text", kind, number)):
+            raise ZscError("That answer has been undone already, perhaps in another tab.")
+        return str(found[0][0])
+
+    def take_over(self, earlier: "Store") -> None:
+        """Start from another store's classes and answers. Its checks were drawn from other rows, so they stay there."""
+        with earlier._lock:
+            earlier._database.backup(self._database)
+        self.run("DELETE FROM answers WHERE kind = ?", CHECKED)
+        self.run("DELETE FROM settings WHERE name IN ('reading', 'themes')")
+        self.put("taken over", True)
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()

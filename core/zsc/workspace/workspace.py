@@ -1,0 +1,181 @@
+"""`Workspace`: one file with its classes and answers, and the model that learns from them in the background."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import zsc
+from zsc.contract.task import Answer
+from zsc.workspace import results, source
+from zsc.workspace.classes import OTHER, Classes
+from zsc.workspace.jobs import Jobs
+from zsc.workspace.listening import Listener
+from zsc.workspace.results import Results
+from zsc.workspace.source import Reading
+from zsc.workspace.store import CHAT, TAUGHT, Store
+from zsc.workspace.wording import for_the_page
+
+LABEL, CHAT_JOB, DISCOVER = "label", "chat", "discover"
+_QUEUE_ROWS, _LABELS_RANKED = 30, 5
+# The model learns again after this many answers, or after a pause of this long.
+_ANSWERS_A_ROUND, _PAUSE_SECONDS = 5, 2
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.store = folder, Store(folder)
+        self.classes = Classes(self.store)
+        self.source = source.read(folder, Reading(**self.store.get("reading", {})))
+        self.jobs = Jobs()
+        self._results: Results | None = None
+        # It is kept, since a classifier that is fitted again reuses what the answers do not change.
+        self._classifier: zsc.Classifier | None = None
+        self._unlearnt = 0
+        try:
+            self._results = results.kept(folder)
+        except zsc.ZscError as error:
+            self.jobs.stopped[LABEL] = for_the_page(error)
+        if self.is_behind():
+            self.label()
+
+    def close(self) -> None:
+        self.jobs.close()
+        self.store.close()
+
+    def read_as(self, reading: Reading) -> None:
+        self.store.put("reading", asdict(reading))
+        self.source = source.read(self.folder, reading)
+
+    def settings(self) -> dict[str, Any]:
+        """The classes and options, as keywords of `Classifier`."""
+        labels, options = self.classes.labels(), self.classes.options
+        other = OTHER if options.other and len(labels) > 1 else None
+        return asdict(options) | {"labels": labels, "other": other, "about": options.about.strip() or None}
+
+    def answers(self) -> dict[str, tuple[str, ...]]:
+        """The latest answer for each of the file's texts. One that the present classes cannot express is set aside."""
+        meanings, several = self.classes.meanings(), self.classes.options.multi_label
+        latest = {one.text: one.classes for one in self.store.answers(TAUGHT, CHAT) if one.classes}
+        meant = {text: tuple(dict.fromkeys(meanings[n] for n in own if n in meanings)) for text, own in latest.items()}
+        in_file = self.source.rows_of
+        return {text: own for text, own in meant.items() if text in in_file and own and (several or len(own) == 1)}
+
+    def current_results(self) -> Results | None:
+        """The results, unless the texts, the classes or the options have changed since."""
+        found = self._results
+        return found if found and self.source.is_ready and found.basis == self._basis(self.settings()) else None
+
+    def results(self) -> Results:
+        if not (found := self.current_results()):
+            raise zsc.ZscError("The texts have not been labelled with these classes yet. Go to Results to do that.")
+        return found
+
+    def predictions(self) -> list["zsc.Prediction"]:
+        return self.results().corrected(self.answers(), self.source.rows_of)
+
+    def is_behind(self) -> bool:
+        """Whether there are results, and answers that they do not know of."""
+        found = self.current_results()
+        return found is not None and found.learnt != _digest(self.answers())
+
+    def label(self) -> None:
+        self._check_ready()
+        if not self.current_results():
+            # Whatever is running is for classes that are gone.
+            self.jobs.cancel()
+            self.jobs.stopped.clear()
+        self.jobs.start(LABEL, self._label)
+
+    def learn_soon(self) -> None:
+        self._unlearnt += 1
+        self.jobs.start(LABEL, self._label, _PAUSE_SECONDS * (self._unlearnt < _ANSWERS_A_ROUND))
+
+    def teach_by_chat(self, url: str, model: str, rows: int) -> None:
+        self._check_ready()
+        server = {"chat.url": url, "chat.model": model}
+        self.jobs.start(CHAT_JOB, partial(self._label, teacher="chat", teacher_rows=rows, settings=server))
+
+    def discover(self) -> None:
+        self._check_ready(with_classes=False)
+        self.jobs.start(DISCOVER, self._discover)
+
+    def take_themes(self, names: Sequence[str]) -> None:
+        with self.store.together():
+            themes = self.store.get("themes", [])
+            taken = [one for one in themes if one["name"] in names]
+            self.classes.add(zsc.Label(one["name"], words=one["words"], texts=one["label_texts"]) for one in taken)
+            self.store.put("themes", [one for one in themes if one not in taken])
+
+    def _check_ready(self, with_classes: bool = True) -> None:
+        if not self.source.is_ready:
+            raise zsc.ZscError("Confirm which column holds the texts first, under File.")
+        if with_classes and not self.classes.live():
+            raise zsc.ZscError("Add some classes first, under Classes.")
+
+    def _basis(self, settings: dict[str, Any]) -> str:
+        assert self.source.opened
+        reading = asdict(self.source.reading) | {"text_columns": self.source.opened.text_columns}
+        return _digest([reading, len(self.source.texts), settings | {"labels": list(map(asdict, settings["labels"]))}])
+
+    def _discover(self, _: Listener) -> None:
+        settings = self.settings()
+        themes = zsc.discover(self.source.keys, settings["labels"] or None, about=settings["about"])
+        self.store.put("themes", [{**one.to_dict(), "label_texts": one.label.texts} for one in themes])
+
+    def _label(self, listener: Listener, **teaching: Any) -> None:
+        self._check_ready()
+        with self.store.together():
+            file, settings, answers, self._unlearnt = self.source, self.settings(), self.answers(), 0
+            basis, numbers = self._basis(settings), {name: n for n, name in self.classes.choices().items()}
+        earlier = self.current_results()
+        if earlier and earlier.learnt == _digest(answers) and not teaching:
+            return
+
+        def keep_answer(text: str, labels: tuple[str, ...]) -> None:
+            with self.store.together():
+                # The user may have answered it meanwhile, and knows better.
+                if text not in self.answers():
+                    self.store.add_answer(CHAT, None, text, [numbers[label] for label in labels])
+            answers.update({text: labels} if labels else {})
+            listener.check()
+
+        classifier = self._classifier = self._classifier or zsc.Classifier(())
+        classifier.set_params(**zsc.Classifier(**settings, **teaching).get_params())
+        examples = [list(own) for own in answers.values()]
+        classifier.fit([*answers, *file.keys], [*examples, *[None] * len(file.keys)], answers=_Heard(keep_answer))
+        predictions = []
+        with zsc.progress("Labelling the rows", len(file.keys)) as advance:
+            for prediction in classifier.stream(file.keys, top_k=_LABELS_RANKED):
+                predictions.append(prediction)
+                advance(1)
+        confidence = zsc.summarise(classifier, predictions).confidence
+        history = [point for point in (earlier.history if earlier else ()) if point[0] < len(answers)]
+        facts = {
+            "basis": basis,
+            "learnt": _digest(answers),
+            "queue": classifier.to_review(file.keys, _QUEUE_ROWS, predictions=predictions),
+            "warnings": list(map(for_the_page, listener.warnings)),
+            "history": [*history, (len(answers), confidence)],
+        }
+        listener.check()
+        assert file.opened
+        self._results = results.keep(self.folder, classifier, file.opened, predictions, **facts)
+
+
+class _Heard(dict[str, Answer]):
+    """Hands on each of a teacher's answers as it comes."""
+
+    def __init__(self, keep: Callable[[str, tuple[str, ...]], None]) -> None:
+        super().__init__()
+        self._keep = keep
+
+    def __setitem__(self, text: str, answer: Answer) -> None:
+        self._keep(text, (answer,) if isinstance(answer, str) else tuple(answer or ()))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

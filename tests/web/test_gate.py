@@ -1,0 +1,51 @@
+"""What the page's server refuses."""
+
+import signal
+
+import pytest
+
+
+@pytest.fixture
+def server(start, tickets):
+    return start("open", tickets[0], "--no-browser")
+
+
+def test_it_answers_only_its_own_page_on_loopback(server):
+    client = server.client
+    assert server.origin.startswith("http://127.0.0.1:")
+    assert client.get(server.address).status_code == client.get("/api/workspaces").status_code == 200
+    assert "default-src 'none'" in client.get(server.address).headers["content-security-policy"]
+    assert client.get("/").status_code == client.get("/?token=wr\xf6ng").status_code == 403
+    for authorization in "", "Bearer wrong", server.token:
+        assert client.get("/api/workspaces", headers={"Authorization": authorization}).status_code == 401
+    for headers in {"Host": "example.org"}, {"Origin": "http://example.org"}, {"Origin": "http://127.0.0.1:1"}:
+        assert client.post("/api/sample", headers=headers).status_code == 403
+    assert len(client.get("/api/workspaces").json()) == 1
+
+
+def test_no_route_takes_a_path_from_the_caller(server, workspaces, tmp_path):
+    client = server.client
+    key = client.post("/api/upload", params={"name": "../../../escaped.txt"}, content="a text\n").json()["key"]
+    assert list(tmp_path.rglob("escaped.txt")) == [workspaces / key / "file" / "escaped.txt"]
+    assert client.get("/api/workspaces/%2E%2E").status_code == client.delete("/api/workspaces/%2E").status_code == 400
+    assert client.get("/static/%2E%2E/page.py").status_code == 404
+    assert client.get(f"/api/workspaces/{key}/exports/..%5Cworkspace.sqlite").status_code == 422
+
+
+def test_a_huge_request_is_refused(server):
+    [workspace] = server.client.get("/api/workspaces").json()
+    reply = server.client.post(f"/api/workspaces/{workspace['key']}/classes", json={"text": "a" * 10**6})
+    assert reply.status_code == 413
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_it_stops_cleanly_and_leaves_no_token_behind(server, workspaces, how):
+    assert server.client.get("/api/workspaces").status_code == 200
+    assert server.stop(how) == (0, "")
+    assert not any(server.token.encode() in file.read_bytes() for file in workspaces.rglob("*") if file.is_file())
+
+
+def test_a_second_server_cannot_take_the_port_or_the_workspace(server, tickets, zsc_command):
+    assert "is already open in another" in zsc_command("open", tickets[0], "--no-browser").stderr
+    assert "Choose another with --port" in zsc_command("open", "--port", server.origin.rpartition(":")[2]).stderr
+    assert "There is no file" in zsc_command("open", "absent.csv", "--no-browser").stderr
