@@ -15,7 +15,7 @@ class Cancelled(BaseException):
     """Like Ctrl-C, it passes through any part that catches its own errors."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Bar:
     step: str
     total: float | None
@@ -53,7 +53,7 @@ class Listener:
         try:
             yield advance
         finally:
-            self._bars.pop()
+            self._bars.remove(bar)
 
     def check(self) -> None:
         if self.cancelled:

@@ -49,13 +49,15 @@ def snapshot_of(name: str, revision: str | None, with_pooling: bool) -> Path:
 
 def _missing_in_cache(name: str, snapshot: Path, with_pooling: bool) -> list[str]:
     missing = missing_files(snapshot, with_pooling)
-    if not with_pooling:
+    absent = [file for file in _SENTENCE_SETTINGS if not (snapshot / file).exists()]
+    # Finding out which files there should be takes a slow import.
+    if not (with_pooling and absent):
         return missing
     # A copy that transformers fetched lacks the sentence settings, and must not pass for a model that has none.
     expected = _listed_files(name, snapshot)
     if expected is None:
         expected = [] if _has_no_modules(name, snapshot) else ["modules.json"]
-    return missing + [file for file in _SENTENCE_SETTINGS if file in expected and not (snapshot / file).exists()]
+    return missing + [file for file in absent if file in expected]
 
 
 def _listed_files(name: str, snapshot: Path) -> list[str] | None:

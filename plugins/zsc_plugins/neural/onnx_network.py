@@ -65,7 +65,7 @@ class OnnxNetwork:
             return [pool(states) for states in self._states(np.array([rows[index] for index in batch]), only_at)]
 
         batches = _batches_of_one_length(rows)
-        with working_on("cpu"), ThreadPoolExecutor(thread_count()) as threads:
+        with working_on("cpu"), ThreadPoolExecutor(thread_count() if len(batches) > 1 else 1) as threads:
             pooled = [one for batch in threads.map(run, batches) for one in batch]
         return [pooled[place] for place in np.argsort(np.concatenate(batches))]
 

@@ -1,6 +1,8 @@
 """The `blend` scorer."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
@@ -59,10 +61,19 @@ class Blend:
         loaded = [scorer.load(own) for scorer, own in zip(self.scorers, state["states"], strict=True)]
 
         def blended(texts: Sequence[str]) -> zsc.Scores:
-            total = sum(weight * score(texts).logits for weight, score in zip(state["weights"], loaded, strict=True))
+            total = sum(weight * own.logits for weight, own in zip(state["weights"], _each(loaded, texts), strict=True))
             return zsc.Scores(total - state["baseline"].astype(np.float32))
 
         return blended
+
+
+def _each(scorers: Sequence[Callable[[Sequence[str]], zsc.Scores]], texts: Sequence[str]) -> list[zsc.Scores]:
+    """A lone text keeps only one core busy, and so does loading a model. So there the scorers work at once."""
+    if len(texts) > 1 or len(scorers) == 1:
+        return [score(texts) for score in scorers]
+    with ThreadPoolExecutor(len(scorers)) as threads:
+        started = [threads.submit(copy_context().run, score, texts) for score in scorers]
+        return [one.result() for one in started]
 
 
 def spread_with_background(own: zsc.Array, background: zsc.Array) -> float:
