@@ -29,7 +29,7 @@ from zsc_plugins.standard.learning.ngrams import Ngrams
 
 SETS = ["agnews", "stackoverflow", "sst2", "banking77"]
 PEER, PEER_ROWS = "Hugging Face zero-shot", 100
-TIERS = ["ngrams", "small-model", "full pipeline"]
+TIERS = ["word-student", "model-student", "full pipeline"]
 # SetFit's guide to zero-shot classification makes this many copies of this sentence for each label.
 _TEMPLATE, _COPIES = "This sentence is {}", 8
 

@@ -161,6 +161,8 @@ def test_teaching_by_typing_skipping_and_undoing(labelled):
     expect(page.locator(".question .text")).not_to_have_text(second)
     expect(page.locator(".tally")).to_contain_text("1 answer.")
 
+    page.reload()
+    shown_text(page)
     for text in second, first:
         page.keyboard.press("ArrowLeft")
         expect(page.locator(".question .text")).to_have_text(text)
@@ -197,6 +199,8 @@ def test_classes_are_renamed_merged_removed_and_brought_back_with_their_answers(
     expect(first).to_contain_text("2 answers")
     press(page, "Merge money")
     page.get_by_label("Merge money into").select_option(label="games")
+    press(page, "Merge them")
+    expect(page.get_by_role("button", name="Bring back money")).to_be_focused()
     expect(first).to_contain_text("3 answers")
     press(page, "Bring back money")
     press(page, "Remove games")
@@ -205,6 +209,21 @@ def test_classes_are_renamed_merged_removed_and_brought_back_with_their_answers(
     expect(first).to_contain_text("2 answers")
     label(page)
     expect(page.locator(".chart tbody")).to_contain_text("games")
+    go(page, "Teach")
+    expect(page.locator("svg.line")).to_be_visible()
+
+
+def test_a_digit_is_part_of_a_name_where_the_names_are_numbers(quick_default, start, tickets, new_tab):
+    page = new_tab(start("open", tickets[0], "--no-browser").address)
+    name_the_classes(page, ", ".join(map(str, range(11))))
+    label(page)
+    go(page, "Teach")
+    for name in "7", "10", "1":
+        text = shown_text(page)
+        page.keyboard.type(name)
+        page.keyboard.press("Enter")
+        expect(page.locator(".last")).to_have_text(f"Saved: {name}")
+        expect(page.locator(".question .text")).not_to_have_text(text)
 
 
 def test_a_row_takes_several_classes_or_other(quick_default, start, tickets, new_tab):
@@ -263,6 +282,9 @@ def test_a_chat_model_takes_over_only_after_the_page_has_said_what_goes_where(ch
     page.get_by_role("button", name="Send to 127.0.0.1").click()
     expect(page.locator(".tally")).to_have_text("12 answers.")
     assert sum(len(request.data) for request in chat_server.requests) == 12
+    page.on("dialog", lambda question: question.accept())
+    press(page, "Forget them")
+    expect(page.locator(".tally")).to_have_text("0 answers.")
 
 
 def test_an_unclear_file_asks_for_its_column_and_an_unreadable_one_says_why(quick_default, start, new_tab, tmp_path):

@@ -15,9 +15,12 @@ from zsc.cli.display import duration
 from zsc.cli.inputs import Options
 from zsc.cli.labelling import Fitted, label_table
 from zsc.cli.next_command import show_next_step
+from zsc.recipes.recipe import is_the_default
 from zsc.runtime.console import notice
 
-_TEXTS_TIMED, _LARGE_ROWS = 200, 10_000
+_TEXTS_TIMED = 200
+# From about here on, the students can save half of the time or more.
+_LARGE_ROWS = 10_000
 
 
 @click.command()
@@ -115,7 +118,7 @@ def _label(classifier: Fitted, texts: "zsc.Texts", row_count: int, options: Opti
     if options["sample"]:
         estimate = _seconds_a_row(classifier, texts) * row_count
         notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
-        if row_count >= _LARGE_ROWS and "pipeline" in options and not options["thorough"]:
+        if row_count >= _LARGE_ROWS and is_the_default(classifier.pipeline) and not classifier.thorough:
             notice("On a file this large, the default pipeline is often several times quicker than that.")
     return summary
 

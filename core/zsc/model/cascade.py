@@ -1,7 +1,8 @@
 """Letting quick students answer the texts that they are sure of, so that the full pipeline need not read them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -32,36 +33,56 @@ class Guesser:
         return Guesses(probabilities, np.where(is_plain, first - second, 0.0))
 
 
+@dataclass(frozen=True)
 class Student:
     """One tier of a cascade, loaded. `state` is what `zsc.model.tutoring` found for it."""
 
-    def __init__(self, part: LearnerGuard, state: State, labels: int) -> None:
-        self.part, self._state, self._guess = part, state, Guesser(part, state["learnt"], labels)
+    part: LearnerGuard
+    state: State
+    guess: Guesser
+
+    @classmethod
+    def of(cls, part: LearnerGuard, state: State, labels: int) -> Self:
+        return cls(part, state, Guesser(part, state["learnt"], labels))
 
     def answers(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """The places of the cleaned texts that it is sure of, and its probabilities for those."""
         # How sure it is of a text that it learnt from says nothing, and a better tier has read that text already.
-        new = np.flatnonzero(~np.isin(fingerprints(texts), self._state["seen"]))
+        new = np.flatnonzero(~np.isin(fingerprints(texts), self.state["seen"]))
         if not len(new):
             return new, np.empty(0)
-        guesses = self._guess([texts[row] for row in new.tolist()])
-        sure = guesses.leads >= self._state["least_lead"]
+        guesses = self.guess([texts[row] for row in new.tolist()])
+        sure = guesses.leads >= self.state["least_lead"]
         return new[sure], self._calibrated(guesses)[sure]
 
     def own_probabilities(self, texts: Sequence[str]) -> Array:
         """Unlike the calibrated ones, these change with every word, even where the student is sure."""
-        return self._guess(texts).probabilities
+        return self.guess(texts).probabilities
 
     def _calibrated(self, guesses: Guesses) -> Array:
-        """Mixes each row with even odds or with certainty, until the best label has its chance of being right."""
-        own, labels = guesses.probabilities, guesses.probabilities.shape[1]
-        best = own.max(axis=1, keepdims=True)
-        chances = np.interp(guesses.leads, self._state["leads"], self._state["chances"])[:, None]
-        chances = np.maximum(chances, 1.02 / labels)
-        target = np.where(chances < best, 1 / labels, np.arange(labels) == own.argmax(axis=1)[:, None])
-        distance = target.max(axis=1, keepdims=True) - best
-        share = np.divide(chances - best, distance, out=np.zeros_like(best), where=distance != 0)
-        return np.asarray(own + share * (target - own))
+        """The best label gets its chance of being right, and the labels that are mixed up with it share the rest."""
+        best, labels = guesses.probabilities.argmax(axis=1), guesses.probabilities.shape[1]
+        is_best, even = np.arange(labels) == best[:, None], 1 / (labels - 1)
+        chances = np.interp(guesses.leads, self.state["leads"], self.state["chances"])[:, None]
+        chances = np.clip(chances, 1.02 / labels, 1 - 1e-6)
+        rest = np.where(is_best, 0, guesses.probabilities * self.state["confusion"][best] + 1e-30)
+        rest /= rest.sum(axis=1, keepdims=True)
+        # They are evened out just enough to stay behind the best label.
+        room = 0.995 * chances / (1 - chances) - even
+        kept = np.minimum(1, room / np.maximum(rest.max(axis=1, keepdims=True) - even, 1e-9))
+        return np.where(is_best, chances, (1 - chances) * (even + kept * (rest - even)))
+
+
+def sure_enough(tiers: Sequence[State], least_confidence: float) -> list[State]:
+    """The tiers, each of which now hands back any text whose answer from it would be withheld."""
+
+    def stricter(tier: State) -> State:
+        if least_confidence <= tier["chances"][0]:
+            return tier
+        lead = float(np.interp(least_confidence + 1e-9, tier["chances"], tier["leads"]))
+        return {**tier, "least_lead": max(tier["least_lead"], lead)}
+
+    return [stricter(tier) for tier in tiers if least_confidence < tier["chances"][-1]]
 
 
 def no_opinion(texts: int, labels: int) -> Scores:

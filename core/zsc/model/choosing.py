@@ -19,8 +19,8 @@ _UNSURE_FOR_EACH = 4
 _DIMENSIONS = 64
 
 
-def pool_size(rows: int) -> int:
-    return max(POOL_ROWS, _UNSURE_FOR_EACH * rows)
+def pool_size(rows: int, usual: int = POOL_ROWS) -> int:
+    return max(usual, _UNSURE_FOR_EACH * rows)
 
 
 def rows_to_review(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import Any, Self
@@ -29,7 +30,7 @@ from zsc.model.training_data import Known, rows_with_labels, with_examples
 from zsc.model.tutoring import Tutor
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.runtime.console import warn
+from zsc.runtime.console import notice, warn
 from zsc.runtime.session import Session
 
 _TEACHER_ROWS = 200
@@ -136,8 +137,12 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             groundwork = earlier and earlier.groundwork
             fitter = Fitter(assembly, task, given, self.fit_rows, groundwork, tutor.rows_read, taught=bool(teacher))
             examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
-            fitted = fitter.fit(examples, known, self._rules(), chosen=len(examples) > len(given))
-            model = tutor.with_students(fitted.model, fitter.clean_task)
+            fit = partial(fitter.fit, examples, known, self._rules(), chosen=len(examples) > len(given))
+            model = tutor.with_students((fitted := fit()).model, fitter.clean_task, fitter.cleaned(examples))
+            if tutor.rows_read and not model.tiers:
+                notice("No student can follow the full pipeline on these texts, so it reads them all.")
+                fitter.read_all()
+                model = (fitted := fit()).model
             predictor = Predictor(model, assembly)
             self._fit = ModelInUse(model, session, predictor, fitted.estimate, fitted.groundwork, pipeline)
         return self

@@ -1,13 +1,13 @@
 """Fitting a recipe's stages to texts and examples."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from zsc.contract.kinds import CLEANER, ENCODER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, TEACHER
 from zsc.contract.task import Array, Label, Scores, State, Task
-from zsc.model.choosing import POOL_ROWS
+from zsc.model.choosing import POOL_ROWS, pool_size
 from zsc.model.cleaning import Cleaning
 from zsc.model.decisions import Rules
 from zsc.model.estimate import Estimate, estimate
@@ -98,6 +98,19 @@ class Fitter:
         )
         parts = self._assembly.parts_of([*self._assembly.stage(CLEANER), *stages])
         return Fitted(model.with_models(parts), groundwork, found)
+
+    def read_all(self) -> None:
+        """Fit the stages to all of the task's texts from now on, since no student will read them."""
+        self._rows_read, self._sample, self._groundwork = self._fit_rows, self.clean_task, None
+
+    def cleaned(self, examples: Examples) -> Examples:
+        return self._cleaning.examples(examples)
+
+    def pool(self, rows: int, settled: Container[str]) -> list[str]:
+        """The texts from which to choose `rows` for a teacher. Those that the stages read anyway come first."""
+        texts, sample = [text for text in self.task.texts if text not in settled], set(self._sample.texts)
+        is_read = dict(zip(texts, map(sample.__contains__, self._cleaning.texts(texts)), strict=True))
+        return sorted(texts, key=lambda text: not is_read[text])[: pool_size(rows, min(POOL_ROWS, self._rows_read))]
 
     def probabilities(self, examples: Examples, texts: Sequence[str]) -> Array:
         """What a fit to these examples would give the texts."""

@@ -11,8 +11,9 @@ import numpy as np
 
 from zsc.contract.errors import PartError, ZscError
 from zsc.contract.kinds import LEARNER
-from zsc.contract.task import Array, Word
+from zsc.contract.task import Array, State, Word
 from zsc.model import storage
+from zsc.model.cascade import sure_enough
 from zsc.model.choosing import rows_to_review
 from zsc.model.decisions import Outcome, Prediction, Rules
 from zsc.model.estimate import Estimate
@@ -112,7 +113,7 @@ class Labeller:
 
         def views(chosen: Sequence[str]) -> list[Array]:
             with self._session().active():
-                return fitted.predictor().views(chosen)
+                return self._predictor().views(chosen)
 
         answered = with_predictions(self, texts, predictions)
         return rows_to_review(answered, rows, self.seed, views, taught=bool(fitted.model.known))
@@ -142,17 +143,24 @@ class Labeller:
         return rules
 
     def _outcomes(self, fitted: ModelInUse, texts: Iterable[Any]) -> Iterator[Outcome]:
-        thorough = self._is_thorough(fitted)
-        if thorough and fitted.model.tiers and not self.thorough:
+        if not (self.thorough or fitted.model.students_follow(self._rules())):
             with self._session().active():
                 notice(
                     "This model's students learnt to give every text one label, so the full pipeline reads all the "
                     "rows. For a quicker run, fit again with --multi-label, --abstain or --other."
                 )
-        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), thorough)
+        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), self._tiers(fitted.model))
 
-    def _is_thorough(self, fitted: ModelInUse) -> bool:
-        return self.thorough or not fitted.model.students_follow(self._rules())
+    def _tiers(self, model: Model) -> list[State]:
+        """The students that may answer under the options as they stand now."""
+        rules = self._rules()
+        return (
+            [] if self.thorough or not model.students_follow(rules) else sure_enough(model.tiers, rules.min_confidence)
+        )
+
+    def _predictor(self) -> Predictor:
+        fitted = self._fitted()
+        return fitted.predictor(self._tiers(fitted.model))
 
 
 class SavedModel(Labeller):
@@ -199,7 +207,7 @@ def pipeline_name(classifier: Labeller) -> str:
 
 def vectors_of(classifier: Labeller, texts: Iterable[Any]) -> Array | None:
     with classifier._session().active():
-        return next(iter(classifier._fitted().predictor().views(list(clean_texts(texts)), 1)), None)
+        return next(iter(classifier._predictor().views(list(clean_texts(texts)), 1)), None)
 
 
 def reasons_for(
@@ -207,8 +215,7 @@ def reasons_for(
 ) -> tuple[Reason, ...]:
     # A text with a word missing is never seen again, so its vectors are not kept.
     with replace(classifier._session(), cache=False, progress=False).active():
-        fitted = classifier._fitted()
-        predictor = fitted.predictor(classifier._is_thorough(fitted))
+        predictor = classifier._predictor()
         chance = partial(predictor.chance_of, label, predictor.clean(text))
         return reasons(text, chance, ignored, lambda one: predictor.clean(one)[:characters])
 

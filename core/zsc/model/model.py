@@ -56,8 +56,8 @@ class Model:
 
     def students_follow(self, rules: Rules) -> bool:
         """A student passes on the texts that need several labels, or none, only if it was taught to."""
-        taught = self.states.get(STUDENT.key)
-        return not taught or (rules.multi_label <= taught["multi_label"] and rules.withholds <= taught["withholds"])
+        taught = self.states.get(STUDENT.key, {})
+        return not self.tiers or (rules.multi_label <= taught["multi_label"] and rules.withholds <= taught["withholds"])
 
     def with_models(self, parts: Iterable[Any]) -> Self:
         """Note the pretrained models behind the parts, so that a saved model opens when the hub has newer ones."""

@@ -1,10 +1,11 @@
 """A fitted model together with the session in which it runs, here or on a cluster."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from zsc.contract.task import State
 from zsc.model.decisions import Outcome
 from zsc.model.estimate import Estimate
 from zsc.model.groundwork import Groundwork
@@ -29,30 +30,26 @@ class ModelInUse:
     groundwork: Groundwork | None = None
     # The pipeline that the fit used, which the default may have chosen for the texts' language.
     pipeline: PipelineSpec | None = None
-    _thorough: Predictor | None = None
     _loading: threading.Lock = field(default_factory=threading.Lock)
 
-    def predictor(self, thorough: bool = False) -> Predictor:
+    def predictor(self, tiers: Sequence[State] | None = None) -> Predictor:
+        """`tiers` take the place of the model's own."""
         with self._loading:
             self.loaded = self.loaded or Predictor(self.model)
-            if not (thorough and self.model.tiers):
-                return self.loaded
-            self._thorough = self._thorough or Predictor(self.model.with_tiers([]), self.loaded.assembly)
-            return self._thorough
+        return self.loaded if tiers is None else self.loaded.with_tiers(tiers)
 
     def outcomes(
-        self, session: Session, cluster: str | None, texts: Iterator[str], thorough: bool
+        self, session: Session, cluster: str | None, texts: Iterator[str], tiers: Sequence[State]
     ) -> Iterator[Outcome]:
         def here(chunk: list[str]) -> Outcome:
             with session.active():
-                return self.predictor(thorough)(chunk)
+                return self.predictor(tiers)(chunk)
 
         outcomes: Iterable[Outcome] = map(here, in_chunks(texts, _CHUNK_ROWS))
         if cluster:
             from zsc.distributed import driver
 
-            model = self.model.with_tiers([]) if thorough else self.model
-            load, chunks = partial(Predictor, model), in_chunks(texts, driver.PARTITION_ROWS)
+            load, chunks = partial(Predictor, self.model.with_tiers(tiers)), in_chunks(texts, driver.PARTITION_ROWS)
             outcomes = driver.map_on_cluster(cluster, self.model.recipe, session, load, chunks)
         shortened = 0
         for outcome in outcomes:

@@ -1,13 +1,15 @@
 """Scoring texts with what a model learnt."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from copy import copy
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import CLEANER, ENCODER, STUDENT
-from zsc.contract.task import Array, Scores
+from zsc.contract.task import Array, Scores, State
 from zsc.model.cascade import Student
 from zsc.model.cleaning import Cleaning, cleaned
 from zsc.model.decisions import Outcome
@@ -32,7 +34,7 @@ class Predictor:
 
     def __init__(self, model: Model, assembly: Assembly | None = None) -> None:
         assembly = assembly or assemble(model.recipe)
-        self.model, self.assembly = model, assembly
+        self.model, self._assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
         students = {part.name: part for part in assembly.stage(STUDENT)}
         self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
@@ -43,7 +45,14 @@ class Predictor:
         loaded = (stage.load(model.states[stage.name], len(model.labels)) for stage in self.stages)
         self._score: Callable[[Sequence[str]], Scores] = next(loaded)
         self._corrections = list(loaded)
-        self._students = [Student(students[tier["name"]], tier, len(model.labels)) for tier in model.tiers]
+        self._students = [Student.of(students[tier["name"]], tier, len(model.labels)) for tier in model.tiers]
+
+    def with_tiers(self, tiers: Sequence[State]) -> Self:
+        """A view of it that asks only these of its tiers, which may be stricter than they were."""
+        view, students = copy(self), {student.part.name: student for student in self._students}
+        view._students = [replace(students[tier["name"]], state=tier) for tier in tiers]
+        view._students_parts = Assembly.parts_of(student.part for student in view._students)
+        return view
 
     def __call__(self, texts: Sequence[str]) -> Outcome:
         """The texts are normalised; some may be blank."""
@@ -53,7 +62,7 @@ class Predictor:
         digests = [text_digest(text).hex() for text in texts] if known else [""] * len(texts)
         is_example = np.array([digest in known for digest in digests], dtype=bool)
         empty = np.array([not text for text in texts], dtype=bool)
-        cleaning = zip(texts, cleaned(self.assembly, texts), is_example, strict=True)
+        cleaning = zip(texts, cleaned(self._assembly, texts), is_example, strict=True)
         texts = [clean or (text if labelled else "") for text, clean, labelled in cleaning]
         blank = np.array([not text for text in texts], dtype=bool)
         places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, texts)))}
@@ -107,14 +116,14 @@ class Predictor:
         return chances
 
     def clean(self, text: str) -> str:
-        return cleaned(self.assembly, [text])[0]
+        return cleaned(self._assembly, [text])[0]
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
         """The texts' vectors from the encoders of the quickest tiers that have any, or from the first `most`."""
         quick, own = (
             [one for one in parts if one.kind == ENCODER] for parts in (self._students_parts, self._own_parts)
         )
-        texts = Cleaning(self.assembly).texts(texts)
+        texts = Cleaning(self._assembly).texts(texts)
         return [part.encode(texts) for part in (quick or own)[:most]]
 
     def _check_models(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Answer
-from zsc.model.choosing import choose, pool_size
+from zsc.model.choosing import choose
 from zsc.model.fitting import Fitter
 from zsc.model.labels import LabelFinder
 from zsc.model.texts import clean_text
@@ -61,7 +61,7 @@ def _teach(
     """
     task, examples, closed = fitter.task, dict(examples), set(settled)
     done = earlier = len(closed.intersection(task.texts))
-    pool = [text for text in task.texts if text not in closed and text not in examples][: pool_size(rows)]
+    pool = fitter.pool(rows, {*closed, *examples})
     if earlier:
         more = "" if earlier < rows else f" To ask about more, raise --teacher-rows above {earlier:,}."
         notice(f"{earlier:,} of these texts were answered earlier, and are not asked again.{more}")

@@ -26,10 +26,17 @@ def trust_in(guesses: Guesses, probabilities: Array, given: Array) -> State | No
     regrets = np.maximum(probabilities[order].max(axis=1) - chances, _LEAST_LOSS * ~given[order, best])
     losses = np.where(given[order].sum(axis=1) == 1, regrets, _WRONG_NUMBER)
     answered = int(np.sum((losses.cumsum() <= _BUDGET * len(order)) & (leads > 0)))
+    if answered < len(leads):
+        # Equal leads are all answered or all handed back.
+        answered = int(np.sum(leads > leads[answered]))
     if answered < _LEAST_SHARE * len(order):
         return None
     bins = np.array_split(np.arange(len(order))[::-1], _BINS)
+    # For each of the student's labels, the sum of the teacher's probabilities, beginning with one even row.
+    confusion = np.full((given.shape[1],) * 2, 1 / given.shape[1], np.float32)
+    np.add.at(confusion, best, probabilities[order])
     return {
+        "confusion": confusion,
         "least_lead": float(leads[answered - 1]),
         "leads": [float(leads[rows].mean()) for rows in bins],
         "chances": isotonic_regression([chances[rows].mean() for rows in bins]).x.tolist(),

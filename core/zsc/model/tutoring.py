@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from zsc.contract.kinds import STUDENT
-from zsc.contract.task import Array, State, Task
+from zsc.contract.kinds import KINDS, STUDENT
+from zsc.contract.task import State, Task
 from zsc.model.cascade import Guesser, Guesses, fingerprints, no_opinion
 from zsc.model.choosing import POOL_ROWS
 from zsc.model.model import Model
 from zsc.model.predictor import Predictor, Reading
-from zsc.model.texts import draw_sample
-from zsc.model.training_data import with_examples
+from zsc.model.texts import draw_sample, in_chunks
+from zsc.model.training_data import Examples, with_examples
 from zsc.model.trust import trust_in
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import notice
@@ -30,29 +30,42 @@ class Tutor:
     """Knows whether a task is large enough for students, and teaches them once the pipeline is fitted."""
 
     def __init__(self, assembly: Assembly, task: Task, *, thorough: bool) -> None:
-        self._assembly = assembly
+        self._assembly, students, rows = assembly, assembly.stage(STUDENT), len(task.texts)
         self._usual_rows = max(_LESSON_ROWS, _ROWS_A_LABEL * len(task.labels))
-        is_large = len(task.texts) >= max(LARGE_ROWS, 2 * self._usual_rows)
-        self._students = assembly.stage(STUDENT) if is_large and not thorough and _may_be_imitated(assembly) else []
+        is_large = students and rows >= max(LARGE_ROWS, 2 * self._usual_rows) and rows > self._rows_for(students[-1])
+        self._students = students if is_large and not thorough and _may_be_imitated(assembly) else []
         # A model that cannot be had stops the run before any encoding.
         for part in assembly.parts_of(self._students):
             part.info()
+        if self._students:
+            notice(f"This is a large file, so the full pipeline labels {self.rows_read:,} texts for quick students.")
 
     @property
     def rows_read(self) -> int | None:
         """How many texts the full pipeline is fitted to and labels for its student. None if there are no students."""
         return self._rows_for(self._students[-1]) if self._students else None
 
-    def with_students(self, model: Model, task: Task) -> Model:
-        """Each student learns from the tiers behind it. `task` has the cleaned texts, and no examples."""
-        if self._students:
-            notice("This is a large file, so the full pipeline teaches quicker students to answer its easy rows.")
+    def with_students(self, model: Model, task: Task, examples: Examples) -> Model:
+        """Each student learns from the tiers behind it, and from the `examples`. All the texts are cleaned."""
+        if not _may_be_imitated(self._assembly):
+            return self._without_students(model)
         for student in reversed(self._students):
             lesson = draw_sample(task.texts, self._rows_for(student), task.seed)
+            # The cleaners can leave few different texts of many.
+            if len(lesson) < _LESSON_ROWS // _FOLDS:
+                break
             answers = Predictor(model, self._assembly).read(lesson)
-            if tier := _taught(student, model, task, lesson, answers):
+            if tier := _taught(student, model, task, lesson, answers, examples):
                 model = model.with_tiers([tier, *model.tiers]).with_models(student.with_held())
         return model
+
+    def _without_students(self, model: Model) -> Model:
+        """A saved recipe names its students as a user would, so a new fit would no longer leave them out."""
+        assembly = self._assembly
+        needed = set(assembly.parts_of(part for kind in KINDS.values() for part in assembly.stage(kind)))
+        spare = {part.name for part in assembly.parts_of(assembly.stage(STUDENT)) if part not in needed}
+        tables = {name: table for name, table in model.recipe.tables.items() if name not in spare}
+        return replace(model, recipe=replace(model.recipe.without(STUDENT.key), tables=tables))
 
     def _rows_for(self, student: Any) -> int:
         return max(self._usual_rows, getattr(student.part, "examples_wanted", 0))
@@ -64,24 +77,26 @@ def _may_be_imitated(assembly: Assembly) -> bool:
     return not assembly.is_inherited(STUDENT) or all(assembly.registry.is_built_in(type(one.part)) for one in parts)
 
 
-def _taught(student: Any, model: Model, task: Task, lesson: Sequence[str], answers: Reading) -> State | None:
+def _taught(
+    student: Any, model: Model, task: Task, lesson: Sequence[str], answers: Reading, examples: Examples
+) -> State | None:
     """The student as a tier of the cascade, unless it would answer too few rows to be worth asking."""
     given = model.rules.given(answers.probabilities, answers.fits)
     labels = [tuple(task.ids[column] for column in np.flatnonzero(row)) for row in given]
-    in_lesson = set(lesson)
+    in_lesson = {*lesson, *examples}
     # The last come first, as in `draw_sample`, since those are the texts that the next student's lesson has.
     pool = list(islice((text for text in reversed(task.texts) if text not in in_lesson), POOL_ROWS))
 
-    def learnt(rows: Array) -> State:
-        examples = {lesson[row]: labels[row] for row in rows}
-        own = with_examples(replace(task, texts=[*pool, *examples]), examples)
+    def learnt(without: Sequence[str] = ()) -> State:
+        taught = {**dict(zip(lesson, labels, strict=True)), **examples}
+        for text in without:
+            del taught[text]
+        own = with_examples(replace(task, texts=[*pool, *draw_sample(taught, len(taught), task.seed)]), taught)
         state: State = student.learn(model.words, own, no_opinion(len(own.texts), len(task.labels)))[0]
         return state
 
-    every = np.arange(len(lesson))
     folds = [
-        Guesser(student, learnt(np.delete(every, fold)), len(task.labels))([lesson[row] for row in fold])
-        for fold in np.array_split(every, _FOLDS)
+        Guesser(student, learnt(fold), len(task.labels))(fold) for fold in in_chunks(lesson, -(-len(lesson) // _FOLDS))
     ]
     trust = trust_in(Guesses(*map(np.concatenate, zip(*folds, strict=True))), answers.probabilities, given)
-    return trust and {"name": student.name, "learnt": learnt(every), "seen": np.sort(fingerprints(lesson)), **trust}
+    return trust and {"name": student.name, "learnt": learnt(), "seen": np.sort(fingerprints(lesson)), **trust}

@@ -162,6 +162,11 @@ def undo_answer(number: int, workspace: Open) -> Any:
     return teaching.undo(workspace, number)
 
 
+@router.delete("/workspaces/{key}/chat-answers")
+def forget_chat(workspace: Open) -> None:
+    teaching.forget_chat(workspace)
+
+
 @router.get("/workspaces/{key}/checks/next")
 def to_check(workspace: Open) -> Any:
     return checking.next_texts(workspace)

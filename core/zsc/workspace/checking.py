@@ -18,14 +18,19 @@ _NO_LABEL = "(none)"
 
 
 def checked_rows(workspace: Workspace) -> dict[int, tuple[str, ...]]:
-    """Each checked row's true labels. A row whose class has since been removed fits none."""
-    meanings, keys = workspace.classes.meanings(), workspace.source.keys
-    none = meanings.get(NONE_OF_THEM, _NO_LABEL)
-    return {
-        row: tuple(dict.fromkeys(meanings[number] for number in classes if number in meanings)) or (none,)
-        for _, _, row, text, classes in workspace.store.answers(CHECKED)
-        if row is not None and keys[row : row + 1] == [text]
-    }
+    """Each checked row's true labels. A row whose class has since been removed fits none.
+
+    An answer that the classes can no longer express is set aside, so that its row is the next to be asked about.
+    """
+    meanings, keys, several = workspace.classes.meanings(), workspace.source.keys, workspace.classes.options.multi_label
+    none = next((name for number, name in meanings.items() if number <= NONE_OF_THEM), _NO_LABEL)
+    checked = {}
+    for _, _, row, text, classes in workspace.store.answers(CHECKED):
+        labels = tuple(dict.fromkeys(meanings[number] for number in classes if number in meanings))
+        still_holds = (several or len(labels) < 2) and (labels or min(classes) >= NONE_OF_THEM)
+        if row is not None and keys[row : row + 1] == [text] and still_holds:
+            checked[row] = labels or (none,)
+    return checked
 
 
 def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
@@ -44,9 +49,9 @@ def check(workspace: Workspace, row: int, classes: list[int]) -> dict[str, Any]:
         return {"number": workspace.store.add_answer(CHECKED, row, workspace.source.text_at(row), classes)}
 
 
-def undo(workspace: Workspace, number: int) -> dict[str, Any] | None:
+def undo(workspace: Workspace, number: int) -> dict[str, Any]:
     workspace.store.remove_answer(CHECKED, number)
-    return next(iter(next_texts(workspace)), None)
+    return {"question": next(iter(next_texts(workspace)), None), "last": workspace.store.last_answer(CHECKED)}
 
 
 def audit(workspace: Workspace) -> "zsc.Audit":

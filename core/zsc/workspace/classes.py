@@ -14,7 +14,7 @@ from zsc.workspace.source import valid
 from zsc.workspace.store import Store
 
 NONE_OF_THEM = 0
-"""In an answer, this number stands for a text that fits no class."""
+"""In an answer, this number stands for a text that fits no class. Minus a class's number means "anything but it"."""
 OTHER = "Other"
 MOST_CLASSES, _MOST_CHARACTERS = 1000, 200
 _BULLET = re.compile(r"^(?:[-*\u2022\u2013]|\d+[.)])\s+")
@@ -64,8 +64,8 @@ class Classes:
         live = self.live()
         names = {one.number: one.label.id for one in live}
         if len(live) == 1:
-            [name] = names.values()
-            return names | {NONE_OF_THEM: negation_of(zsc.Label(name, (name,))).id}
+            [(number, name)] = names.items()
+            return names | {-number: negation_of(zsc.Label(name, (name,))).id}
         return names | ({NONE_OF_THEM: OTHER} if self.options.other else {})
 
     def meanings(self) -> dict[int, str]:
@@ -75,12 +75,12 @@ class Classes:
         def final(number: int) -> int:
             return final(into) if (into := merges.get(number)) else number
 
-        return {number: choices[final(number)] for number in (*merges, NONE_OF_THEM) if final(number) in choices}
+        return {number: choices[final(number)] for number in (*merges, *choices) if final(number) in choices}
 
     def check_answer(self, numbers: Sequence[int], *also: int) -> None:
         if not set(numbers) <= {*self.choices(), *also}:
             raise zsc.ZscError("The classes have changed, perhaps in another tab. Please answer again.")
-        if len(set(numbers)) > 1 and (NONE_OF_THEM in numbers or not self.options.multi_label):
+        if len(set(numbers)) > 1 and (min(numbers) <= NONE_OF_THEM or not self.options.multi_label):
             raise zsc.ZscError("These classes cannot be given together. Choose one.")
 
     def add_typed(self, text: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import zsc
 from zsc.workspace.checking import checked_rows
 from zsc.workspace.listening import listening
-from zsc.workspace.store import CHECKED, TAUGHT
+from zsc.workspace.store import CHAT, CHECKED, TAUGHT
 from zsc.workspace.workspace import Workspace
 
 _ANSWERS_HALFWAY = 15
@@ -52,10 +52,8 @@ def state(workspace: Workspace) -> dict[str, Any]:
         "stopped": dict(workspace.jobs.stopped),
         "answers": len(answers),
         "checked": len(checked_rows(workspace)),
-        "last": {
-            name: next((one.number for one in reversed(store.answers(kind))), None)
-            for name, kind in (("answers", TAUGHT), ("checks", CHECKED))
-        },
+        "chat_answers": sum(bool(one.classes) for one in store.answers(CHAT)),
+        "last": {"answers": store.last_answer(TAUGHT), "checks": store.last_answer(CHECKED)},
         "results": results
         and {
             "version": results.basis + results.learnt,

@@ -82,10 +82,14 @@ class Store:
     def put(self, name: str, value: Any) -> None:
         self.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
-    def answers(self, *kinds: str) -> list[Answer]:
+    def answers(self, kind: str) -> list[Answer]:
         """The oldest comes first."""
-        every = self.run("SELECT number, kind, row, text, classes FROM answers ORDER BY number")
-        return [Answer._make([*own, tuple(json.loads(classes))]) for *own, classes in every if own[1] in kinds]
+        every = self.run("SELECT number, kind, row, text, classes FROM answers WHERE kind = ? ORDER BY number", kind)
+        return [Answer._make([*own, tuple(json.loads(classes))]) for *own, classes in every]
+
+    def last_answer(self, kind: str) -> int | None:
+        number: int | None = self.run("SELECT max(number) FROM answers WHERE kind = ?", kind)[0][0]
+        return number
 
     def add_answer(self, kind: str, row: int | None, text: str, classes: list[int]) -> int:
         statement = "INSERT INTO answers (kind, row, text, classes) VALUES (?, ?, ?, ?) RETURNING number"
@@ -97,11 +101,14 @@ class Store:
             raise ZscError("That answer has been undone already, perhaps in another tab.")
         return str(found[0][0])
 
+    def remove_answers(self, kind: str) -> None:
+        self.run("DELETE FROM answers WHERE kind = ?", kind)
+
     def take_over(self, earlier: "Store") -> None:
         """Start from another store's classes and answers. Its checks were drawn from other rows, so they stay there."""
         with earlier._lock:
             earlier._database.backup(self._database)
-        self.run("DELETE FROM answers WHERE kind = ?", CHECKED)
+        self.remove_answers(CHECKED)
         self.run("DELETE FROM settings WHERE name IN ('reading', 'themes')")
         self.put("taken over", True)
 

@@ -14,7 +14,7 @@ _TEXTS_AHEAD = 10
 def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
     """The rows that the model would learn most from. If the user is ahead of the model, its least sure rows follow."""
     results, keys = workspace.results(), workspace.source.keys
-    skipped = {one.text for one in workspace.store.answers(TAUGHT, CHAT) if one.kind == TAUGHT and not one.classes}
+    skipped = {one.text for one in workspace.store.answers(TAUGHT) if not one.classes}
     settled = {*workspace.answers(), *skipped}
     rows = list(islice((row for row in results.queue if keys[row] not in settled), _TEXTS_AHEAD))
     if not rows:
@@ -36,11 +36,16 @@ def answer(workspace: Workspace, row: int, classes: list[int]) -> dict[str, Any]
     return {"number": number}
 
 
-def undo(workspace: Workspace, number: int) -> dict[str, Any] | None:
-    """The text that the answer was for, if the file still has it."""
+def undo(workspace: Workspace, number: int) -> dict[str, Any]:
+    """The text that the answer was for, if the file still has it, and the answer that is now the last."""
     rows = workspace.source.rows_of.get(workspace.store.remove_answer(TAUGHT, number))
     workspace.learn_soon()
-    return _question(workspace, rows[0]) if rows else None
+    return {"question": rows and _question(workspace, rows[0]), "last": workspace.store.last_answer(TAUGHT)}
+
+
+def forget_chat(workspace: Workspace) -> None:
+    workspace.store.remove_answers(CHAT)
+    workspace.learn_soon()
 
 
 def _question(workspace: Workspace, row: int) -> dict[str, Any]:

@@ -14,8 +14,10 @@ _ADVICE = {
     "--scale": "You can choose “The steps of a scale” under Classes.",
     "--multi-label": "You can allow several classes for a row under Classes.",
     "--about": "You can say what the texts are under Classes.",
+    "--labels": "You can change the classes and their order under Classes.",
     "--examples|--review|--teacher": "Some answers under Teach would help.",
 }
+_NAMES = {"--scale": "a scale", "--multi-label": "several classes a row", "--other": "“Other”"}
 _FLAG = re.compile(r"(?<![\w'\"-])--[a-z][a-z-]+")
 _QUOTED = re.compile(r"""(?<!\w)(['"]).*?\1(?!\w)""")
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])|\n")
@@ -26,6 +28,9 @@ def for_the_page(message: object) -> str:
     text = _WORKSPACE_FOLDER.sub("", without_credentials(str(message))).replace("chat.url", "the address")
     cause, *advice = _SENTENCE_END.split(text)
     for place, sentence in enumerate(advice):
-        if flags := _FLAG.findall(_QUOTED.sub("", sentence)):
+        if re.search("[Ll]eave out --(scale|multi-label|other)", sentence):
+            advice[place] = "Change the options under Classes."
+        elif flags := _FLAG.findall(_QUOTED.sub("", sentence)):
             advice[place] = " ".join(own for names, own in _ADVICE.items() if {*flags} & {*names.split("|")})
+    cause = _FLAG.sub(lambda flag: _NAMES.get(flag[0], flag[0]), cause)
     return " ".join(filter(None, dict.fromkeys([cause, *advice])))

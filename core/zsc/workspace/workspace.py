@@ -1,18 +1,16 @@
 """`Workspace`: one file with its classes and answers, and the model that learns from them in the background."""
 
-import hashlib
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import zsc
-from zsc.contract.task import Answer
 from zsc.workspace import results, source
 from zsc.workspace.classes import OTHER, Classes
 from zsc.workspace.jobs import Jobs
+from zsc.workspace.learning import Learning, digest
 from zsc.workspace.listening import Listener
 from zsc.workspace.results import Results
 from zsc.workspace.source import Reading
@@ -20,7 +18,6 @@ from zsc.workspace.store import CHAT, TAUGHT, Store
 from zsc.workspace.wording import for_the_page
 
 LABEL, CHAT_JOB, DISCOVER = "label", "chat", "discover"
-_QUEUE_ROWS, _LABELS_RANKED = 30, 5
 # The model learns again after this many answers, or after a pause of this long.
 _ANSWERS_A_ROUND, _PAUSE_SECONDS = 5, 2
 
@@ -32,8 +29,7 @@ class Workspace:
         self.source = source.read(folder, Reading(**self.store.get("reading", {})))
         self.jobs = Jobs()
         self._results: Results | None = None
-        # It is kept, since a classifier that is fitted again reuses what the answers do not change.
-        self._classifier: zsc.Classifier | None = None
+        self._learning = Learning(folder)
         self._unlearnt = 0
         try:
             self._results = results.kept(folder)
@@ -57,12 +53,17 @@ class Workspace:
         return asdict(options) | {"labels": labels, "other": other, "about": options.about.strip() or None}
 
     def answers(self) -> dict[str, tuple[str, ...]]:
-        """The latest answer for each of the file's texts. One that the present classes cannot express is set aside."""
-        meanings, several = self.classes.meanings(), self.classes.options.multi_label
-        latest = {one.text: one.classes for one in self.store.answers(TAUGHT, CHAT) if one.classes}
-        meant = {text: tuple(dict.fromkeys(meanings[n] for n in own if n in meanings)) for text, own in latest.items()}
-        in_file = self.source.rows_of
-        return {text: own for text, own in meant.items() if text in in_file and own and (several or len(own) == 1)}
+        """The latest answer for each of the file's texts, in which the user overrules a chat model.
+
+        One that the present classes cannot express is set aside.
+        """
+        meanings, several, found = self.classes.meanings(), self.classes.options.multi_label, {}
+        for kind in CHAT, TAUGHT:
+            for text, numbers in {one.text: one.classes for one in self.store.answers(kind) if one.classes}.items():
+                labels = tuple(dict.fromkeys(meanings[number] for number in numbers if number in meanings))
+                if text in self.source.rows_of and labels and (several or len(labels) == 1):
+                    found[text] = labels
+        return found
 
     def current_results(self) -> Results | None:
         """The results, unless the texts, the classes or the options have changed since."""
@@ -80,7 +81,7 @@ class Workspace:
     def is_behind(self) -> bool:
         """Whether there are results, and answers that they do not know of."""
         found = self.current_results()
-        return found is not None and found.learnt != _digest(self.answers())
+        return found is not None and found.learnt != digest(self.answers())
 
     def label(self) -> None:
         self._check_ready()
@@ -119,7 +120,7 @@ class Workspace:
     def _basis(self, settings: dict[str, Any]) -> str:
         assert self.source.opened
         reading = asdict(self.source.reading) | {"text_columns": self.source.opened.text_columns}
-        return _digest([reading, len(self.source.texts), settings | {"labels": list(map(asdict, settings["labels"]))}])
+        return digest([reading, len(self.source.texts), settings | {"labels": list(map(asdict, settings["labels"]))}])
 
     def _discover(self, _: Listener) -> None:
         settings = self.settings()
@@ -131,51 +132,18 @@ class Workspace:
         with self.store.together():
             file, settings, answers, self._unlearnt = self.source, self.settings(), self.answers(), 0
             basis, numbers = self._basis(settings), {name: n for n, name in self.classes.choices().items()}
-        earlier = self.current_results()
-        if earlier and earlier.learnt == _digest(answers) and not teaching:
+            earlier = self.current_results()
+        if earlier and earlier.learnt == digest(answers) and not teaching:
             return
 
         def keep_answer(text: str, labels: tuple[str, ...]) -> None:
-            with self.store.together():
-                # The user may have answered it meanwhile, and knows better.
-                if text not in self.answers():
-                    self.store.add_answer(CHAT, None, text, [numbers[label] for label in labels])
-            answers.update({text: labels} if labels else {})
+            self.store.add_answer(CHAT, None, text, [numbers[label] for label in labels])
             listener.check()
 
-        classifier = self._classifier = self._classifier or zsc.Classifier(())
-        classifier.set_params(**zsc.Classifier(**settings, **teaching).get_params())
-        examples = [list(own) for own in answers.values()]
-        classifier.fit([*answers, *file.keys], [*examples, *[None] * len(file.keys)], answers=_Heard(keep_answer))
-        predictions = []
-        with zsc.progress("Labelling the rows", len(file.keys)) as advance:
-            for prediction in classifier.stream(file.keys, top_k=_LABELS_RANKED):
-                predictions.append(prediction)
-                advance(1)
-        confidence = zsc.summarise(classifier, predictions).confidence
-        history = [point for point in (earlier.history if earlier else ()) if point[0] < len(answers)]
-        facts = {
-            "basis": basis,
-            "learnt": _digest(answers),
-            "queue": classifier.to_review(file.keys, _QUEUE_ROWS, predictions=predictions),
-            "warnings": list(map(for_the_page, listener.warnings)),
-            "history": [*history, (len(answers), confidence)],
-        }
-        listener.check()
-        assert file.opened
-        self._results = results.keep(self.folder, classifier, file.opened, predictions, **facts)
-
-
-class _Heard(dict[str, Answer]):
-    """Hands on each of a teacher's answers as it comes."""
-
-    def __init__(self, keep: Callable[[str, tuple[str, ...]], None]) -> None:
-        super().__init__()
-        self._keep = keep
-
-    def __setitem__(self, text: str, answer: Answer) -> None:
-        self._keep(text, (answer,) if isinstance(answer, str) else tuple(answer or ()))
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+        if answers and not earlier:
+            # The estimate of the accuracy starts from what the names alone give.
+            earlier = self._results = self._learning.results(file, settings, {}, basis, None, listener)
+            listener.warnings.clear()
+        self._results = self._learning.results(
+            file, settings | teaching, answers, basis, earlier, listener, keep_answer
+        )

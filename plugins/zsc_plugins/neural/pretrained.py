@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from annotated_types import Ge
 
@@ -25,6 +25,8 @@ class Pretrained:
     max_tokens: Annotated[int, Ge(2)] = 192
     """How much of a text the model reads, in tokens, which are words or pieces of words. If a text is longer than this,
     or than the model can take, its middle is left out."""
+
+    runs_in_any_thread: ClassVar[bool] = True
 
     def too_long(self, texts: Sequence[str]) -> list[bool]:
         return self._tokens.too_long(texts, self._frame)

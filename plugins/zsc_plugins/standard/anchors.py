@@ -43,6 +43,10 @@ class Anchors:
     def check(self) -> None:
         check_templates(self.templates)
 
+    @property
+    def runs_in_any_thread(self) -> bool:
+        return getattr(self.encoder, "runs_in_any_thread", False)
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         kept = [self._within_budget(words[label], len(task.labels)) for label in task.ids]
         vectors = word_vectors(self.encoder, kept, self.templates)

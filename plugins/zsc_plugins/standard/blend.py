@@ -60,17 +60,18 @@ class Blend:
             return load_question(self.scorers, state["question"])
         loaded = [scorer.load(own) for scorer, own in zip(self.scorers, state["states"], strict=True)]
 
+        at_once = len(loaded) > 1 and all(getattr(scorer, "runs_in_any_thread", False) for scorer in self.scorers)
+
         def blended(texts: Sequence[str]) -> zsc.Scores:
-            total = sum(weight * own.logits for weight, own in zip(state["weights"], _each(loaded, texts), strict=True))
+            # A lone text keeps only one core busy, and so does loading a model.
+            each = _at_once(loaded, texts) if at_once and len(texts) == 1 else (score(texts) for score in loaded)
+            total = sum(weight * own.logits for weight, own in zip(state["weights"], each, strict=True))
             return zsc.Scores(total - state["baseline"].astype(np.float32))
 
         return blended
 
 
-def _each(scorers: Sequence[Callable[[Sequence[str]], zsc.Scores]], texts: Sequence[str]) -> list[zsc.Scores]:
-    """A lone text keeps only one core busy, and so does loading a model. So there the scorers work at once."""
-    if len(texts) > 1 or len(scorers) == 1:
-        return [score(texts) for score in scorers]
+def _at_once(scorers: Sequence[Callable[[Sequence[str]], zsc.Scores]], texts: Sequence[str]) -> list[zsc.Scores]:
     with ThreadPoolExecutor(len(scorers)) as threads:
         started = [threads.submit(copy_context().run, score, texts) for score in scorers]
         return [one.result() for one in started]

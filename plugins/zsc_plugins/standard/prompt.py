@@ -40,6 +40,10 @@ class Prompt(TuningOptions):
     def needs_examples(self) -> bool:
         return self.tune
 
+    @property
+    def runs_in_any_thread(self) -> bool:
+        return getattr(self.encoder, "runs_in_any_thread", False)
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         label_words = LabelWords.of(
             [words[label] for label in task.ids], self.encoder, self.capitalised, self.own_share

@@ -9,6 +9,7 @@ import pytest
 import zsc
 from zsc.model import model_in_use, tutoring
 from zsc.model.cascade import Guesses
+from zsc.model.labeller import model_of
 from zsc.model.trust import trust_in
 from zsc_plugins.standard.learning.ngrams import Ngrams
 
@@ -84,15 +85,16 @@ class Whimsical:
     """Goes by a checksum of the whole text, which no student can learn."""
 
     def fit(self, words, task):
-        return {}
+        return {"rows": len(task.texts)}
 
     def load(self, state):
         return lambda texts: zsc.Scores(5.0 * np.eye(2)[[zlib.adler32(text.encode()) % 2 for text in texts]])
 
 
-def test_a_student_that_cannot_follow_the_pipeline_is_not_asked(toy):
+def test_where_no_student_can_follow_the_pipeline_it_is_fitted_to_every_text(toy):
     classifier = toy(settings={"students": "ngrams", "scorer": Whimsical()}, progress=False).fit(texts())
     assert share_by_students(classifier.classify(texts(seed=1))) == 0
+    assert model_of(classifier).states["Whimsical-1"] == {"rows": 1200}
 
 
 def test_the_less_a_student_agrees_the_more_it_hands_back():
@@ -151,16 +153,53 @@ def test_a_rule_that_the_students_were_not_taught_sends_every_row_to_the_full_pi
     assert "the full pipeline reads all the rows" in capsys.readouterr().err
 
 
-def test_examples_keep_their_labels_and_teach_the_students(cascade):
-    swapped = {"goal match the new big": "money"} | {f"wicket scrum {word}": "money" for word in FILLERS}
-    swapped |= {f"goal match {word}": "sport" for word in FILLERS}
-    file = [*texts(), *(f"wicket scrum late m{number}" for number in range(200))]
+def test_examples_keep_their_labels_and_teach_the_students_what_the_file_hardly_shows(cascade):
+    examples = {f"goal match refund {word}": "money" for word in FILLERS} | {
+        f"goal match {word}": "sport" for word in FILLERS
+    }
     classifier = cascade({"learner": "residual", "bag.width": 512})
-    classifier.fit([*file, *swapped], [None] * len(file) + list(swapped.values()))
+    classifier.fit([*texts(), *examples], [None] * 1200 + list(examples.values()))
 
-    example, new = classifier.classify(["goal match the new big", "wicket scrum late m999"])
+    example, *new = classifier.classify(["goal match refund the", *(f"refund goal match x{n}" for n in range(5))])
     assert (example.label, example.confidence, example.student) == ("money", 1, None)
-    assert (new.label, new.student) == ("money", "ngrams")
+    assert {one.label for one in new} == {"money"}
+
+
+def test_a_teacher_is_asked_about_texts_that_the_pipeline_reads_anyway(cascade, tmp_path):
+    class Sporting:
+        def answer(self, texts, task):
+            return ["sport" if "goal" in text or "match" in text else "money" for text in texts]
+
+    settings = {"learner": "residual", "bag.width": 512, "bag.log": tmp_path / "read.txt"}
+    classifier = cascade(settings, teacher=Sporting(), teacher_rows=20).fit(texts())
+    assert len(set((tmp_path / "read.txt").read_text().splitlines()) & set(texts())) == 300
+    assert share_by_students(classifier.classify(texts(seed=1))) > 0.3
+
+
+def test_a_student_hands_back_what_would_be_withheld_for_its_confidence(cascade):
+    classifier, new = cascade().fit(texts()), [*texts(300, seed=1), "goal match sport goal"]
+    for least in 0.8, 0.87, 0.95:
+        predictions = classifier.set_params(min_confidence=least).classify(new)
+        assert all(one.label for one in predictions if one.student)
+        assert predictions[-1].label == "sport"
+
+
+def test_equal_leads_are_not_all_trusted_for_the_sake_of_a_few():
+    teacher = np.eye(2)[np.arange(1000) % 20 // 19]
+    assert trust_in(Guesses(np.eye(2)[[0] * 1000], np.ones(1000)), teacher, teacher > 0) is None
+
+
+def test_a_students_runner_up_is_the_label_that_its_teacher_mixes_up(toy):
+    class Siblings(Whimsical):
+        def load(self, state):
+            table = np.kron(np.eye(2), [[6.0, 4.0], [4.0, 6.0]])
+            return lambda texts: zsc.Scores(table[["abcd".index(text[0]) for text in texts]])
+
+    file = [f"{'abcd'[row % 4]} n{row}" for row in range(1000)]
+    classifier = toy(list("abcd"), settings={"students": "ngrams", "scorer": Siblings()}, progress=False).fit(file)
+    answers = classifier.classify([f"{label} n5000" for label in "abcd"])
+    assert [one.runner_up for one in answers] == list("badc")
+    assert share_by_students(answers) >= 0.5
 
 
 def test_a_saved_or_pickled_model_keeps_its_students(cascade, toy_plugin, tmp_path):
@@ -195,6 +234,10 @@ def test_a_plugins_part_in_a_built_in_pipeline_sees_every_text(on_tiny_models):
             return lambda texts: zsc.Scores(5.0 * np.eye(2)[[int("goal" in text) for text in texts]])
 
     assert share(scorer=Keywords(), clusterer="none") == 0
+    refused = zsc.Classifier(list(WORDS), pipeline=on_tiny_models("fast"), settings={"scorer": Keywords()}).fit(
+        texts(9)
+    )
+    assert "students" not in model_of(refused).recipe.content()
     assert share(scorer=Keywords(), clusterer="none", students="ngrams") > 0.5
 
 

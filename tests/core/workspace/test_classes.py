@@ -3,7 +3,7 @@ import pytest
 import zsc
 from zsc.workspace import checking
 from zsc.workspace.classes import NONE_OF_THEM, Options
-from zsc.workspace.store import CHECKED, TAUGHT
+from zsc.workspace.store import CHAT, CHECKED, TAUGHT
 
 
 @pytest.fixture
@@ -81,13 +81,29 @@ def test_a_removed_class_has_its_answers_again_when_it_is_typed_again(workspace)
 def test_answers_that_the_options_cannot_express_are_set_aside(workspace):
     workspace.store.add_answer(TAUGHT, 0, "first text", [1, 2])
     workspace.store.add_answer(TAUGHT, 1, "second text", [NONE_OF_THEM])
+    workspace.store.remove_answers(CHECKED)
+    workspace.store.add_answer(CHECKED, 0, "first text", [1, 2])
     assert given(workspace) == ["-", "-", "c"]
+    assert checking.checked_rows(workspace) == {}
     workspace.classes.set_options(Options(multi_label=True, other=True))
     assert given(workspace) == ["a b", "Other", "c"]
 
 
 def test_a_single_class_is_a_question(opened):
-    assert opened("text", "a text", classes="urgent").classes.choices() == {1: "urgent", NONE_OF_THEM: "not urgent"}
+    workspace = opened("text", "a text", classes="urgent")
+    assert workspace.classes.choices() == {1: "urgent", -1: "not urgent"}
+    for kind in TAUGHT, CHECKED:
+        workspace.store.add_answer(kind, 0, "a text", [-1])
+    assert [*workspace.answers().values(), *checking.checked_rows(workspace).values()] == [("not urgent",)] * 2
+
+    workspace.classes.add_typed("angry")
+    workspace.classes.change(1, removed=True)
+    assert workspace.answers() == checking.checked_rows(workspace) == {}
+
+
+def test_the_user_overrules_a_chat_model_whichever_answered_last(workspace):
+    workspace.store.add_answer(CHAT, None, "first text", [2])
+    assert given(workspace) == ["a", "b", "c"]
 
 
 def test_the_steps_of_a_scale_can_be_put_in_order(workspace):

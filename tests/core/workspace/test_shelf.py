@@ -101,6 +101,7 @@ def test_a_workspace_from_a_later_release_is_refused(shelf, format_1):
         ("It is unreliable. Add --examples, or --review.", "It is unreliable. Some answers under Teach would help."),
         ("They are not in English. To use the English models, add --pipeline auto.", "They are not in English."),
         ("No column of /home/a b/0123456789abcdef/file/in.csv has texts.", "No column of in.csv has texts."),
+        ("With --scale it is odd. Leave out --scale.", "With a scale it is odd. Change the options under Classes."),
         ("Check these.\n'a --flag' looks wrong.", "Check these. 'a --flag' looks wrong."),
     ],
 )

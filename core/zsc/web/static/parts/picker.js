@@ -4,19 +4,20 @@ import { button, h, region } from "../dom.js";
 
 const KEYS = 9;
 const MOST_SHOWN = 30;
+// A number below this one means "anything but" a class.
 export const NONE_OF_THEM = 0;
 
 export function picker(pick) {
-  let choices = [], several = false, chosen = new Set();
+  let choices = [], several = false, keys = KEYS, chosen = new Set();
   const search = h("input", { type: "search", placeholder: "Type to find a class", "aria-label": "Find a class", oninput: draw });
   const list = region(
-    (shown, hidden, typing, pressed) => [
+    (shown, hidden, typing, pressed, keyed) => [
       shown.map(({ number, name, description }, place) =>
-        button([place < (typing ? 1 : KEYS) && h("kbd", {}, typing ? "↵" : place + 1), h("span", {}, name)], () => take(number), "choice", {
+        button([place < (typing ? 1 : keyed) && h("kbd", {}, typing ? "↵" : place + 1), h("span", {}, name)], () => take(number), "choice", {
           id: `choice-${number}`,
           title: description || null,
           "aria-label": name,
-          "aria-keyshortcuts": !typing && place < KEYS ? place + 1 : null,
+          "aria-keyshortcuts": !typing && place < keyed ? place + 1 : null,
           "aria-pressed": pressed && pressed.includes(number),
         })),
       !shown.length && h("p.quiet", {}, "No class has that in its name."),
@@ -34,14 +35,14 @@ export function picker(pick) {
 
   function draw() {
     const found = matching();
-    list.show(found.slice(0, MOST_SHOWN), found.length - MOST_SHOWN, Boolean(search.value), several ? [...chosen] : null);
+    list.show(found.slice(0, MOST_SHOWN), found.length - MOST_SHOWN, Boolean(search.value), several ? [...chosen] : null, keys);
     confirm.hidden = !several;
     confirm.disabled = !chosen.size;
   }
 
   function take(number) {
     search.value = "";
-    if (!several || number === NONE_OF_THEM) pick([number]);
+    if (!several || number <= NONE_OF_THEM) pick([number]);
     else if (!chosen.delete(number)) chosen.add(number);
     draw();
   }
@@ -49,10 +50,12 @@ export function picker(pick) {
   const element = h("div.picker", {}, list, h("div.actions", {}, search, confirm));
 
   // A short list keeps its order, so that each key always means the same class. A long one starts with the likely.
-  element.offer = (all, allowsSeveral, likely = []) => {
+  element.offer = (all, options, likely = []) => {
     const rank = ({ name }) => (likely.includes(name) ? likely.indexOf(name) : likely.length);
-    choices = all.length > KEYS ? all.toSorted((a, b) => rank(a) - rank(b)) : all;
-    [several, chosen, search.value] = [allowsSeveral, new Set(), ""];
+    choices = all.length > KEYS && !options.scale ? all.toSorted((a, b) => rank(a) - rank(b)) : all;
+    // With the classes 0 to 10, the key 7 must not mean the seventh of them.
+    keys = choices.every(({ name }, place) => !/^\d/.test(name) || (parseFloat(name) === place + 1 && place < KEYS)) ? KEYS : 0;
+    [several, chosen, search.value] = [options.multi_label, new Set(), ""];
     draw();
   };
 
@@ -60,7 +63,7 @@ export function picker(pick) {
 
   element.key = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const numbered = !search.value && /^[1-9]$/.test(event.key) && choices[event.key - 1];
+    const numbered = keys && !search.value && /^[1-9]$/.test(event.key) && choices[event.key - 1];
     const onOtherControl = event.target.closest("a, summary, button:not(.choice)");
     if (numbered) {
       event.preventDefault();

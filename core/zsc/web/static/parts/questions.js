@@ -32,12 +32,12 @@ export function questions(page, { path, canSkip, choicesIn, whenDone }) {
     speak(question.text);
   }
 
-  const offer = () => choose.offer(choicesIn(page.state), page.state.options.multi_label, current?.likely);
+  const offer = () => choose.offer(choicesIn(page.state), page.state.options, current?.likely);
 
   async function fetchAhead() {
     const asked = ++fetches;
     const found = await page.call("GET", `${path}/next`);
-    if (asked === fetches) ahead = found;
+    if (asked === fetches || !ahead.length) ahead = found;
   }
 
   async function advance() {
@@ -70,7 +70,8 @@ export function questions(page, { path, canSkip, choicesIn, whenDone }) {
     if (!number) return;
     once(async () => {
       given.pop();
-      const question = await page.call("DELETE", `${path}/${number}`);
+      const { question, last: before } = await page.call("DELETE", `${path}/${number}`);
+      page.state.last[path] = before;
       fill(last, "Undone");
       if (!question) return;
       answered.delete(question.row);
@@ -94,7 +95,7 @@ export function questions(page, { path, canSkip, choicesIn, whenDone }) {
     element,
     update(state) {
       undoButton.disabled = !state.last[path];
-      const choices = JSON.stringify([choicesIn(state), state.options.multi_label]);
+      const choices = JSON.stringify([choicesIn(state), state.options]);
       if (choices !== offered) offer();
       // A model that has learnt again asks about other texts. The one on the screen stays.
       if (version && version !== state.results.version) fetchAhead().catch(page.fail);

@@ -10,7 +10,7 @@ const USUAL_ROWS = 150;
 const FEWEST_ROWS = 5;
 
 const choicesIn = ({ choices }) =>
-  choices.some(({ number }) => number === NONE_OF_THEM) ? choices : [...choices, { number: NONE_OF_THEM, name: "None of these" }];
+  choices.some(({ number }) => number <= NONE_OF_THEM) ? choices : [...choices, { number: NONE_OF_THEM, name: "None of these" }];
 
 export default function (page) {
   const head = heading("Check the result", "These rows are drawn at random, and zsc's answers are hidden. Your answers here measure zsc, and do not teach it.");

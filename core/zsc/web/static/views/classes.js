@@ -1,6 +1,6 @@
 // Step 2: name the classes, or take them from the themes in the texts.
 
-import { button, card, count, field, form, h, heading, note, region, select } from "../dom.js";
+import { button, card, count, field, form, h, heading, note, region, select, speak } from "../dom.js";
 import { jobPanel } from "../parts/job.js";
 import { needsColumn } from "../parts/needs.js";
 
@@ -46,33 +46,43 @@ export default function (page) {
 }
 
 function classList(page) {
+  const latest = (number) => page.state.classes.find((one) => one.number === number);
   const change = (number, body) => page.change("PATCH", `classes/${number}`, body);
+  // The button that was pressed is gone afterwards, so the focus goes to where the class is now.
+  async function move(number, body, said) {
+    if (!(await change(number, body))) return;
+    element.querySelector(`#name-${number}, #back-${number}`)?.focus();
+    speak(said);
+  }
   const editable = (one, key, placeholder) => h("input", {
-    id: `${key}-${one.number}`, value: one[key], placeholder, "aria-label": `The ${key} of ${one.name}`,
+    id: `${key}-${one.number}`, placeholder, "data-key": key, "data-label": `The ${key} of {}`,
     async onchange({ target }) {
       if (!(await change(one.number, { [key]: target.value }))) target.value = latest(one.number)[key];
     },
   });
-  const latest = (number) => page.state.classes.find((one) => one.number === number);
   const line = (one, place, all) => h("li", {},
     editable(one, "name"),
     editable(one, "description", "Description (optional)"),
     h("span.quiet", {}, one.answers > 0 && count(one.answers, "answer")),
     h("div.actions", {},
-      button("↑", () => change(one.number, { move: -1 }), "plain", { id: `up-${one.number}`, disabled: !place, "aria-label": `Move ${one.name} up` }),
-      button("Merge", (event) => event.target.replaceWith(merger(one)), "plain", { disabled: all.length < 2, "aria-label": `Merge ${one.name}` }),
-      button("Remove", () => change(one.number, { removed: true }), "plain", { "aria-label": `Remove ${one.name}` })));
-  function merger(one) {
-    const into = select([["", "Merge into…"], ...page.state.classes.filter(({ number }) => number !== one.number).map(({ number, name }) => [String(number), name])], "", {
-      "aria-label": `Merge ${one.name} into`,
-      onchange: () => into.value && change(one.number, { merge_into: Number(into.value) }),
-    });
-    queueMicrotask(() => into.focus());
-    return into;
+      button("↑", () => change(one.number, { move: -1 }), "plain", { id: `up-${one.number}`, disabled: !place, "data-label": "Move {} up" }),
+      button("Merge", ({ target }) => offerMerge(latest(one.number), target), "plain", { disabled: all.length < 2, "data-label": "Merge {}" }),
+      button("Remove", () => move(one.number, { removed: true }, "Removed."), "plain", { "data-label": "Remove {}" })));
+
+  function offerMerge(one, opener) {
+    element.querySelector(".merging")?.remove();
+    const others = page.state.classes.filter(({ number }) => number !== one.number);
+    const into = select(others.map(({ number, name }) => [number, name]), null);
+    const offer = h("div.actions.merging", {}, h("label.tick", {}, `Merge ${one.name} into`, into),
+      button("Merge them", () => move(one.number, { merge_into: Number(into.value) }, "Merged.")),
+      button("Keep both", () => (offer.remove(), opener.focus()), "plain"));
+    opener.closest("li").append(offer);
+    into.focus();
   }
+
   const gone = ({ number, name, merged_into: into }) => h("li", {},
     h("span.quiet", {}, into ? `${name} is merged into ${into}.` : `${name} is removed, and its answers are set aside.`),
-    button("Bring back", () => change(number, { removed: false }), "plain", { "aria-label": `Bring back ${name}` }));
+    button("Bring back", () => move(number, { removed: false }, "Brought back."), "plain", { id: `back-${number}`, "aria-label": `Bring back ${name}` }));
 
   const element = region((_, removed) => [
     page.state.classes.length > 0 && h("ol.classes", {}, page.state.classes.map(line)),
@@ -81,13 +91,15 @@ function classList(page) {
   // An edit to a name or a description does not draw the list again, which would wipe what is typed in the next field.
   element.update = ({ classes, gone: removed }) => {
     element.show(classes.map(({ number, answers }) => [number, answers]), removed);
-    for (const one of classes) {
-      for (const key of ["name", "description"]) {
-        const input = element.querySelector(`#${key}-${one.number}`);
-        if (input.dataset.saved !== one[key] && input !== document.activeElement) input.value = one[key];
-        input.dataset.saved = one[key];
+    element.querySelectorAll(".classes li").forEach((row, place) => {
+      for (const control of row.querySelectorAll("[data-label]")) {
+        control.setAttribute("aria-label", control.dataset.label.replace("{}", () => classes[place].name));
+        const value = classes[place][control.dataset.key];
+        if (value === undefined || value === control.dataset.saved) continue;
+        if (control !== document.activeElement || !control.value) control.value = value;
+        control.dataset.saved = value;
       }
-    }
+    });
   };
   return element;
 }
@@ -114,7 +126,11 @@ function optionsCard(page) {
 
 function themesIn(page, themes, hasClasses, discovering, failure) {
   if (discovering) return null;
-  const take = (taken) => page.change("POST", "themes", { names: taken.map(({ name }) => name) });
+  async function take(taken) {
+    if (!(await page.change("POST", "themes", { names: taken.map(({ name }) => name) }))) return;
+    document.getElementById("find-themes")?.focus({ preventScroll: true });
+    speak(`Added ${count(taken.length, "class", "classes")}.`);
+  }
   const theme = (one) => h("li", {},
     h("div", {}, h("strong", {}, one.name), h("span.quiet", {}, ` ${count(one.rows, "row")}`), h("small.clipped", {}, one.texts[0])),
     button("Take", () => take([one]), "", { "aria-label": `Take ${one.name}` }));
@@ -125,6 +141,6 @@ function themesIn(page, themes, hasClasses, discovering, failure) {
       : h("p.quiet", {}, hasClasses ? "zsc can look for themes in the texts that your classes miss." : "zsc can read the texts and propose the themes that it finds in them."),
     h("div.actions", {},
       themes.length > 1 && button("Take all", () => take(themes)),
-      button(themes.length ? "Look again" : "Find themes", () => page.change("POST", "jobs/discover"))),
+      button(themes.length ? "Look again" : "Find themes", () => page.change("POST", "jobs/discover"), "", { id: "find-themes" })),
   ];
 }

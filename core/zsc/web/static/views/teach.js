@@ -7,7 +7,7 @@ import { withResults } from "../parts/needs.js";
 import { questions } from "../parts/questions.js";
 
 export default function (page) {
-  const head = heading("Teach zsc", "Give each text its class by pressing its number. Twenty answers help, and two hundred help a lot.");
+  const head = heading("Teach zsc", "Give each text its class by clicking it, pressing its number or typing its name. Twenty answers help, and two hundred help a lot.");
   return withResults(page, head, () => {
     const asking = questions(page, {
       path: "answers", canSkip: true, choicesIn: (state) => state.choices,
@@ -63,10 +63,13 @@ function chatCard(page) {
     h("div.filters", {}, field("Address of the server", url), field("Model", model), field("Number of texts", rows)),
     h("div.actions", {}, h("button", {}, "See what will be sent")));
   details.oninput = () => fill(consent);
-  const element = h("div.stack", {}, job, failure, h("details.card", {}, h("summary", {}, "Let a chat model answer"), details, consent));
+  const forget = button("Forget them", () => confirm("Forget all of the chat model's answers? Yours stay.") && page.change("DELETE", "chat-answers"));
+  const given = region((answers) => answers > 0 && note(`A chat model has given ${count(answers, "answer")}.`, "info", forget));
+  const element = h("div.stack", {}, job, failure, given, h("details.card", {}, h("summary", {}, "Let a chat model answer"), details, consent));
   element.update = (state) => {
     job.show(state.job?.kind === "chat" && state.job);
     failure.show(state.stopped.chat);
+    given.show(state.job?.kind === "chat" ? 0 : state.chat_answers);
   };
   return element;
 }
