@@ -43,9 +43,11 @@ class Bench:
     def get(self, key: dict[str, Any], measurement: Any) -> Any:
         return Results("cascade").get(key | {"cpu": cpu()}, measurement)
 
+    def model(self, name: str, *flags: str) -> Path:
+        return self.scratch / " ".join([name, *flags])
+
     def run(self, name: str, *flags: str) -> dict[str, Any]:
-        """The default run also saves its model."""
-        saving = [] if flags else ["--save", self.scratch / name]
+        saving = ["--save", self.model(name, *flags)]
         return self.get(
             {"set": name, "flags": flags}, lambda: self.commands.run(whole_set(self.data, name), *flags, *saving)
         )
@@ -130,16 +132,19 @@ def peers(bench: Bench) -> str:
 def saved_model(bench: Bench) -> str:
     """The rows are made from those of AG News that no tier learnt from, since a student knows the others by heart."""
     bench.run("agnews")
-    model = zsc.SavedModel(bench.scratch / "agnews", progress=False)
+    model = zsc.SavedModel(bench.model("agnews"), progress=False)
     clean = list(map(model._fit.predictor().clean, bench.news.texts))
     learnt = set(draw_sample(clean, Ngrams.examples_wanted, model.seed))
     unseen, rows = only(bench.news, [row for row, text in enumerate(clean) if text not in learnt]), []
-    for count in 20_000, 200_000:
-        command = ["predict", bench.scratch / "agnews"]
-        run = bench.get({"predict": count}, partial(bench.commands.labelled, numbered(unseen, count), command))
+    for count, flags in (20_000, ()), (200_000, ()), (200_000, ("--pipeline", "fast")):
+        bench.run("agnews", *flags)
+        command = ["predict", bench.model("agnews", *flags)]
+        run = bench.get(
+            {"predict": count, "flags": flags}, partial(bench.commands.labelled, numbered(unseen, count), command)
+        )
         rate = count / run["seconds"]
         cost = [round(run["seconds"]), f"{rate / bench.peer()['rate']:,.0f}x", f"{run['gigabytes']:.2f}"]
-        rows.append([f"{count:,}", *cost, run["accuracy"], *_tiers(run)])
+        rows.append([f"{count:,} {' '.join(flags)}".strip(), *cost, run["accuracy"], *_tiers(run)])
     return markdown_table(
         ["rows", "seconds", f"against {PEER}", "peak GB", "accuracy", *(f"% by {tier}" for tier in TIERS)], rows
     )

@@ -87,3 +87,12 @@ def test_the_values_that_the_first_release_pickled_open():
     assert unfitted.labels[3] == zsc.Label("Desk 4", ("sports",), "Matches and athletes")
     assert (prediction, type(error), info) == (zsc.Prediction("health", 0.5), zsc.ZscError, zsc.ModelInfo("bag", "1"))
     assert task == testing.toy_task(examples=True)
+
+
+def test_a_model_with_students_from_release_1_1_gives_the_answers_that_it_gave():
+    folder = VERSION_1.with_name("release_1_1")
+    answers = json.loads((folder / "answers.json").read_text())
+    loaded = zsc.SavedModel(folder / "students", plugins=[VERSION_1 / "hashing_plugin.py"])
+
+    np.testing.assert_allclose(loaded.predict_proba(answers["texts"]), answers["probabilities"], atol=0.01)
+    assert [one.student for one in loaded.classify(answers["texts"])] == answers["students"]

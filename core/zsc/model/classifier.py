@@ -30,7 +30,7 @@ from zsc.model.training_data import Known, rows_with_labels, with_examples
 from zsc.model.tutoring import Tutor
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.runtime.console import notice, warn
+from zsc.runtime.console import warn
 from zsc.runtime.session import Session
 
 _TEACHER_ROWS = 200
@@ -133,18 +133,14 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             teacher = teacher_of(assembly, teaching, task.labels, given)
             if not teacher and self.teacher_rows != _TEACHER_ROWS:
                 warn("--teacher-rows has no effect without a teacher. Add --teacher ask, or --teacher chat.")
-            tutor = Tutor(assembly, task, thorough=self.thorough)
+            tutor = Tutor(assembly, task, self.fit_rows, thorough=self.thorough)
             groundwork = earlier and earlier.groundwork
             fitter = Fitter(assembly, task, given, self.fit_rows, groundwork, tutor.rows_read, taught=bool(teacher))
             examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
             fit = partial(fitter.fit, examples, known, self._rules(), chosen=len(examples) > len(given))
-            model = tutor.with_students((fitted := fit()).model, fitter.clean_task, fitter.cleaned(examples))
-            if tutor.rows_read and not model.tiers:
-                notice("No student can follow the full pipeline on these texts, so it reads them all.")
-                fitter.read_all()
-                model = (fitted := fit()).model
+            model, groundwork, estimate = tutor.with_students(fitter, fit, examples)
             predictor = Predictor(model, assembly)
-            self._fit = ModelInUse(model, session, predictor, fitted.estimate, fitted.groundwork, pipeline)
+            self._fit = ModelInUse(model, session, predictor, estimate, groundwork, pipeline)
         return self
 
     def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:

@@ -100,7 +100,7 @@ class Fitter:
         return Fitted(model.with_models(parts), groundwork, found)
 
     def read_all(self) -> None:
-        """Fit the stages to all of the task's texts from now on, since no student will read them."""
+        """Fit the stages to all of the task's texts from now on."""
         self._rows_read, self._sample, self._groundwork = self._fit_rows, self.clean_task, None
 
     def cleaned(self, examples: Examples) -> Examples:

@@ -5,8 +5,8 @@ import numpy as np
 from zsc.contract.task import Array, State
 from zsc.model.cascade import Guesses
 
-# The accuracy that a student may lose, as a share of all the rows that it is asked about.
-_BUDGET = 0.004
+# The accuracy that a student may lose, as a share of the rows that it answers.
+_BUDGET = 0.01
 # Another label than the teacher's counts for this much even where the teacher is torn.
 _LEAST_LOSS = 0.2
 # What it costs to give one label where the teacher gives several, or none.
@@ -25,10 +25,10 @@ def trust_in(guesses: Guesses, probabilities: Array, given: Array) -> State | No
     # By the teacher's own odds, this is how much accuracy each of the student's answers would lose.
     regrets = np.maximum(probabilities[order].max(axis=1) - chances, _LEAST_LOSS * ~given[order, best])
     losses = np.where(given[order].sum(axis=1) == 1, regrets, _WRONG_NUMBER)
-    answered = int(np.sum((losses.cumsum() <= _BUDGET * len(order)) & (leads > 0)))
-    if answered < len(leads):
-        # Equal leads are all answered or all handed back.
-        answered = int(np.sum(leads > leads[answered]))
+    counts = np.arange(1, len(order) + 1)
+    # Equal leads are all answered or all handed back, and a lead of 0 is never answered.
+    may_stop = leads > np.append(leads[1:], 0)
+    answered = int(counts[may_stop & (losses.cumsum() <= _BUDGET * counts)].max(initial=0))
     if answered < _LEAST_SHARE * len(order):
         return None
     bins = np.array_split(np.arange(len(order))[::-1], _BINS)
@@ -36,6 +36,7 @@ def trust_in(guesses: Guesses, probabilities: Array, given: Array) -> State | No
     confusion = np.full((given.shape[1],) * 2, 1 / given.shape[1], np.float32)
     np.add.at(confusion, best, probabilities[order])
     return {
+        "share": answered / len(order),
         "confusion": confusion,
         "least_lead": float(leads[answered - 1]),
         "leads": [float(leads[rows].mean()) for rows in bins],

@@ -97,6 +97,13 @@ def test_where_no_student_can_follow_the_pipeline_it_is_fitted_to_every_text(toy
     assert model_of(classifier).states["Whimsical-1"] == {"rows": 1200}
 
 
+def test_a_weak_student_helps_only_beyond_the_rows_that_were_drawn(cascade, monkeypatch):
+    monkeypatch.setattr(tutoring, "_WORTH_A_SMALL_FIT", 0.999)
+    whole, drawn = (cascade(fit_rows=rows).fit(texts()).classify(texts()) for rows in (20_000, 900))
+    assert share_by_students(whole) == 0
+    assert 0.15 < share_by_students(drawn) <= 0.25
+
+
 def test_the_less_a_student_agrees_the_more_it_hands_back():
     def least_lead(noise):
         dice = np.random.default_rng(0)
