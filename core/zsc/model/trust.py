@@ -27,8 +27,8 @@ def trust_in(guesses: Guesses, probabilities: Array, given: Array) -> State | No
     losses = np.where(given[order].sum(axis=1) == 1, regrets, _WRONG_NUMBER)
     counts = np.arange(1, len(order) + 1)
     # Equal leads are all answered or all handed back, and a lead of 0 is never answered.
-    may_stop = leads > np.append(leads[1:], 0)
-    answered = int(counts[may_stop & (losses.cumsum() <= _BUDGET * counts)].max(initial=0))
+    next_leads = np.append(leads[1:], 0)
+    answered = int(counts[(leads > next_leads) & (losses.cumsum() <= _BUDGET * counts)].max(initial=0))
     if answered < _LEAST_SHARE * len(order):
         return None
     bins = np.array_split(np.arange(len(order))[::-1], _BINS)
@@ -38,7 +38,7 @@ def trust_in(guesses: Guesses, probabilities: Array, given: Array) -> State | No
     return {
         "share": answered / len(order),
         "confusion": confusion,
-        "least_lead": float(leads[answered - 1]),
+        "least_lead": float(leads[answered - 1] + next_leads[answered - 1]) / 2,
         "leads": [float(leads[rows].mean()) for rows in bins],
         "chances": isotonic_regression([chances[rows].mean() for rows in bins]).x.tolist(),
     }

@@ -206,7 +206,7 @@ def test_a_students_runner_up_is_the_label_that_its_teacher_mixes_up(toy):
     classifier = toy(list("abcd"), settings={"students": "ngrams", "scorer": Siblings()}, progress=False).fit(file)
     answers = classifier.classify([f"{label} n5000" for label in "abcd"])
     assert [one.runner_up for one in answers] == list("badc")
-    assert share_by_students(answers) >= 0.5
+    assert share_by_students(answers) == 1
 
 
 def test_a_saved_or_pickled_model_keeps_its_students(cascade, toy_plugin, tmp_path):
