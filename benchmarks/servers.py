@@ -59,8 +59,7 @@ def _milliseconds(tab: Any, event: str, selector: str, actions: list[Any]) -> li
     tab.evaluate(_STOPWATCH, [event, selector])
     for count, act in enumerate(actions, 1):
         act()
-        while tab.evaluate("() => times.length") < count:
-            time.sleep(0.1)
+        tab.wait_for_function("count => times.length >= count", arg=count, polling=100)
         time.sleep(0.3)
     return tab.evaluate("() => times")
 
@@ -86,7 +85,8 @@ def _page_times(data: Path) -> dict[str, list[float]]:
                 search, classes = tab.get_by_label("Search"), tab.get_by_role("combobox", name="Class")
                 actions = [partial(search.fill, words) for words in ("e", "oil", "the of", "new york", "said", "")]
                 actions += [partial(classes.select_option, index=place) for place in (1, 2, 3, 4, 0)]
-                return _milliseconds(tab, "input", "table.rows tbody", 3 * actions)
+                # This is written after the rows, and even if the first of them stay the same.
+                return _milliseconds(tab, "input", "#spoken", 2 * actions)
 
             times = {"a search or a filter": filters()}
             tab.get_by_role("button", name="Next:").click()

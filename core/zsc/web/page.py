@@ -1,10 +1,13 @@
 """`zsc.open_workspace`: the server behind the page."""
 
+import gc
 import mimetypes
 import secrets
+import sys
 import warnings
 import webbrowser
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Thread
 
@@ -30,7 +33,7 @@ def open_workspace(file: Path | str | None = None, *, port: int = 0, browser: bo
     """
     # The page shows the warnings.
     quiet = warnings.catch_warnings(action="ignore", category=zsc.ZscWarning)
-    with listening_on(LOOPBACK, port) as listener, closing(Shelf()) as shelf, quiet:
+    with listening_on(LOOPBACK, port) as listener, _responsive(), closing(Shelf()) as shelf, quiet:
         if file is not None:
             shelf.open(shelf.add(Path(file)))
         token = secrets.token_urlsafe(24)
@@ -40,6 +43,19 @@ def open_workspace(file: Path | str | None = None, *, port: int = 0, browser: bo
             # A browser that runs in the terminal would otherwise wait for a server that has not begun.
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         serve_until_stopped(page(shelf, token), listener)
+
+
+@contextmanager
+def _responsive() -> Iterator[None]:
+    """Keep a key press from waiting for the thread that learns, or for a search for garbage among all the rows."""
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    sys.setswitchinterval(0.001)
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
 
 
 def page(shelf: Shelf, token: str) -> FastAPI:
