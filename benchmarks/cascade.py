@@ -81,7 +81,7 @@ class Bench:
 
 def _calibration_error(run: dict[str, Any], truth: Sequence[str]) -> float:
     answers = [
-        zsc.Prediction(one, chance, labels=(one,))
+        zsc.Prediction(one, chance, labels=(one,), ranking=((one, chance),))
         for one, chance in zip(run["labels"], run["confidences"], strict=True)
     ]
     return 100 * measure([(label,) for label in truth], answers).calibration_error
@@ -98,7 +98,7 @@ def whole_files(bench: Bench) -> str:
     for name in SETS:
         truth, (thorough, quick) = whole_set(bench.data, name).truth, (bench.run(name, "--thorough"), bench.run(name))
         seconds = [round(run["seconds"]) for run in (thorough, quick)]
-        times.append([name, f"{len(truth):,}", *seconds, f"{seconds[0] / seconds[1]:.1f}x", *_tiers(quick)])
+        times.append([name, f"{len(truth):,}", *seconds, f"{seconds[0] / seconds[1]:.2g}x", *_tiers(quick)])
         figures = [
             [
                 run["accuracy"],

@@ -10,7 +10,7 @@ import re
 import tempfile
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -79,16 +79,6 @@ def many_labels(folder: Path) -> Rows:
     return [["pipeline", "4 labels", "1,000 labels", "ratio"], *rows]
 
 
-def latency(folder: Path) -> Rows:
-    """Seconds for one text on a loaded model: the median of twenty"""
-    news, rows = load(folder, "agnews"), []
-    for pipeline in "auto", "fast":
-        classifier = fitted(news, pipeline=pipeline).set_params(cache=False)
-        each = (timing.seconds(partial(classifier.predict, [text])) for text in news.texts[:20])
-        rows.append([pipeline, f"{median(each):.3f}"])
-    return [["pipeline", "seconds"], *rows]
-
-
 def precision(folder: Path) -> Rows:
     """`auto` on 500 rows a set, in %: the default precision against float32"""
 
@@ -106,7 +96,7 @@ def precision(folder: Path) -> Rows:
     return [["set", "same label", "accuracy", "in float32"], *([name, *own] for name, own in figures.items())]
 
 
-SECTIONS = {run.__name__: run for run in (encoder, mixture, relabel, many_labels, latency, precision)}
+SECTIONS = {run.__name__: run for run in (encoder, mixture, relabel, many_labels, precision)}
 
 
 def cpu() -> str:

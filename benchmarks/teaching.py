@@ -205,9 +205,10 @@ def several_labels(bench: Bench) -> str:
 def relearning(bench: Bench) -> str:
     def seconds(first: DataSet, _: int) -> list[float]:
         data = load(bench.folder, first.name, 20_000)
-        fitted(data)
+        fitted(data, thorough=True)
         times = [time.perf_counter()]
-        classifier = refitted(zsc.Classifier(data.labels, progress=False), data, examples_at(data, range(180)))
+        classifier = zsc.Classifier(data.labels, thorough=True, progress=False)
+        refitted(classifier, data, examples_at(data, range(180)))
         times.append(time.perf_counter())
         refitted(classifier, data, examples_at(data, range(200)))
         times.append(time.perf_counter())
