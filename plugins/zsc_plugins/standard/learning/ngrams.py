@@ -77,7 +77,8 @@ def _ngrams(reading: zsc.State, texts: Sequence[str]) -> Found:
     rows = np.repeat(np.arange(len(texts)), list(map(len, split)))
     every = list(chain.from_iterable(split))
     places = {word: at for at, word in enumerate(dict.fromkeys(every))}
-    table = [(crc32(word.encode()), crc32(word[: reading["stem_letters"]].encode(), 1)) for word in places]
+    # The space keeps stems apart from words. Another start value would give the stem "good" the hash of "food".
+    table = [(crc32(word.encode()), crc32(f" {word[: reading['stem_letters']]}".encode())) for word in places]
     words, stems = np.array(table, np.int64).reshape(-1, 2)[list(map(places.__getitem__, every))].T
     within = rows[1:] == rows[:-1]
     pairs = (words[:-1] * 1_000_003 + words[1:])[within] & 0xFFFFFFFF

@@ -18,6 +18,7 @@ def taught(examples):
         ("refund please", "parcel lost", "REFUND"),
         ("delivery late", "charged twice", "delivered"),
         ("dog bites man", "man bites dog", "a dog bites"),
+        ("good", "food", "good"),
         ("c++ templates", "c# templates", "c++"),
         ("退款请求", "包裹丢失", "我要退款"),
     ],
