@@ -2,7 +2,9 @@
 
 import json
 import pickle
+import shutil
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +12,15 @@ import pytest
 
 import zsc
 from zsc import testing
+from zsc.workspace import checking
+from zsc.workspace.shelf import Shelf
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version_1"
 ANSWERS = json.loads((VERSION_1 / "answers.json").read_text())
 RELEASE_1_0 = VERSION_1.with_name("release_1_0")
 REAL_ANSWERS = json.loads((RELEASE_1_0 / "answers.json").read_text())
+RELEASE_1_1 = VERSION_1.with_name("release_1_1")
+ANSWERS_1_1 = json.loads((RELEASE_1_1 / "real_answers.json").read_bytes())
 
 
 @pytest.mark.parametrize("model", ANSWERS["models"])
@@ -96,3 +102,28 @@ def test_a_model_with_students_from_release_1_1_gives_the_answers_that_it_gave()
 
     np.testing.assert_allclose(loaded.predict_proba(answers["texts"]), answers["probabilities"], atol=0.01)
     assert [one.student for one in loaded.classify(answers["texts"])] == answers["students"]
+
+
+@pytest.mark.parametrize("name", ANSWERS_1_1["stored"])
+def test_what_release_1_1_stored_answers_messy_texts_as_it_did_even_when_stored_again(name, tmp_path):
+    path, texts, expected = RELEASE_1_1 / name, ANSWERS_1_1["texts"], ANSWERS_1_1["stored"][name]
+    opened = zsc.Classifier.load(path) if path.is_dir() else pickle.loads(path.read_bytes())
+    opened.save(tmp_path / "model")
+
+    for classifier in opened, pickle.loads(pickle.dumps(opened)), zsc.SavedModel(tmp_path / "model"):
+        answers = classifier.classify(texts)
+        assert list(classifier.classes_) == expected["classes"]
+        assert [list(answer.labels) for answer in answers] == expected["labels"]
+        assert [answer.student for answer in answers] == expected["students"]
+        np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=0.02)
+
+
+def test_a_workspace_of_release_1_1_has_its_answers_its_check_and_its_labels(tmp_path, monkeypatch):
+    expected = json.loads((RELEASE_1_1 / "workspace.json").read_bytes())
+    monkeypatch.setenv("ZSC_WORKSPACES_DIR", str(shutil.copytree(RELEASE_1_1 / "workspaces", tmp_path / "kept")))
+
+    with closing(Shelf()) as shelf:
+        workspace = shelf.open(expected["key"])
+        assert {text: list(own) for text, own in workspace.answers().items()} == expected["answers"]
+        assert {str(row): list(own) for row, own in checking.checked_rows(workspace).items()} == expected["checked"]
+        assert [one.label for one in workspace.predictions()] == expected["labels"]

@@ -27,6 +27,8 @@ class Option:
     hint: Any
     default: Any
     default_part: str | None
+    # The value in a model that was saved before the part had this option.
+    earlier: Any = MISSING
 
     @property
     def optional(self) -> bool:
@@ -99,6 +101,7 @@ def options_of(part_class: type) -> dict[str, Option]:
             hints[field.name],
             field.default if field.default_factory is MISSING else field.default_factory(),
             field.metadata.get(DEFAULT_PART),
+            field.metadata.get("earlier", MISSING),
         )
         for field in dataclasses.fields(part_class)
         if field.init

@@ -36,6 +36,8 @@ class Assembly:
 
     def __init__(self, draft: Draft, registry: Registry, objects: Mapping[str, Any] | None = None) -> None:
         self._draft, self.registry = draft, registry
+        # A resolved recipe has every option that its parts had when it was made.
+        self._is_resolved = objects is not None
         self.built: dict[str, Guard] = {}
         self._building: list[str] = []
         # The parts that came as objects of classes which no plugin offers, by name.
@@ -242,6 +244,8 @@ class Assembly:
         if option.kind:
             return self._held(name, kind, option, option.kind, setting)
         if setting is None:
+            if self._is_resolved and option.earlier is not MISSING:
+                return option.earlier
             if option.default is MISSING:
                 raise ZscError(
                     f"The {kind.name} {name!r} needs the option {option.name} ({option.describe()}). "
