@@ -51,8 +51,10 @@ class ReadOptions:
     sheet: str | None = None
     format: str | None = None
     header_rows: int | None = None
-    # --encoding, --format and the header flags speak of the file of texts alone, so only its messages offer them.
+    # --format and the header flags speak of the file of texts alone, so only its messages offer them.
     takes_flags: bool = True
+    # Each file that a command reads has a flag of its own for its encoding.
+    encoding_flag: str = "--encoding"
 
 
 class Source:
@@ -125,7 +127,8 @@ class Source:
                     yield piece
         except LookupError as error:
             raise ZscError(
-                f"There is no text encoding named {self._encoding!r}. Give --encoding a name such as utf-8 or cp1252."
+                f"There is no text encoding named {self._encoding!r}. "
+                f"Give {self.options.encoding_flag} a name such as utf-8 or cp1252."
             ) from error
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
@@ -155,7 +158,7 @@ class Source:
     def _not_text(self, subject: str, likely: str) -> ZscError:
         return ZscError(
             f"{subject} is not {self._encoding.removesuffix('-sig')} text. Save it as UTF-8, which Excel calls "
-            f"'CSV UTF-8'.{self.offering(f'Or name its encoding, as in --encoding {likely}.')}"
+            f"'CSV UTF-8'. Or name its encoding, as in {self.options.encoding_flag} {likely}."
         )
 
     def _only_member(self, stream: IO[bytes]) -> IO[bytes]:
