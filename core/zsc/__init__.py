@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from zsc import old_paths
 from zsc.contract.background import background_texts
+from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError, ZscWarning
 from zsc.contract.geometry import unit_length
 from zsc.contract.hooks import hookimpl
@@ -144,6 +145,7 @@ __all__ = [
     "summarise",
     "unit_length",
     "warn",
+    "without_secrets",
     "write_audit",
     "write_comparison",
     "write_labelled",

@@ -23,7 +23,8 @@ from zsc.cli.repeats import check_repeats
 from zsc.cli.run import predict, run
 from zsc.cli.servers import open_page, serve
 from zsc.cli.words import lookup, words
-from zsc.contract.errors import PartError, ZscError, ZscWarning, without_credentials
+from zsc.contract.credentials import without_secrets
+from zsc.contract.errors import PartError, ZscError, ZscWarning
 from zsc.parts.registry import DISTRIBUTION
 
 _BUG, _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
@@ -72,7 +73,7 @@ class _Commands(click.Group):
             if os.environ.get("ZSC_DEBUG"):
                 raise
             cause = str(error) if isinstance(error, PartError) else f"zsc failed: {type(error).__name__}: {error}"
-            say("Bug", f"{without_credentials(cause)}\n{_HOW_TO_REPORT}", "bold red")
+            say("Bug", f"{without_secrets(cause)}\n{_HOW_TO_REPORT}", "bold red")
             ctx.exit(_BUG)
 
 
@@ -80,7 +81,7 @@ def _explained(error: Exception) -> str:
     for cause in (error, error.__cause__):
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EFBIG):
             return f"The disk is full ({cause.strerror}). Free some space, as with `zsc cache clear`, and run again."
-    return without_credentials(str(error))
+    return without_secrets(str(error))
 
 
 def _drop_standard_output() -> None:

@@ -12,7 +12,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from zsc.contract.background import background_texts
-from zsc.contract.errors import ZscError, without_credentials
+from zsc.contract.credentials import without_secrets
+from zsc.contract.errors import ZscError
 from zsc.contract.task import Array, Label
 from zsc.model.cleaning import Cleaning
 from zsc.model.fitting import Fitter
@@ -192,7 +193,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
 
     def __repr__(self, *arguments: Any, **options: Any) -> str:
-        return without_credentials(BaseEstimator.__repr__(self, *arguments, **options))
+        return without_secrets(BaseEstimator.__repr__(self, *arguments, **options))
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())

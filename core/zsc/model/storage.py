@@ -11,10 +11,10 @@ import safetensors.numpy
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Array
 from zsc.model.model import Model, check_format
-from zsc.parts.options import without_secrets
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.model_folder import ARRAYS, DESCRIPTION, check_model_folder
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from zsc.contract import kinds
-from zsc.contract.errors import PartError, ZscError, without_credentials
+from zsc.contract.credentials import without_secrets
+from zsc.contract.errors import PartError, ZscError
 from zsc.contract.protocols import ModelInfo
 from zsc.contract.task import Array, Label, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
@@ -29,7 +30,7 @@ def blamed_on(title: str, mistakes: tuple[type[Exception], ...] = ()) -> Iterato
     except outputs.WrongOutputError as error:
         raise ZscError(f"{title} returned {error}.") from error
     except (Exception, SystemExit) as error:
-        message = without_credentials(f"{title} failed: {type(error).__name__}: {error}")
+        message = without_secrets(f"{title} failed: {type(error).__name__}: {error}")
         raise (ZscError if isinstance(error, (OSError, *mistakes)) else PartError)(message) from error
 
 

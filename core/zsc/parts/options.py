@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from zsc.contract.errors import ZscError, without_credentials
+from zsc.contract.errors import ZscError
 from zsc.contract.kinds import Kind, kind_of
 from zsc.contract.protocols import DEFAULT_PART
 
@@ -127,15 +127,6 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return NONE if value is None else str(value) if isinstance(value, Path) else value
-
-
-def without_secrets(value: Any) -> Any:
-    """Remove passwords and keys from a recipe's content, so that it can be saved or shown."""
-    if isinstance(value, dict):
-        return {key: without_secrets(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [without_secrets(item) for item in value]
-    return without_credentials(value) if isinstance(value, str) else value
 
 
 def _alternatives(hint: Any) -> list[Any]:

@@ -6,6 +6,7 @@ from dataclasses import MISSING
 from pathlib import Path
 from typing import Any, cast
 
+from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.kinds import (
     CLEANER,
@@ -24,7 +25,7 @@ from zsc.contract.kinds import (
 from zsc.contract.protocols import MaskedModel
 from zsc.parts.combined_sources import Combined
 from zsc.parts.guards import Guard, KnowledgeGuard, blamed_on, guard
-from zsc.parts.options import NONE, Option, as_list, options_of, plain, without_secrets
+from zsc.parts.options import NONE, Option, as_list, options_of, plain
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import SET, Draft, Setting
 from zsc.recipes.recipe import Recipe

@@ -9,7 +9,8 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
-from zsc.contract.errors import ZscWarning, without_credentials
+from zsc.contract.credentials import without_secrets
+from zsc.contract.errors import ZscWarning
 from zsc.runtime.session import current
 
 if TYPE_CHECKING:
@@ -57,14 +58,14 @@ def terminal(*, stderr: bool = True) -> "Console":
 def notice(message: str, *, always: bool = False) -> None:
     """Tell the user what is going on, unless they turned progress off. Use `always` before anything is sent away."""
     if watcher := _watcher.get():
-        watcher.notice(without_credentials(message))
+        watcher.notice(without_secrets(message))
     elif always or current().progress:
-        terminal().print(printable(without_credentials(message)), style="dim", soft_wrap=True)
+        terminal().print(printable(without_secrets(message)), style="dim", soft_wrap=True)
 
 
 def warn(message: str) -> None:
     """Issue a `ZscWarning`. The message should say what is wrong, and then what the user can do."""
-    message = without_credentials(message)
+    message = without_secrets(message)
     current().record(message)
     warnings.warn(message, ZscWarning, stacklevel=2)
 

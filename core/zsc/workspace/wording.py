@@ -2,7 +2,7 @@
 
 import re
 
-from zsc.contract.errors import without_credentials
+from zsc.contract.credentials import without_secrets
 
 # Where the page has a control for a flag, the whole piece of advice is replaced.
 _ADVICE = {
@@ -25,7 +25,7 @@ _WORKSPACE_FOLDER = re.compile(r"(?:[A-Z]:|(?<!\S))[/\\][^\n]*?[/\\][0-9a-f]{16}
 
 
 def for_the_page(message: object) -> str:
-    text = _WORKSPACE_FOLDER.sub("", without_credentials(str(message))).replace("chat.url", "the address")
+    text = _WORKSPACE_FOLDER.sub("", without_secrets(str(message))).replace("chat.url", "the address")
     cause, *advice = _SENTENCE_END.split(text)
     for place, sentence in enumerate(advice):
         if re.search("[Ll]eave out --(scale|multi-label|other)", sentence):

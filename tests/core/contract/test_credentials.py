@@ -1,6 +1,8 @@
+from dataclasses import dataclass
+
 import pytest
 
-from zsc.contract.errors import without_credentials
+from zsc import without_secrets
 
 
 @pytest.mark.parametrize(
@@ -18,7 +20,7 @@ from zsc.contract.errors import without_credentials
     ],
 )
 def test_passwords_and_keys_are_taken_out_of_an_address(given, shown):
-    assert without_credentials(given) == shown
+    assert without_secrets(given) == shown
 
 
 @pytest.mark.parametrize(
@@ -31,4 +33,29 @@ def test_passwords_and_keys_are_taken_out_of_an_address(given, shown):
     ],
 )
 def test_an_address_without_secrets_stays_as_it_is(text):
-    assert without_credentials(text) == text
+    assert without_secrets(text) == text
+
+
+def test_secrets_are_found_at_any_depth_and_the_original_stays():
+    @dataclass(frozen=True)
+    class Part:
+        url: str
+        api_key: str
+        mask_token: str = "<mask>"
+
+    part = Part("https://ann:hunter2@example.org", "sk-1234")
+
+    assert without_secrets({"a": [part], "embedder.password": "hunter2", "size": 3}) == {
+        "a": [Part("https://example.org", "")],
+        "embedder.password": "",
+        "size": 3,
+    }
+    assert part.api_key == "sk-1234"
+
+
+def test_a_known_secret_goes_however_a_server_spells_it():
+    said = r"Bad hunter/2, hunter%2F2, hunter\/2, Basic YW5uOmh1bnRlci8y, sk-1234 and 1."
+
+    assert without_secrets(said, "https://ann:hunter%2F2@example.org?dl=1", "sk-1234") == (
+        "Bad ..., ..., ..., Basic ..., ... and 1."
+    )
