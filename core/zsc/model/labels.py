@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,6 +13,7 @@ from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.model.hierarchy import child_of
 from zsc.model.questions import negation_of
+from zsc.model.spellings import cut_into_labels, pieces_of, spelling_key
 from zsc.model.texts import clean_text, normalised
 from zsc.runtime.console import warn
 
@@ -94,38 +95,59 @@ class LabelFinder:
         self._ids = [label.id for label in labels] + ([] if other is None else [other])
         self._several = several
         # A name that only one label has stands for that label, as it does after two labels were merged.
-        names = [(key, label.id) for label in labels for key in set(map(label_key, (*label.names, child_of(label.id))))]
-        owners = Counter(key for key, _ in names)
-        self._by_key = {key: label for key, label in names if owners[key] == 1}
-        self._by_key |= {label_key(label): label for label in self._ids}
+        names = {(name, label.id) for label in labels for name in (*label.names, child_of(label.id))}
+        ids = {(label, label) for label in self._ids}
+        self._by_key = _sole_owners(names, label_key) | _sole_owners(ids, label_key)
+        self._by_spelling = _sole_owners(names, spelling_key) | _sole_owners(ids, spelling_key)
 
     def __call__(self, given: str, owner: str = "An example") -> str:
         if (label := self.find(given)) is not None:
             return label
+        subject, pieces = f"the label {given!r}, which", pieces_of(given)
+        if len(pieces) > 1 and any(map(self.find, pieces)):
+            unknown = next((piece for piece in pieces if not self.find(piece)), given)
+            subject, given = f"the labels {given!r}, of which {unknown!r}", unknown
         fix = f"Correct it, or add it to: {', '.join(self._ids[:20])}{', ...' if len(self._ids) > 20 else '.'}"
         if label_key(given) in _CATCH_ALLS:
             fix = f"If it stands for texts that fit no label, add --other {given!r}."
         elif _WHOLE_NUMBER.fullmatch(given):
             fix += f" If it is a class's code, make it that label's id, as in Label({given!r}, ('billing',))."
-        elif not self._several and len(split_labels(given)) > 1:
-            fix = "If it holds several labels, add --multi-label."
-        raise ZscError(
-            f"{owner} has the label {given!r}, which is not among the labels.{did_you_mean(given, self._ids)} {fix}"
-        )
+        elif len(pieces) > 1 and not self._several:
+            fix += " If it holds several labels, add --multi-label."
+        raise ZscError(f"{owner} has {subject} is not among the labels.{did_you_mean(given, self._ids)} {fix}")
 
     def find(self, given: str) -> str | None:
-        # pandas writes the code 1 as 1.0 in a column that has a blank cell.
-        spellings = given, _WHOLE_NUMBER.sub(r"\1", given.strip()), as_words(given)
-        return next((self._by_key[key] for key in map(label_key, spellings) if key in self._by_key), None)
+        exact = self._by_key.get(label_key(given)) or self._by_key.get(label_key(as_words(given)))
+        return exact or self._by_spelling.get(spelling_key(given))
+
+    def split(self, cell: str) -> list[str]:
+        """The labels in a cell, as they are typed. Any sign may join them if all the pieces are labels."""
+        if not cell or self.find(cell):
+            return [cell] * bool(cell)
+        return cut_into_labels(cell, self.find) or split_labels(cell)
 
     def all_in(self, entry: Any, owner: str = "An example", *, strict: bool = True) -> tuple[str, ...]:
         """The labels in an entry of `y`. Unless `strict`, one that is not among the labels stays as it is."""
         if isinstance(entry, str | bytes) or not isinstance(entry, Iterable):
-            text = clean_text(entry)
-            given = split_labels(text) if self._several and self.find(text) is None else [text] * bool(text)
-        elif len(given := list(filter(None, map(clean_text, entry)))) > 1 and not self._several:
-            raise ZscError(f"{owner} has several labels, {given[0]!r} and {given[1]!r}. Set multi_label=True.")
-        return tuple(dict.fromkeys(self(one, owner) if strict else self.find(one) or one for one in given))
+            given = self.split(text := clean_text(entry))
+            if len(given) > 1 and not self._several and not all(map(self.find, given)):
+                given = [text]
+        else:
+            given = list(filter(None, map(clean_text, entry)))
+        found = tuple(dict.fromkeys(self(one, owner) if strict else self.find(one) or one for one in given))
+        if len(found) > 1 and not self._several:
+            raise ZscError(
+                f"{owner} has several labels, {found[0]!r} and {found[1]!r}. "
+                "Add --multi-label, or multi_label=True in Python."
+            )
+        return found
+
+
+def _sole_owners(names: Iterable[tuple[str, str]], key: Callable[[str], str]) -> dict[str, str]:
+    """From pairs of a name and a label, the keys of the names that belong to just one label."""
+    pairs = {(key(name), label) for name, label in names}
+    owners = Counter(own for own, _ in pairs)
+    return {own: label for own, label in pairs if owners[own] == 1}
 
 
 def split_labels(cell: str) -> list[str]:
