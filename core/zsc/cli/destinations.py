@@ -31,7 +31,8 @@ def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | 
         else:
             # Answers are only added to, so the same file can serve as --examples.
             added_to = options["examples"] if name == "answers" and path != options["file"] else ()
-            check_destination(path, [other for other in inputs if other not in added_to])
+            overwrite = name == "answers" or bool(options.get("overwrite"))
+            check_destination(path, [other for other in inputs if other not in added_to], overwrite=overwrite)
     for (first, one), (second, other) in combinations(paths.items(), 2):
         if one.resolve().is_relative_to(other.resolve()):
             raise ZscError(f"--{first} {one} would be replaced by --{second} {other}. Give each a place of its own.")

@@ -23,6 +23,7 @@ _TEXTS_SHOWN, _WIDTH = 3, 110
 @click.option(
     "-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write any labels and the themes as a labels file."
 )
+@flags.overwrite
 @flags.as_json
 @flags.pipeline
 @flags.settings
@@ -39,11 +40,13 @@ def discover(file: Path, **options: Any) -> None:
     with inputs.speaking(options):
         labels, output = inputs.given_labels(options), options["output"]
         if output:
-            check_labels_path(output, inputs.input_paths(file, options))
+            check_labels_path(output, inputs.input_paths(file, options), overwrite=options["overwrite"])
         texts = inputs.open_texts(file, options)
         themes = zsc.discover(texts, labels, **inputs.keywords_for(zsc.discover, options))
         if output:
-            zsc.write_labels([*(labels or ()), *(theme.label for theme in themes)], output)
+            zsc.write_labels(
+                [*(labels or ()), *(theme.label for theme in themes)], output, overwrite=options["overwrite"]
+            )
 
         if options["as_json"]:
             click.echo(json.dumps([theme.to_dict() for theme in themes], indent=2))

@@ -35,6 +35,7 @@ from zsc.recipes.resolving import share_settings
 @flags.decisions
 @flags.reading
 @flags.report
+@flags.overwrite
 @flags.machine
 @flags.cluster
 def evaluate(**options: Any) -> None:
@@ -71,5 +72,7 @@ def evaluate(**options: Any) -> None:
         else:
             show_figures(results, options)
         if reported:
-            zsc.write_comparison(reported, options["report"], title=Path(texts.name).name)
+            zsc.write_comparison(
+                reported, options["report"], title=Path(texts.name).name, overwrite=options["overwrite"]
+            )
             zsc.notice(f"Wrote {options['report']}.")

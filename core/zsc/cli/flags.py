@@ -45,6 +45,11 @@ def _negated(_context: click.Context, _parameter: click.Parameter, given: bool) 
     return not given
 
 
+def encoding_of(name: str, what: str) -> Callable[[F], F]:
+    """Files come from different programs, so each has an option of its own."""
+    return click.option(f"--{name}-encoding", metavar="NAME", help=f"Read {what} in this encoding, such as cp1252.")
+
+
 labels = _together(
     click.option(
         "--labels",
@@ -65,6 +70,7 @@ labels = _together(
         type=PATH,
         help="Read the classes from a text file with one on each line, a table, or a TOML file.",
     ),
+    encoding_of("labels", "--labels-file"),
 )
 plugin = click.option(
     "--plugin",
@@ -113,12 +119,14 @@ fitting = _together(
         "You can repeat this option.",
     ),
     click.option("--examples-column", metavar="NAME", help="Take the labels of --examples from this column."),
+    encoding_of("examples", "--examples"),
     click.option(
         "--unlabelled",
         type=PATH,
         multiple=True,
         help="Learn from the texts of this file too, without labelling them. You can repeat this option.",
     ),
+    encoding_of("unlabelled", "--unlabelled"),
     click.option("--balanced", is_flag=True, help="Say that the classes are about equally common."),
     click.option(
         "--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N unlabelled texts. [default: 20000]"
@@ -177,6 +185,9 @@ reading = _together(
         help="Read this worksheet. Repeat the option if several inputs are workbooks.",
     ),
 )
+overwrite = click.option(
+    "--overwrite", is_flag=True, help="Replace an output file even if it has been edited or zsc did not write it."
+)
 report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
 writing = _together(
     click.option(
@@ -204,6 +215,7 @@ writing = _together(
         show_default=True,
         help="Write this many rows to --review.",
     ),
+    overwrite,
     click.option(
         "--sample", type=click.IntRange(1), metavar="N", help="Label N random rows, and estimate the full run's time."
     ),

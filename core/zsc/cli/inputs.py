@@ -47,7 +47,7 @@ def given_labels(options: Options) -> list[zsc.Label] | None:
     if file and (listed or singles):
         raise ZscError("The labels are given both in a file and on the command line. Use one or the other.")
     if file:
-        return zsc.read_labels(file, sheet=_sheet(options, "labels_file"))
+        return zsc.read_labels(file, sheet=_sheet(options, "labels_file"), encoding=options["labels_encoding"])
     if not listed and not singles:
         return None
     return [zsc.Label(name) for name in (*chain.from_iterable(map(names_in_list, listed)), *singles)]
@@ -109,7 +109,8 @@ def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[s
     examples = []
     columns = {"label_column": options["examples_column"], "output_column": options.get("output_column")}
     for place, file in enumerate(options["examples"]):
-        found = zsc.read_examples(file, text_columns, sheet=_sheet(options, "examples", place), **columns)
+        sheet = _sheet(options, "examples", place)
+        found = zsc.read_examples(file, text_columns, sheet=sheet, encoding=options["examples_encoding"], **columns)
         if not found:
             column = options["examples_column"] or "label"
             raise ZscError(
@@ -122,7 +123,8 @@ def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[s
 
 def unlabelled_texts(options: Options, text_columns: Sequence[str]) -> Iterator[str]:
     for place, file in enumerate(options["unlabelled"]):
-        yield from read_more_texts(file, text_columns, _sheet(options, "unlabelled", place))
+        sheet = _sheet(options, "unlabelled", place)
+        yield from read_more_texts(file, text_columns, sheet, options["unlabelled_encoding"])
 
 
 def texts_and_y(texts: "zsc.Texts", options: Options) -> tuple[Iterator[str], Iterator[str | None]]:

@@ -23,7 +23,7 @@ def label_table(classifier: Fitted, texts: "zsc.Texts", options: Options) -> "zs
                 yield prediction
 
     answers = Spool(predictions())
-    style = {"output_column": options["output_column"], "verbatim": options["verbatim"]}
+    style = {name: options[name] for name in ("output_column", "verbatim", "overwrite")}
     if options["output"] is None and sys.stdout.isatty():
         _show(texts, answers, options, classifier.parents)
     else:
@@ -37,7 +37,8 @@ def label_table(classifier: Fitted, texts: "zsc.Texts", options: Options) -> "zs
     if options["progress"]:
         show_summary(summary)
     if options["report"]:
-        zsc.write_report(classifier, texts, options["report"], predictions=answers, title=Path(texts.name).name)
+        page = {"title": Path(texts.name).name, "overwrite": options["overwrite"]}
+        zsc.write_report(classifier, texts, options["report"], predictions=answers, **page)
     return summary
 
 

@@ -31,6 +31,7 @@ from zsc.files.sample import SAMPLE
     help="How many words to show for a label.",
 )
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write all the words as a labels file.")
+@flags.overwrite
 @flags.as_json
 @flags.machine
 def words(**options: Any) -> None:
@@ -48,11 +49,12 @@ def words(**options: Any) -> None:
             file, labels = inputs.file_and_labels(options)
             texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
         if options["output"]:
-            check_labels_path(options["output"], inputs.input_paths(file or SAMPLE, options))
+            read = inputs.input_paths(file or SAMPLE, options)
+            check_labels_path(options["output"], read, overwrite=options["overwrite"])
 
         wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
         if options["output"]:
-            zsc.write_labels(wording.labels, options["output"])
+            zsc.write_labels(wording.labels, options["output"], overwrite=options["overwrite"])
             notice(
                 f"Wrote {options['output']}. Edit it, then give it as --labels-file. To keep the words that you delete "
                 "from coming back, also add --knowledge none --set expanders=names."

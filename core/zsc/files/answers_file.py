@@ -41,7 +41,7 @@ class AnswersFile(MutableMapping[str, Answer]):
 
     def __init__(self, file: Path | str) -> None:
         self._path = Path(file).absolute()
-        check_destination(self._path, ())
+        check_destination(self._path, (), overwrite=True)
         self._read()
         check_format(self._path, self._table(), 0, some_rows=True)
 
@@ -71,7 +71,7 @@ class AnswersFile(MutableMapping[str, Answer]):
             del self._answers[text]
         if label is not None:
             self._add([[{self._text: text, self._label: label}.get(at) for at in range(len(self._columns))]])
-        write_table(self._path, self._table(), {}, [[]] * len(self._rows))
+        write_table(self._path, self._table(), {}, [[]] * len(self._rows), overwrite=True)
         self._stamp_when_read = self._stamp()
 
     def _read(self) -> None:

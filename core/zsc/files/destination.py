@@ -10,11 +10,15 @@ from zsc.contract.errors import ZscError
 from zsc.files.folder import TEXT_SUFFIXES
 from zsc.files.steady import STANDARD_INPUT
 from zsc.runtime.atomic import scratch_folder
+from zsc.runtime.user_files import check_replaceable
 
 
-def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
+def check_destination(path: Path, inputs: Iterable[Path | None], *, overwrite: bool = False) -> None:
+    """Call this before the work starts. Even with `overwrite`, an input is never replaced."""
     try:
         _check(path, filter(None, inputs))
+        if not overwrite:
+            check_replaceable(path)
     except OSError as error:
         if error.errno == errno.ENOSPC:
             raise

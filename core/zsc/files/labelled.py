@@ -27,6 +27,7 @@ def write_labelled(
     top_k: int = 1,
     parents: bool = False,
     verbatim: bool = False,
+    overwrite: bool = False,
 ) -> None:
     """Write the rows that the texts came from, with each row's label and confidence in new columns.
 
@@ -39,14 +40,16 @@ def write_labelled(
         top_k: How many labels to write for each row. Make the predictions with a `top_k` at least as large.
         parents: Add the columns `predicted_parent` and `confidence_parent`, from a classifier with `parents`.
         verbatim: In CSV and TSV, leave the cells that a spreadsheet would run as formulas as they are.
+        overwrite: Replace the file even if it has been edited or zsc did not write it.
     """
     table, path = table_of(texts), Path(file)
     added = answer_names(table, output_column, top_k, parents)
     if path != STANDARD_OUTPUT:
-        check_destination(path, [table.path])
+        check_destination(path, [table.path], overwrite=overwrite)
         check_format(path, table, len(added))
     cells = (answer_cells(prediction, top_k, parents) for prediction in one_for_each(texts, predictions))
-    report_formulas(write_table(None if path == STANDARD_OUTPUT else path, table, added, cells, verbatim=verbatim))
+    target = None if path == STANDARD_OUTPUT else path
+    report_formulas(write_table(target, table, added, cells, verbatim=verbatim, overwrite=overwrite))
     if output_column is None and (first := next(iter(added))) != "predicted":
         notice(
             f"{table.name} already has a column that zsc would add, so the new labels are in {quoted(first)}. "

@@ -20,7 +20,7 @@ from zsc.files.label_lines import has_header, labels_in_lines
 from zsc.files.label_sheets import CLASS_COLUMNS, FIELDS, labels_in_sheet
 from zsc.files.source import ReadOptions, Source
 from zsc.model.labels import MAX_LABELS
-from zsc.runtime.atomic import written_whole
+from zsc.runtime.user_files import replacing
 
 _TOML_EXAMPLE = 'Give each label a table, as in [sports] and then names = ["sport", "athletics"].'
 _NOT_THE_TEXTS = "Check that it is the list of classes, and not the texts."
@@ -28,7 +28,7 @@ _NOT_THE_TEXTS = "Check that it is the list of classes, and not the texts."
 
 def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | None = None) -> list[Label]:
     """The classes in a labels file, in its order. `sheet` names a worksheet, and text is UTF-8 by default."""
-    source = Source(Path(file), ReadOptions(encoding, sheet, takes_flags=False))
+    source = Source(Path(file), ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--labels-encoding"))
     with source.opened() as stream:
         if len(stream.read(limits.LABELS_FILE_BYTES + 1)) > limits.LABELS_FILE_BYTES:
             raise ZscError(
@@ -56,19 +56,19 @@ def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | N
     return labels
 
 
-def write_labels(labels: Iterable[Label | str], file: Path | str) -> None:
-    """Write the classes as a TOML file that `read_labels` reads."""
-    check_labels_path(Path(file), [])
+def write_labels(labels: Iterable[Label | str], file: Path | str, *, overwrite: bool = False) -> None:
+    """Write the classes as a TOML file that `read_labels` reads. Only `overwrite` replaces a file that was edited."""
+    check_labels_path(Path(file), [], overwrite=overwrite)
     given = [Label(label) if isinstance(label, str) else label for label in labels]
     tables = {label.id: {key: getattr(label, key) for key in FIELDS if getattr(label, key)} for label in given}
-    with written_whole(Path(file)) as draft:
+    with replacing(Path(file), overwrite=overwrite) as draft:
         draft.write_bytes(tomli_w.dumps(tables).encode(errors="replace"))
 
 
-def check_labels_path(path: Path, inputs: Iterable[Path]) -> None:
+def check_labels_path(path: Path, inputs: Iterable[Path], *, overwrite: bool) -> None:
     if path.suffix.lower() != ".toml":
         raise ZscError(f"zsc writes a labels file as TOML, so name it {path.stem}.toml.")
-    check_destination(path, inputs)
+    check_destination(path, inputs, overwrite=overwrite)
 
 
 def _toml_tables(source: Source) -> dict[str, Any]:

@@ -101,9 +101,10 @@ def read_texts(
     return texts
 
 
-def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None) -> Texts:
+def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None, encoding: str | None) -> Texts:
     """The texts of a further file, from the first file's text columns if it has them."""
-    table, length = set_aside(open_table(file, ReadOptions(sheet=sheet, takes_flags=False), text_columns))
+    options = ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--unlabelled-encoding")
+    table, length = set_aside(open_table(file, options, text_columns))
     return Texts(table, text_fields_like(table, text_columns), length)
 
 

@@ -13,8 +13,8 @@ from zsc.files.cells import cell_text, folded, listed
 from zsc.files.csv_writer import write_csv
 from zsc.files.json_writer import write_json
 from zsc.files.table import Choices, Table
-from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import notice, printable
+from zsc.runtime.user_files import replacing
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parquet")
@@ -42,6 +42,7 @@ def write_table(
     *,
     verbatim: bool = False,
     choices: Choices | None = None,
+    overwrite: bool = False,
 ) -> int:
     """Write the table with the `added` columns, for which `cells` has a list for each row.
 
@@ -56,7 +57,7 @@ def write_table(
         return _print_csv(chain([names], rows), table.separator, verbatim)
 
     extension = _extension(path)
-    with written_whole(path) as draft:
+    with replacing(path, overwrite=overwrite) as draft:
         if extension in (".csv", ".tsv"):
             separator = "\t" if extension == ".tsv" else table.separator
             with draft.open("wb") as stream:

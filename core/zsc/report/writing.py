@@ -1,6 +1,7 @@
 """`zsc.write_report`, `zsc.write_comparison` and `zsc.write_audit`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from zsc.report.section import Section
 from zsc.report.tally import Report
 from zsc.runtime.console import notice
 from zsc.runtime.session import current
+from zsc.runtime.user_files import check_replaceable, replacing
 
 
 def write_report(
@@ -26,33 +28,44 @@ def write_report(
     *,
     predictions: Iterable[Prediction] | None = None,
     title: str = "Labelled texts",
+    overwrite: bool = False,
 ) -> None:
-    """Write one web page from which to judge a fitted classifier's labels. Give the `predictions` if you have them."""
+    """Write one web page from which to judge a fitted classifier's labels. Give the `predictions` if you have them.
+
+    Only with `overwrite` does it replace a file that has been edited or that zsc did not write.
+    """
+    if not overwrite:
+        check_replaceable(Path(path))
     report = _report(classifier, title)
     for text, prediction in with_predictions(classifier, texts, predictions):
         if len(prediction.ranking) == 1:
             raise ZscError("A report needs each text's runner-up. Make the predictions with a top_k of 2 or more.")
         report.add(text, prediction)
     noticed = shortfalls(classifier, report.counts, report.rows - report.blank, report.highest_confidence)
-    _write(path, [(classifier, report)], noticed)
+    _write(path, [(classifier, report)], noticed, overwrite)
 
 
-def write_comparison(evaluations: Sequence[Evaluation], path: Path | str, *, title: str = "Evaluation") -> None:
+def write_comparison(
+    evaluations: Sequence[Evaluation], path: Path | str, *, title: str = "Evaluation", overwrite: bool = False
+) -> None:
     """Write a report with a section for each result of `evaluate`, which also shows where its answers were wrong."""
     if not evaluations:
         raise ZscError("There is no evaluation to report. Give a list of what zsc.evaluate returned.")
+    if not overwrite:
+        check_replaceable(Path(path))
     sections = []
     for trial in (evaluation._first for evaluation in evaluations):
         report = _report(trial.classifier, title)
         for (text, true), prediction in zip(trial.rows, trial.predictions, strict=True):
             report.add(text, prediction, prediction.label if prediction.label in true else (*true, NO_LABEL)[0])
         sections.append((trial.classifier, report))
-    _write(path, sections, [])
+    _write(path, sections, [], overwrite)
 
 
-def write_audit(audit: Audit, path: Path | str, *, title: str = "Labelled texts") -> None:
+def write_audit(audit: Audit, path: Path | str, *, title: str = "Labelled texts", overwrite: bool = False) -> None:
     """Write one web page that draws an audit's shares with their intervals."""
-    write_audit_page(Path(path), audit, title, list(dict.fromkeys(current().warnings)))
+    with _page_at(path, overwrite) as draft:
+        write_audit_page(draft, audit, title, list(dict.fromkeys(current().warnings)))
 
 
 def _report(classifier: Labeller, title: str) -> Report:
@@ -61,8 +74,18 @@ def _report(classifier: Labeller, title: str) -> Report:
     return Report(title, Path(pipeline_name(classifier)).name, words, classifier.seed, model.scale)
 
 
-def _write(path: Path | str, sections: Sequence[tuple[Labeller, Report]], noticed: list[str]) -> None:
+def _write(path: Path | str, sections: Sequence[tuple[Labeller, Report]], noticed: list[str], overwrite: bool) -> None:
     warnings = [*current().warnings, *(one for classifier, _ in sections for one in classifier.warnings_), *noticed]
     shown = [Section(report, partial(vectors_of, own), partial(reasons_for, own)) for own, report in sections]
     notice("Writing the report. It marks the words that drove some answers, which can take a minute or two.")
-    write_page(Path(path), shown, list(dict.fromkeys(warnings)))
+    with _page_at(path, overwrite) as draft:
+        write_page(draft, shown, list(dict.fromkeys(warnings)))
+
+
+@contextmanager
+def _page_at(path: Path | str, overwrite: bool) -> Iterator[Path]:
+    try:
+        with replacing(Path(path), overwrite=overwrite) as draft:
+            yield draft
+    except OSError as error:
+        raise ZscError(f"Cannot write the report {path}: {error.strerror}. Choose another path.") from error

@@ -110,7 +110,7 @@ def test_a_workbook_goes_round(labelled, zsc_command, audit):
 def test_a_filled_sample_is_never_drawn_over(sample, zsc_command, rows_of):
     write("sample.csv", sample)
 
-    assert "--draw would replace" in zsc_command("audit", "out.csv", "--draw", 5, "-o", "sample.csv").stderr
+    assert "will not replace it" in zsc_command("audit", "out.csv", "--draw", 5, "-o", "sample.csv").stderr
     assert rows_of("sample.csv") == sample
 
 

@@ -110,7 +110,7 @@ def test_a_mistake_exits_with_2_before_any_encoding(run, flags, message):
 def test_a_stopped_run_leaves_the_old_output(run, fault, status, message):
     Path("out.csv").write_text("old")
 
-    result = run("--set", "scorer=faulty", "--set", f"faulty.fault={fault}", "-o", "out.csv")
+    result = run("--set", "scorer=faulty", "--set", f"faulty.fault={fault}", "-o", "out.csv", "--overwrite")
 
     assert (result.exit_code, Path("out.csv").read_text()) == (status, "old")
     assert message in result.stderr

@@ -76,7 +76,7 @@ def test_a_review_file_is_replaced_only_until_it_is_filled_in(run):
     filled = "text;label\ncafé loan;money\n".encode("cp1252")
     Path("check.csv").write_bytes(filled)
 
-    assert "--review would replace them" in run("--review", "check.csv").stderr
+    assert "will not replace it" in run("--review", "check.csv").stderr
     assert Path("check.csv").read_bytes() == filled
 
 

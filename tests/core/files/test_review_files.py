@@ -38,39 +38,12 @@ def test_a_file_that_nobody_has_filled_in_is_replaced(review, name):
     assert zsc.read_examples(review(name)) == []
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.csv", "text,predicted,label\nlate, again,sport,money\n"),
-        ("a.csv", 'text,label\n"late,money\n'),
-        ("a.csv", "text,predicted,my label\nlate,sport,money\n"),
-        ("a.csv", "text,label,note\nlate,,ask Al\n"),
-        ("a.csv", "text\tlabel\nlate\tmoney\n".encode("utf-16")),
-        ("a.jsonl", '{"text": "late", "label": money}\n'),
-        ("a.xlsx", b"\xd0\xcf\x11\xe0 saved with a password"),
-    ],
-)
-def test_a_file_that_may_hold_answers_is_never_replaced(review, file, name, content):
-    path = file(name, content)
-    before = path.read_bytes()
-
-    with pytest.raises(ZscError, match="--review would replace them"):
-        review(name)
-    assert path.read_bytes() == before
-
-
-def test_answers_on_another_sheet_are_not_replaced(review, workbook):
-    path = workbook(Rows=[["text", "label"], ["late"]], Mine=[["late", "money"]])
-    with pytest.raises(ZscError, match="further sheets"):
-        review(path.name)
-
-
 @pytest.mark.parametrize("name", ["check.csv", "check.jsonl"])
 def test_a_correction_typed_over_zscs_own_label_is_never_replaced(review, name):
     path = review(name)
     path.write_bytes(corrected := path.read_bytes().replace(b"sport", b"007", 1))
 
-    with pytest.raises(ZscError, match="edited since zsc wrote it"):
+    with pytest.raises(ZscError, match="has been edited"):
         review(name)
     assert path.read_bytes() == corrected
 

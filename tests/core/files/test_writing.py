@@ -127,7 +127,7 @@ def test_a_file_redirected_to_standard_input_is_an_input(file, piped, monkeypatc
 
 def test_checking_a_good_path_changes_nothing(file, tmp_path):
     path = file("report.html", "old")
-    check_destination(path, [])
+    check_destination(path, [], overwrite=True)
     check_destination(tmp_path / "new.html", [])
     assert [(found, found.read_text()) for found in tmp_path.iterdir()] == [(path, "old")]
 
