@@ -50,6 +50,10 @@ class Audit:
     """The lowest `min_confidence` that is shown to give that precision, and the share of the rows `answered`."""
     more_rows: int | None = None
     """If there is no threshold, how many more checked rows might find one. None if more are unlikely to help."""
+    given_rows: int = 0
+    """How many rows have a confidence of 1, because you or a teacher gave their labels."""
+    own_accuracy: Interval | None = None
+    """The accuracy on the other rows, which zsc answered itself. None if none of them was checked."""
 
     @property
     def advice(self) -> str:
@@ -61,6 +65,10 @@ class Audit:
             return (
                 f"The answers with a confidence of {self.threshold.min_confidence:g} or more are {right}, with 95% "
                 f"certainty. They are {self.threshold.answered:.0%} of the rows."
+            ) + (
+                " That counts the labels that you or a teacher gave, so it holds for this file and not for new texts."
+                if self.given_rows
+                else ""
             )
         return f"The checked rows show no confidence above which the answers are {right}. " + (
             f"About {self.more_rows:,} more checked rows might find one."
@@ -77,6 +85,8 @@ class Audit:
         return {
             "checked": self.checked,
             "accuracy": self.accuracy._asdict(),
+            "given_rows": self.given_rows,
+            "own_accuracy": self.own_accuracy and self.own_accuracy._asdict(),
             "shares": plain(self.shares),
             "groups": {name: {"rows": own.rows, "shares": plain(own.shares)} for name, own in self.groups.items()},
             "threshold": self.threshold and self.threshold._asdict(),
@@ -96,7 +106,8 @@ def audit(
         predicted: The label, or the labels, that zsc gave each row.
         checked: Each row's true label or labels, "(none)" if no label fits, or None if the row was not checked.
         confidence: Each row's confidence, which narrows the intervals. A row with no label and no confidence is blank.
-        by: A value for each row, by which the shares are also given. Dates are grouped by month.
+        by: A value for each row, by which the shares are also given. Dates are grouped by month. If it has a
+            `name`, as a Series has, that helps to tell Excel's numbers for dates from codes.
         precision: Find the lowest confidence at which at least this share of the answers is right.
     """
     if precision is not None and not (isinstance(precision, Real) and 0 < precision < 1):
@@ -104,7 +115,7 @@ def audit(
     if precision is not None and confidence is None:
         raise ZscError("A threshold for a precision needs each row's confidence. Give `confidence` too.")
     rows = lined_up(predicted, checked, confidence, by)
-    groups = grouped(rows.values) if rows.values else {}
+    groups = grouped(rows.values, str(getattr(by, "name", ""))) if rows.values else {}
     sample, count = _Sample(rows), len(rows.given)
     right = np.array([rows.given[at] == true for at, true in zip(rows.checked, rows.truth, strict=True)])
     whole, *parts = sample.shares([np.arange(count), *map(np.array, groups.values())])
@@ -113,16 +124,14 @@ def audit(
     threshold = more_rows = None
     if precision is not None:
         answered = np.where(list(map(bool, rows.given)), sample.confidence, np.nan)
-        # Examples are right by definition, and say nothing of the texts that are still to come.
-        free = sample.confidence < 1
-        counted = free[rows.checked]
-        thresholds = Thresholds(answered[free], (free.cumsum() - 1)[rows.checked[counted]], right[counted], precision)
+        thresholds = Thresholds(answered, rows.checked, right, precision)
         threshold = thresholds.lowest()
         more_rows = None if threshold else thresholds.more_rows()
+    own = np.flatnonzero(sample.confidence < 1)
     return Audit(
         count,
         whole.checked,
-        sample.accuracy(right.astype(float)),
+        sample.accuracy(right, np.arange(count)),
         {label: whole.shares[label] for label in order},
         {label: len(sample.given_to[label]) / count for label in order},
         {
@@ -132,6 +141,8 @@ def audit(
         precision,
         threshold,
         more_rows,
+        given_rows=count - len(own),
+        own_accuracy=sample.accuracy(right, own) if np.isin(rows.checked, own).any() else None,
     )
 
 
@@ -153,10 +164,13 @@ class _Sample:
         # A larger scale is a weaker pull towards zero.
         self._features = np.column_stack([np.full(count, 10.0), 3 * self._centred, *(0.6 * own for own in marks)])
 
-    def accuracy(self, right: Array) -> Interval:
-        count = len(self.confidence)
-        of_rows, errors = guessed(self.confidence, self._features, self._checked, right)
-        return around(corrected(count, np.delete(of_rows, self._checked).sum(), right, errors), count, right, errors)
+    def accuracy(self, right: Array, rows: Array) -> Interval:
+        """The accuracy on these rows, which are in order. It rests on the checked ones among them alone."""
+        inside = np.isin(self._checked, rows)
+        checked, truth = np.searchsorted(rows, self._checked[inside]), right[inside].astype(float)
+        of_rows, errors = guessed(self.confidence[rows], self._features[rows], checked, truth)
+        share = corrected(len(rows), np.delete(of_rows, checked).sum(), truth, errors)
+        return around(share, len(rows), truth, errors)
 
     def shares(self, groups: list[Array]) -> list[Group]:
         inside = [np.isin(self._checked, group) for group in groups]

@@ -1,5 +1,7 @@
 """What an audit is given, checked and lined up."""
 
+import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +13,7 @@ from zsc.analysis.metrics import NO_LABEL
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Array, Label
 from zsc.model.labels import SEPARATOR, LabelFinder, label_key, split_labels
+from zsc.model.spellings import spelling_key, usual_spellings
 from zsc.model.texts import clean_text
 from zsc.runtime.console import warn
 
@@ -52,16 +55,20 @@ def lined_up(
 def _cells(column: Iterable[Any], name: str, length: int | None = None) -> list[str]:
     if isinstance(column, str | bytes | dict) or not isinstance(column, Iterable):
         raise ZscError(f"`{name}` is one {type(column).__name__}. Give a list with an entry for each row.")
-    cells = [
-        SEPARATOR.join(map(clean_text, cell)) if isinstance(cell, list | tuple | set | np.ndarray) else clean_text(cell)
-        for cell in column
-    ]
+    cells = list(map(_cell, column))
     if length not in (None, len(cells)):
         raise ZscError(
             f"`predicted` has {length:,} entries and `{name}` has {len(cells):,}. Give each an entry for every row, "
             "with None for a row that was not checked."
         )
     return cells
+
+
+def _cell(entry: Any) -> str:
+    if not isinstance(entry, list | tuple | set | np.ndarray):
+        return clean_text(entry)
+    labels = list(filter(None, map(clean_text, entry)))
+    return json.dumps(labels, ensure_ascii=False) if len(labels) > 1 else "".join(labels)
 
 
 def _confidences(cells: list[str]) -> Array:
@@ -82,10 +89,16 @@ def served_as_examples(confidence: Array, rows: Array) -> bool:
 
 
 def labels_in(cells: Iterable[str]) -> dict[str, frozenset[str]]:
-    """Each of zsc's answers, to its labels. A bar is part of a name, unless what stands beside it is an answer too."""
-    whole = set(cells)
-    several = any(piece in whole for cell in whole if SEPARATOR in cell for piece in split_labels(cell))
-    return {cell: frozenset(split_labels(cell) if several else filter(None, [cell])) for cell in whole}
+    """Each of zsc's answers, to its labels in their usual spellings. The answers may have been edited by hand."""
+    counts = Counter(cells)
+    whole = set(map(spelling_key, counts))
+    # A bar is part of a name, unless what stands beside it is an answer too.
+    bars = any(spelling_key(piece) in whole for cell in counts if SEPARATOR in cell for piece in split_labels(cell))
+    typed = {cell: split_labels(cell) if bars or cell.startswith("[") else [cell] * bool(cell) for cell in counts}
+    usual = usual_spellings(
+        label for cell in counts.elements() for label in typed[cell] if label_key(label) != NO_LABEL
+    )
+    return {cell: frozenset(usual[label] for label in own if label in usual) for cell, own in typed.items()}
 
 
 def _check_randomness(confidence: Array, checked: Array) -> None:
@@ -111,8 +124,10 @@ def _as_labels(given: list[str], true: list[str]) -> tuple[list[frozenset[str]],
     catch_all = frozenset() if "" in labels else frozenset(filter(None, [find.find("other")]))
 
     def meant(cell: str) -> frozenset[str]:
-        typed = [cell] if find.find(cell) else [one for one in split_labels(cell) if label_key(one) != NO_LABEL]
-        return frozenset(find.find(one) or new.setdefault(label_key(one), one) for one in typed) or catch_all
+        if label_key(cell) == NO_LABEL and "" in labels:
+            return frozenset()
+        typed = [one for one in find.split(cell) if find.find(one) or spelling_key(one) != spelling_key(NO_LABEL)]
+        return frozenset(find.find(one) or new.setdefault(spelling_key(one), one) for one in typed) or catch_all
 
     truth = list(map(meant, true))
     if unknown := list(new.values()):

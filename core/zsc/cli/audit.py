@@ -36,6 +36,7 @@ _FEW_CHECKED = 20
 @click.option("--output-column", metavar="NAME", help="Audit this column of labels, if LABELLED has several.")
 @click.option("--sheet", metavar="NAME", help="Read this worksheet of LABELLED.")
 @click.option("--encoding", metavar="NAME", help="Read LABELLED in this encoding, such as cp1252.")
+@click.option("--checked-encoding", metavar="NAME", help="Read the --checked files in this encoding.")
 @flags.quiet
 def audit(**options: Any) -> None:
     """Measure the accuracy and the true shares in a file that zsc labelled.
@@ -51,7 +52,7 @@ def audit(**options: Any) -> None:
             _draw(labelled, options)
             return
         by = labelled.column(options["by"]) if options["by"] else None
-        checked = labelled.checked(*options["checked"])
+        checked = labelled.checked(*options["checked"], encoding=options["checked_encoding"])
         result = zsc.audit(labelled.predicted, checked, labelled.confidence, by, options["precision"])
         if options["as_json"]:
             click.echo(json.dumps(result.to_dict(), indent=2))
@@ -96,7 +97,16 @@ def _show(result: "zsc.Audit", by: str | None) -> None:
         return f"{estimate:.1%}", f"{low:.1%} to {high:.1%}"
 
     accuracy, interval = cells(result.accuracy)
-    click.echo(f"Accuracy: {accuracy} (95% interval: {interval}), from {result.checked:,} of {result.rows:,} rows.\n")
+    click.echo(f"Accuracy: {accuracy} (95% interval: {interval}), from {result.checked:,} of {result.rows:,} rows.")
+    if result.given_rows:
+        own = "unknown, since none of them was checked"
+        if result.own_accuracy:
+            own = "{} (95% interval: {})".format(*cells(result.own_accuracy))
+        click.echo(
+            f"That includes {result.given_rows:,} rows whose labels you or a teacher gave.\n"
+            f"Accuracy of zsc's own answers, on the other {result.rows - result.given_rows:,} rows: {own}."
+        )
+    click.echo()
     rows = [(label, *cells(share), f"{result.uncorrected[label]:.1%}") for label, share in result.shares.items()]
     print_table(["class", "share", "95% interval", "uncorrected"], rows, right=(1, 2, 3))
     if by:

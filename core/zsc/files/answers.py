@@ -1,10 +1,11 @@
 """The columns that zsc adds to a table: their names, and their cells for one prediction."""
 
+from contextlib import suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import quoted
+from zsc.files.cells import folded, label_text, quoted
 from zsc.files.table import Table
 from zsc.model.labels import SEPARATOR
 
@@ -43,8 +44,24 @@ def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False) ->
     return [cell for label, chance in ranked for cell in (label, None if chance is None else _rounded(chance))]
 
 
+def confidence_column(table: Table, labels: int) -> int | None:
+    """The column of confidences that goes with a column of zsc's labels."""
+    name = folded(table.columns[labels])
+    found = table.matching(f"{name}_confidence") or table.matching(name.replace("predicted", "confidence"))
+    return found[-1] if found and found[-1] != labels else None
+
+
+def confidence_in(cell: Any) -> float | None:
+    """The cell as a number from 0 to 1. A spreadsheet may have saved it with a decimal comma, or as a percentage."""
+    text = label_text(cell)
+    with suppress(ValueError):
+        number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+        return number if 0 <= number <= 1 else None
+    return None
+
+
 def _rounded(chance: float) -> float:
-    # An audit knows an example by its confidence of 1.
+    # An example is known by its confidence of 1.
     return 1.0 if chance == 1 else min(round(chance, 4), 0.9999)
 
 

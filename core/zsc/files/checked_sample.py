@@ -8,21 +8,24 @@ from zsc.contract.errors import ZscError
 from zsc.files.cells import count_words, folded, label_text, listed, quoted
 from zsc.files.examples import reviewer_column
 from zsc.files.names import answer_columns
+from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
+from zsc.model.spellings import spelling_key
 from zsc.runtime.console import warn
 
 ROW_COLUMN = "zsc_row"
 _ROWS_COMPARED = 200
 
 
-def checked_labels(labelled: Table, files: Sequence[Path]) -> list[str | None]:
+def checked_labels(labelled: Table, files: Sequence[Path], encoding: str | None) -> list[str | None]:
     labels: list[str | None] = [None] * sum(1 for _ in labelled.rows())
+    options = ReadOptions(encoding, takes_flags=False, encoding_flag="--checked-encoding")
     for file in files:
-        sample = open_table(file, ReadOptions(takes_flags=False), [ROW_COLUMN, "label"])
+        sample, _ = set_aside(open_table(file, options, [ROW_COLUMN, "label"]))
         for position, label in _located(labelled, sample, _label_column(sample)):
-            if folded(labels[position] or label) != folded(label):
+            if spelling_key(labels[position] or label) != spelling_key(label):
                 raise ZscError(
                     f"Row {position + 1:,} of {labelled.name} is checked twice, as {quoted(labels[position])} and as "
                     f"{quoted(label)}. Keep one of the two."
@@ -54,6 +57,7 @@ def _located(labelled: Table, sample: Table, label_column: int) -> Iterator[tupl
     rows = [
         (_keys(row, theirs), _position(row[numbers[-1]]) if numbers else None, label_text(row[label_column]))
         for row in sample.rows()
+        if not repeats_header(sample, row)
     ]
     if not (filled := [row for row in rows if row[2]]):
         raise ZscError(f"No row of {sample.name} is checked yet. Type each row's true label in its column 'label'.")

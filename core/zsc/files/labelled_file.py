@@ -9,17 +9,25 @@ import numpy as np
 
 from zsc.analysis.checked_rows import labels_in, served_as_examples
 from zsc.contract.errors import ZscError
+from zsc.files.answers import confidence_column, confidence_in
 from zsc.files.cells import folded, label_text, listed, quoted
 from zsc.files.checked_sample import ROW_COLUMN, checked_labels
 from zsc.files.destination import check_destination
 from zsc.files.labelled import report_formulas
 from zsc.files.names import added_by_zsc, answer_columns
+from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
 from zsc.files.review import check_unanswered
 from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
 from zsc.files.untouched import remember
 from zsc.files.writing import check_format, write_table
+
+
+class _Column(list[str]):
+    """Cells under the `name` of their column, which `audit` reads as it does a Series's."""
+
+    name = ""
 
 
 class LabelledFile:
@@ -40,7 +48,8 @@ class LabelledFile:
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        self._table = open_table(Path(file), ReadOptions(encoding, sheet), [output_column or "predicted"])
+        table = open_table(Path(file), ReadOptions(encoding, sheet, takes_flags=False), [output_column or "predicted"])
+        self._table, _ = set_aside(table)
         self._labels, self._confidence = _answers(self._table, output_column)
 
     @property
@@ -55,7 +64,9 @@ class LabelledFile:
 
     def column(self, name: str) -> list[str]:
         """Each row's cell in a column, as text."""
-        return self._cells(self._table.column(name, "--by"))
+        cells = _Column(self._cells(self._table.column(name, "--by")))
+        cells.name = name
+        return cells
 
     def draw(self, rows: int, file: Path | str, *, seed: int = 0) -> int:
         """Write random rows without zsc's answers and with an empty column `label`, and return how many there are.
@@ -83,35 +94,28 @@ class LabelledFile:
         remember(path)
         return len(positions)
 
-    def checked(self, *files: Path | str) -> list[str | None]:
-        """Each row's label in samples that a person has filled in, or None if the row was not checked."""
-        return checked_labels(_without_answers(self._table), list(map(Path, files)))
+    def checked(self, *files: Path | str, encoding: str | None = None) -> list[str | None]:
+        """Each row's label in samples that a person has filled in, or None if the row was not checked.
+
+        `encoding` is that of the samples, if they are text files that are not UTF-8.
+        """
+        return checked_labels(_without_answers(self._table), list(map(Path, files)), encoding)
 
     def _cells(self, column: int) -> list[str]:
-        return [label_text(row[column]) for row in self._table.rows()]
+        return ["" if repeats_header(self._table, row) else label_text(row[column]) for row in self._table.rows()]
 
-    def _number(self, cell: str) -> float | None:
-        name = self._table.columns[self._confidence]
-        if folded(cell) == folded(name):
-            return None
-        try:
-            # A spreadsheet may have saved it with a decimal comma, or as a percentage.
-            return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
-        except ValueError as error:
+    def _number(self, cell: str) -> float:
+        if (confidence := confidence_in(cell)) is None:
             raise ZscError(
-                f"The column {quoted(name)} of {self._table.name} holds {quoted(cell)}, which is not a confidence. "
-                "Audit the file as zsc wrote it."
-            ) from error
+                f"The column {quoted(self._table.columns[self._confidence])} of {self._table.name} holds "
+                f"{quoted(cell)}, which is not a confidence from 0 to 1. Audit the file as zsc wrote it."
+            )
+        return confidence
 
 
 def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
     """The columns of the labels and of the confidences."""
-    pairs = {}
-    for at in answer_columns(table.columns):
-        name = folded(table.columns[at])
-        found = table.matching(f"{name}_confidence") or table.matching(name.replace("predicted", "confidence"))
-        if found and found[-1] != at:
-            pairs[at] = found[-1]
+    pairs = {at: own for at in answer_columns(table.columns) if (own := confidence_column(table, at)) is not None}
     if not pairs:
         raise ZscError(
             f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"

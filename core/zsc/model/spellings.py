@@ -26,7 +26,7 @@ def spelling_key(label: str) -> str:
     text = normalised(label).casefold()
     if not any(map(str.isalnum, text)):
         return text
-    return without_point_zero(_STRAY.sub("", _unwrapped(text)))
+    return without_point_zero(_STRAY.sub("", _unwrapped(text.rstrip(" ."))))
 
 
 def without_point_zero(label: str) -> str:

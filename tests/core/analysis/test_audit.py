@@ -159,12 +159,52 @@ def test_bad_input_is_explained(keywords, message):
         zsc.audit(**{"predicted": ["a", "b"], "checked": ["a", "b"]} | keywords)
 
 
-@pytest.mark.filterwarnings("ignore:The checked rows have labels")
-def test_examples_do_not_count_towards_a_threshold():
-    predicted, truth, confidence = ["a"] * 400, ["a"] * 200 + ["a", "a", "a", "b"] * 50, [1] * 200 + [0.9] * 200
+def taught(teacher):
+    """A teacher has answered 400 of 1,000 rows, and zsc is 99% right on the others."""
+    dice = np.random.default_rng(0)
+    confidence = np.concatenate([np.ones(400), dice.uniform(0.8, 0.99, 600)])
+    right = np.concatenate([np.arange(400) < 400 * teacher, np.arange(600) >= 6])
+    return ["a"] * 999 + ["b"], np.where(right, ["a"] * 999 + ["b"], "b"), confidence
 
-    assert zsc.audit(predicted, truth, confidence, precision=0.8).threshold is None
-    assert zsc.audit(predicted, truth, confidence, precision=0.6).threshold == (0.9, 1)
+
+@pytest.mark.parametrize(("teacher", "least", "most"), [(0.7, 0, 2), (1, 38, 40)])
+def test_a_teachers_rows_are_tested_for_a_threshold_like_any_other(teacher, least, most):
+    predicted, truth, confidence = taught(teacher)
+    audits = [zsc.audit(predicted, checked(truth, 200, seed), confidence, precision=0.9) for seed in range(40)]
+    found = [one for one in audits if one.threshold]
+
+    assert least <= len(found) <= most
+    assert all(one.threshold.answered == np.mean(confidence >= one.threshold[0]) for one in found)
+    assert all("not for new texts" in one.advice for one in found)
+
+
+def test_the_accuracy_of_zscs_own_answers_is_stated_apart():
+    predicted, truth, confidence = taught(0.7)
+    whole = zsc.audit(predicted, truth, confidence)
+    audits = [zsc.audit(predicted, checked(truth, seed=seed), confidence) for seed in range(40)]
+
+    assert (whole.accuracy.estimate, whole.own_accuracy.estimate, whole.given_rows) == (0.874, 0.99, 400)
+    assert sum(holds(one.own_accuracy, 0.99) for one in audits) >= 37
+    assert zsc.audit(["a"] * 4, ["a", "a", None, None], [1, 1, 1, 0.5]).own_accuracy is None
+
+
+@pytest.mark.parametrize("typed", ["DELIVERY", "delivery.", " Delivery ;", '"delivery"'])
+def test_the_spellings_of_a_label_are_one_class(typed):
+    result = zsc.audit([typed, "delivery", "delivery", "login"], ["delivery", typed, "Delivery!", "log in"])
+
+    assert (result.uncorrected, result.accuracy.estimate) == ({"delivery": 0.75, "login": 0.25}, 1)
+
+
+def test_labels_that_differ_in_a_sign_stay_apart():
+    result = zsc.audit(["C", "C#", "C++", "C++"], ["c", "c#.", "C++", "C#"])
+
+    assert {label: share.estimate for label, share in result.shares.items()} == {"C#": 0.5, "C": 0.25, "C++": 0.25}
+
+
+def test_checked_labels_may_be_joined_by_any_sign_and_none_needs_no_brackets():
+    result = zsc.audit([["a", "b"], ["a", "c"], None], ["b, a", "a#c", "None."], [0.9, 0.9, 0.2])
+
+    assert (result.accuracy.estimate, set(result.shares)) == (1, {"a", "b", "c", "(none)"})
 
 
 def test_no_label_means_the_catch_all_if_zsc_gave_one():

@@ -159,3 +159,38 @@ def test_only_an_example_is_written_with_a_confidence_of_one():
     cells = [answer_cells(zsc.Prediction("a", chance, labels=("a",)), 1) for chance in (0.99999, 1.0)]
 
     assert cells == [["a", 0.9999], ["a", 1]]
+
+
+@pytest.mark.parametrize("file", ["out.csv", "sample.csv"])
+def test_totals_and_a_repeated_header_are_left_out(labelled, sample, audit, file):
+    write("sample.csv", sample)
+    clean = audit("--json").stdout
+    lines = Path(file).read_text().splitlines()
+    Path(file).write_text("\n".join([*lines, lines[0], "Total,,400,0.74"]))
+
+    assert audit("--json").stdout == clean != ""
+
+
+def test_a_sample_in_excels_plain_csv_is_read_with_the_flag_that_the_error_names(sample, audit):
+    write("sample.csv", [row | {"note": "café"} for row in sample], "cp1252")
+
+    assert "--checked-encoding cp1252" in audit().stderr
+    assert json.loads(audit("--json", "--checked-encoding", "cp1252").stdout)["checked"] == 100
+
+
+def test_zscs_own_accuracy_is_in_the_terminal_the_json_and_the_report(zsc_command, audit):
+    rows = [{"text": f"text {at}", "predicted": "ab"[at % 2], "confidence": 1 if at < 6 else 0.6} for at in range(10)]
+    write("out.csv", rows)
+    write("sample.csv", [{"text": row["text"], "label": "ababababba"[at]} for at, row in enumerate(rows)])
+    figures = json.loads(audit("--json", "--report", "audit.html").stdout)
+
+    assert (figures["accuracy"]["estimate"], figures["own_accuracy"]["estimate"]) == (0.8, 0.5)
+    assert "own answers, on the other 4 rows: 50.0%" in audit().stdout
+    assert "<b>50.0%</b>" in Path("audit.html").read_text()
+
+
+def test_a_column_named_for_dates_may_hold_excels_numbers(labelled, sample, audit):
+    write("sample.csv", sample)
+    write("out.csv", [row | {"day": 45658 + at % 59} for at, row in enumerate(labelled)])
+
+    assert list(json.loads(audit("--json", "--by", "day").stdout)["groups"]) == ["2025-01", "2025-02"]
