@@ -42,6 +42,20 @@ def test_an_example_may_have_several_labels(run):
     assert run("--multi-label", "--examples", "known.csv").stdout.splitlines()[1] == "007,a late goal,money|sport,1.0"
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("known.csv", "id,text,label\n0,a late goal,sport#money\n"),
+        ("known.jsonl", '{"id": 0, "text": "a late goal", "label": ["sport", "money"], "Comments": []}\n'),
+    ],
+)
+def test_doccanos_exports_keep_both_labels(run, name, content):
+    Path(name).write_text(content)
+
+    assert "007,a late goal,money|sport,1.0" in run("--multi-label", "--examples", name).stdout
+    assert "several labels, 'sport' and 'money'. Add --multi-label" in run("--examples", name).stderr
+
+
 def test_a_later_correction_overrules_an_earlier_one(run):
     Path("sport.csv").write_text("text,label\na late goal,sport\n")
     Path("money.csv").write_text("text,label\na late goal,money\n")

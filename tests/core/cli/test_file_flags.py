@@ -3,7 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 import zsc
@@ -77,21 +76,8 @@ def test_a_second_question_gets_columns_of_its_own(run):
     assert "already has a column 'ID'" in run("--output-column", "ID").stderr
 
 
-@pytest.mark.parametrize("naming", [[], ["--output-column", "topic"], ["--output-column", "label"]])
-def test_an_output_that_was_corrected_in_a_spreadsheet_serves_as_examples(run, naming):
-    run("-o", "out.xlsx", "--review", "check.csv", *naming)
-    book = openpyxl.load_workbook("out.xlsx")
-    book.active["C2"] = "Money "
-    book.save("out.xlsx")
-
-    result = run("--examples", "out.xlsx")
-
-    assert result.stdout.splitlines()[1] == "007,a late goal,money,1.0"
-    assert "All 2 labels in the column" in result.stderr
-
-
 def test_examples_with_answers_to_two_questions_say_which_is_meant(run):
-    Path("two.csv").write_text("text,mood,mood_confidence,topic,topic_confidence\na late goal,glad,0.5,money,0.5\n")
+    Path("two.csv").write_text("text,mood,mood_confidence,topic,topic_confidence\na late goal,glad,0.5,money,1\n")
 
     assert "Give --examples-column" in run("--examples", "two.csv").stderr
     for flag in ("--examples-column", "--output-column"):

@@ -74,14 +74,12 @@ def test_the_summary_and_the_report_have_subtotals(label):
     assert "<dt>non-answers</dt><dd>1</dd>" in page
 
 
-def test_a_saved_model_remembers_and_the_output_serves_as_examples(label, zsc_command, toy_plugin, rows_of):
+def test_a_saved_model_remembers_the_parents(label, zsc_command, toy_plugin, rows_of):
     label("--parents", "--save", "model")
 
     zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, "--output-column", "why", "-o", "again.csv")
 
     assert list(rows_of("again.csv")[0]) == ["text", "why", "why_confidence", "why_parent", "why_confidence_parent"]
-    with pytest.warns(zsc.ZscWarning, match="taken as right"):
-        assert zsc.read_examples("again.csv")[0] == ("sport sport", "Play > sport")
 
 
 def test_several_labels_give_each_parent_once(toy):

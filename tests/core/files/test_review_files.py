@@ -48,13 +48,7 @@ def test_a_correction_typed_over_zscs_own_label_is_never_replaced(review, name):
     assert path.read_bytes() == corrected
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("text,predicted,predicted_2,label\na,sport,money,sport\nb,money,money,\n", "'predicted' .* has been edited"),
-        ("text,predicted,confidence,My label\na,sport,0.5,money\n", "are in 'My label', name that column"),
-    ],
-)
-def test_corrections_in_a_column_that_is_not_read_bring_a_warning(file, content, message):
-    with pytest.warns(zsc.ZscWarning, match=message):
-        assert zsc.read_examples(file("a.csv", content)) == [("a", "sport")]
+def test_a_label_that_was_plainly_typed_over_zscs_own_is_learnt_too(file):
+    content = "text,predicted,predicted_2,label\na,sport,money,sport\nb,money,money,\nc,sport,money,\n"
+
+    assert zsc.read_examples(file("a.csv", content)) == [("b", "money"), ("a", "sport")]

@@ -1,0 +1,70 @@
+"""What a person changed or confirmed in a column of zsc's own labels. An unchecked guess is never an example."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from zsc.files.answers import confidence_column, confidence_in
+from zsc.files.cells import folded, label_text, quoted
+from zsc.files.fields import Field, text_of
+from zsc.files.other_rows import repeats_header
+from zsc.files.own_answers import Guess, Verdict, verdicts
+from zsc.files.table import Table
+from zsc.runtime.console import notice, warn
+
+
+class Corrections(NamedTuple):
+    """Pairs of a text and its label."""
+
+    changed: list[tuple[str, str]]
+    confirmed: list[tuple[str, str]]
+    guesses: int
+    """How many labels are still as zsc gave them."""
+    unknown: list[str]
+    """The texts of the labelled rows that zsc has no record of."""
+
+    def report(self, where: str) -> None:
+        notice(
+            f"From {where}, zsc learns the labels that were changed ({len(self.changed):,}) or confirmed "
+            f"({len(self.confirmed):,})."
+            + f" It leaves out its own guesses ({self.guesses:,}). To confirm one, set its confidence to 1."
+            * bool(self.guesses)
+        )
+        if self.unknown:
+            warn(
+                f"In {where}, zsc leaves out the rows whose text or confidence is not as it wrote them "
+                f"({len(self.unknown):,}), such as {quoted(self.unknown[0])}. "
+                "If you checked one, set its confidence to 1."
+            )
+
+
+def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Corrections | None:
+    """None if there is no telling a person's labels from zsc's."""
+    if (confidences := confidence_column(table, labels)) is None:
+        return None
+    confirmed, guesses, has_numbers = [], [], False
+    for row in table.rows():
+        if not (text := text_of(row, fields)) or repeats_header(table, row):
+            continue
+        label, confidence = label_text(row[labels]), confidence_in(row[confidences])
+        has_numbers |= confidence is not None
+        if confidence is not None and confidence < 1:
+            guesses.append(Guess(text, confidence, label))
+        elif label:
+            # zsc gives each guess a confidence below 1, so this was typed in, or was an example already.
+            confirmed.append((text, label))
+    found = list(zip(guesses, verdicts(guesses), strict=True))
+    counts = Counter((verdict, bool(guess.label)) for guess, verdict in found)
+    if 2 * (counts[Verdict.UNKNOWN, True] + counts[Verdict.UNKNOWN, False]) > len(guesses):
+        return None
+    if not has_numbers and folded(table.columns[labels]).endswith("predicted"):
+        return None
+
+    changed, kept, unknown = (
+        [(guess.text, guess.label) for guess, own in found if guess.label and own == verdict]
+        for verdict in (Verdict.CHANGED, Verdict.UNCHANGED, Verdict.UNKNOWN)
+    )
+    # Whoever clears most of the labels is keeping those that they checked.
+    if counts[Verdict.CHANGED, False] >= len(kept):
+        confirmed, kept = confirmed + kept, []
+    return Corrections(changed, confirmed, len(kept), [text for text, _ in unknown])
