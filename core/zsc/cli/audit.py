@@ -33,10 +33,11 @@ _FEW_CHECKED = 20
 )
 @flags.as_json
 @flags.report
+@flags.overwrite
 @click.option("--output-column", metavar="NAME", help="Audit this column of labels, if LABELLED has several.")
 @click.option("--sheet", metavar="NAME", help="Read this worksheet of LABELLED.")
 @click.option("--encoding", metavar="NAME", help="Read LABELLED in this encoding, such as cp1252.")
-@click.option("--checked-encoding", metavar="NAME", help="Read the --checked files in this encoding.")
+@flags.encoding_of("checked", "--checked")
 @flags.quiet
 def audit(**options: Any) -> None:
     """Measure the accuracy and the true shares in a file that zsc labelled.
@@ -61,7 +62,7 @@ def audit(**options: Any) -> None:
         else:
             _show(result, options["by"])
         if options["report"]:
-            zsc.write_audit(result, options["report"], title=Path(options["file"]).name)
+            zsc.write_audit(result, options["report"], title=Path(options["file"]).name, overwrite=options["overwrite"])
             zsc.notice(f"Wrote {options['report']}.")
 
 
@@ -80,7 +81,7 @@ def _check_options(options: Options) -> None:
 
 
 def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
-    rows = labelled.draw(options["draw"], options["output"], seed=options["seed"])
+    rows = labelled.draw(options["draw"], options["output"], seed=options["seed"], overwrite=options["overwrite"])
     reading = [word for name in ("output_column", "sheet", "encoding") for word in _flag(name, options[name])]
     command = command_line(["audit", str(options["file"]), *reading, "--checked", str(options["output"])])
     zsc.notice(f"Wrote {rows:,} random rows to {options['output']}, without zsc's answers.")

@@ -17,10 +17,8 @@ from zsc.files.labelled import report_formulas
 from zsc.files.names import added_by_zsc, answer_columns
 from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
-from zsc.files.review import check_unanswered
 from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
-from zsc.files.untouched import remember
 from zsc.files.writing import check_format, write_table
 
 
@@ -68,17 +66,17 @@ class LabelledFile:
         cells.name = name
         return cells
 
-    def draw(self, rows: int, file: Path | str, *, seed: int = 0) -> int:
+    def draw(self, rows: int, file: Path | str, *, seed: int = 0, overwrite: bool = False) -> int:
         """Write random rows without zsc's answers and with an empty column `label`, and return how many there are.
 
-        They are in random order, so the first rows of the file are a random sample too.
+        They are in random order, so the first rows of the file are a random sample too. Only with `overwrite` does
+        it replace a file that has been edited or that zsc did not write.
         """
         if not isinstance(rows, Integral) or rows < 1:
             raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
         path = Path(file)
-        check_destination(path, [self._table.path])
+        check_destination(path, [self._table.path], overwrite=overwrite)
         check_format(path, self._table, 2, some_rows=True)
-        check_unanswered(path, "--draw")
         confidence, dice = np.array(self.confidence, float), random.Random(seed)
         answered = np.flatnonzero(~np.isnan(confidence)).tolist()
         dice.shuffle(answered)
@@ -90,8 +88,8 @@ class LabelledFile:
         choices = Choices(sorted(set().union(*labels_in(self.predicted).values())), strict=False)
         cells = ([position + 1, None] for position in positions)
         blind = _without_answers(self._table.only(positions))
-        report_formulas(write_table(path, blind, {ROW_COLUMN: int, "label": str}, cells, choices=choices))
-        remember(path)
+        added = {ROW_COLUMN: int, "label": str}
+        report_formulas(write_table(path, blind, added, cells, choices=choices, overwrite=overwrite))
         return len(positions)
 
     def checked(self, *files: Path | str, encoding: str | None = None) -> list[str | None]:

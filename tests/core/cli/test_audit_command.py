@@ -107,11 +107,23 @@ def test_a_workbook_goes_round(labelled, zsc_command, audit):
     assert json.loads(audit("--json", file="sample.xlsx").stdout)["checked"] == 20
 
 
-def test_a_filled_sample_is_never_drawn_over(sample, zsc_command, rows_of):
+def test_a_filled_sample_is_drawn_over_only_when_asked(sample, zsc_command, rows_of):
     write("sample.csv", sample)
 
     assert "will not replace it" in zsc_command("audit", "out.csv", "--draw", 5, "-o", "sample.csv").stderr
     assert rows_of("sample.csv") == sample
+    zsc_command("audit", "out.csv", "--draw", 5, "-o", "sample.csv", "--overwrite")
+    assert len(rows_of("sample.csv")) == 5
+
+
+def test_a_report_replaces_a_persons_file_only_when_asked(sample, audit):
+    write("sample.csv", sample)
+    Path("audit.html").write_text("mine")
+
+    assert "--overwrite" in audit("--report", "audit.html").stderr
+    assert Path("audit.html").read_text() == "mine"
+    audit("--report", "audit.html", "--overwrite")
+    assert "accuracy" in Path("audit.html").read_text()
 
 
 def test_rows_chosen_for_review_are_refused(run, audit, rows_of):
