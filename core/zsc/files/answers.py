@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import folded, label_text, quoted
+from zsc.files.cells import folded, quoted
 from zsc.files.table import Table
 from zsc.model.labels import SEPARATOR
 
@@ -53,7 +53,7 @@ def confidence_column(table: Table, labels: int) -> int | None:
 
 def confidence_in(cell: Any) -> float | None:
     """The cell as a number from 0 to 1. A spreadsheet may have saved it with a decimal comma, or as a percentage."""
-    text = label_text(cell)
+    text = folded(cell)
     with suppress(ValueError):
         number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
         return number if 0 <= number <= 1 else None

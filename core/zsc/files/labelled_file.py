@@ -58,7 +58,7 @@ class LabelledFile:
     @property
     def confidence(self) -> list[float | None]:
         """Each row's confidence. It is None for a blank row or a non-answer."""
-        return [self._number(cell) if cell else None for cell in self._cells(self._confidence)]
+        return list(map(self._number, self._cells(self._confidence), self.predicted))
 
     def column(self, name: str) -> list[str]:
         """Each row's cell in a column, as text."""
@@ -102,11 +102,13 @@ class LabelledFile:
     def _cells(self, column: int) -> list[str]:
         return ["" if repeats_header(self._table, row) else label_text(row[column]) for row in self._table.rows()]
 
-    def _number(self, cell: str) -> float:
-        if (confidence := confidence_in(cell)) is None:
+    def _number(self, cell: str, label: str) -> float | None:
+        """A row with neither a label nor a number, such as one of units, is no answer."""
+        if (confidence := confidence_in(cell)) is None and label:
             raise ZscError(
                 f"The column {quoted(self._table.columns[self._confidence])} of {self._table.name} holds "
-                f"{quoted(cell)}, which is not a confidence from 0 to 1. Audit the file as zsc wrote it."
+                f"{quoted(cell)} beside the label {quoted(label)}, which is not a confidence from 0 to 1. "
+                "Audit the file as zsc wrote it."
             )
         return confidence
 

@@ -174,11 +174,11 @@ def test_only_an_example_is_written_with_a_confidence_of_one():
 
 
 @pytest.mark.parametrize("file", ["out.csv", "sample.csv"])
-def test_totals_and_a_repeated_header_are_left_out(labelled, sample, audit, file):
+def test_units_totals_and_a_repeated_header_are_left_out(labelled, sample, audit, file):
     write("sample.csv", sample)
     clean = audit("--json").stdout
     lines = Path(file).read_text().splitlines()
-    Path(file).write_text("\n".join([*lines, lines[0], "Total,,400,0.74"]))
+    Path(file).write_text("\n".join([lines[0], ",,,-", *lines[1:], lines[0], "Total,,400,0.74"]))
 
     assert audit("--json").stdout == clean != ""
 
