@@ -45,4 +45,4 @@ def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | 
     if "review" in paths:
         check_review(paths["review"], table)
     if "answers" in paths:
-        check_room_for(texts, paths["answers"])
+        check_room_for(texts, paths["answers"], options["answers_encoding"])

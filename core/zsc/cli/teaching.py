@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 import zsc
-from zsc.cli.flags import PATH
+from zsc.cli.flags import PATH, encoding_of
 from zsc.cli.inputs import Options
 
 F = TypeVar("F", bound=Any)
@@ -27,6 +27,7 @@ _OPTIONS = (
         "--answers", type=PATH, metavar="FILE",
         help="Keep each of the teacher's answers in this table. A text that is there is not asked about again.",
     ),
+    encoding_of("answers", "--answers"),
 )  # fmt: skip
 
 
@@ -53,7 +54,7 @@ def _new_file() -> Path:
 def kept_answers(options: Options) -> Iterator[MutableMapping[str, zsc.Answer]]:
     """The file that --answers names. Without one, the answers are written to a new file only if the run fails."""
     if options["answers"]:
-        yield zsc.AnswersFile(options["answers"])
+        yield zsc.AnswersFile(options["answers"], encoding=options["answers_encoding"])
         return
     if options["teacher"]:
         zsc.notice("To keep the teacher's answers for another run, add --answers answers.csv.")

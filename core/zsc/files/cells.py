@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from datetime import date, time, timedelta
 from typing import Any
 
-_FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
-_PLAIN_NUMBER = re.compile(r"\s*[+-](inf|[.,]?\d[\d.,]*([eE][+-]?\d+)?%?)\s*")
+from zsc.files.formulas import could_run, has_sign
+
 # Thai, Japanese and Chinese put no space between words, so two characters count as one.
 _WORD = re.compile(
     r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[(\"']?[^\W\d_][^\s\d@/_\u0e00-\u0eff\u3040-\u9fff]*+(?![\d@/_])"
@@ -20,11 +20,15 @@ class Uncalculated(str):
     """The text of a formula for which the workbook holds no result."""
 
 
+class Literal(str):
+    """A text from a format that has no need to guard formulas, so that an apostrophe at its start belongs to it."""
+
+
 def cell_text(cell: Any) -> str:
     """The cell as a format without types holds it."""
     if isinstance(cell, str):
         # JSON can hold half an emoji, which no encoding can. It stays spelt as JSON spells it.
-        return cell if cell.isascii() else cell.encode("utf-8", "backslashreplace").decode()
+        return cell if cell.isascii() else _encodable(cell)
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, bool | list | tuple | dict):
@@ -40,6 +44,11 @@ def cell_text(cell: Any) -> str:
     return str(cell)
 
 
+def _encodable(text: str) -> str:
+    spelt = text.encode("utf-8", "backslashreplace").decode()
+    return text if spelt == text else spelt
+
+
 def label_text(cell: Any) -> str:
     """The cell as a label. Spreadsheets and JSON do not tell 1.0 from 1."""
     if isinstance(cell, float) and cell.is_integer():
@@ -51,14 +60,34 @@ def is_blank(cell: Any) -> bool:
     return cell is None or not cell_text(cell).strip()
 
 
-def looks_like_formula(text: str) -> bool:
-    """Whether a spreadsheet would run the text if it found it in a CSV file."""
-    return bool(_FORMULA.match(text)) and not _PLAIN_NUMBER.fullmatch(text)
+def with_apostrophe(cell: Any) -> str:
+    """The cell for CSV, such that a spreadsheet cannot run it and `without_apostrophe` gives its text back."""
+    text = cell_text(cell)
+    return f"'{text}" if could_run(text) or (isinstance(cell, Literal) and _looks_guarded(text)) else text
 
 
 def without_apostrophe(text: str) -> str:
-    """The text without the apostrophe that zsc puts before what looks like a formula."""
-    return text[1:] if text.startswith("'") and looks_like_formula(text[1:]) else text
+    """The text without the apostrophe that keeps a spreadsheet from running a cell of a CSV file."""
+    return text[1:] if _looks_guarded(text) and not isinstance(text, Literal) else text
+
+
+def literal_cells(row: list[Any]) -> list[Any]:
+    """Mark the cells of a row that was not read from CSV, so that none loses an apostrophe."""
+    row[:] = map(_literal, row)
+    return row
+
+
+def _literal(cell: Any) -> Any:
+    if isinstance(cell, list):
+        return list(map(_literal, cell))
+    if isinstance(cell, dict):
+        return {key: _literal(item) for key, item in cell.items()}
+    return Literal(cell) if isinstance(cell, str) and _looks_guarded(cell) else cell
+
+
+def _looks_guarded(text: str) -> bool:
+    # Other programs, and files from earlier releases, guard every cell that has a sign.
+    return text.startswith("'") and has_sign(text.lstrip("'"))
 
 
 def count_words(cell: Any) -> int:

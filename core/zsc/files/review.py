@@ -64,7 +64,3 @@ def _without_label_column(table: Table) -> Table:
     return replace(
         table, columns=[f"original_{name.strip()}" if at in taken else name for at, name in enumerate(table.columns)]
     )
-
-
-def check_unanswered(path: Path, flag: str) -> None:
-    """`check_destination` does this now. It stays only until labelled_file.py no longer imports it."""

@@ -1,7 +1,6 @@
 """One input file: its bytes after any unpacking, and its text."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -22,13 +21,7 @@ from zsc.files.steady import STANDARD_INPUT, SteadyBytes
 from zsc.runtime.console import notice, warn
 
 # The mark of UTF-32 begins with that of UTF-16, so it comes first.
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
 _PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zip")
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -75,8 +68,9 @@ class Source:
             self._unpack = self._only_member
         with self.opened() as stream:
             self.start = stream.read(8)
-        marked = (name for mark, name in _MARKED_ENCODINGS.items() if self.start.startswith(mark))
-        self._encoding = next(marked, options.encoding or "utf-8")
+        marks = {"\ufeff".encode(name): name for name in _MARKED_ENCODINGS}
+        self._mark = next(filter(self.start.startswith, marks), b"")
+        self.encoding = marks.get(self._mark, options.encoding or "utf-8")
 
     def read_as(self, options: ReadOptions) -> "Source":
         """The same bytes under other options, for a trial reading whose remarks are never made."""
@@ -119,7 +113,8 @@ class Source:
         """The whole text, in pieces that end with a line or after this many characters."""
         ended = 0
         try:
-            with self.opened() as stream, io.TextIOWrapper(stream, self._encoding, newline="") as text:
+            with self.opened() as stream, io.TextIOWrapper(stream, self.encoding, newline="") as text:
+                stream.read(len(self._mark))
                 while piece := text.readline(characters):
                     if not ended and piece.count("\0") * 4 > len(piece):
                         raise self._not_text(f"{self.name} is full of zero bytes, so it is damaged or", "utf-16-le")
@@ -127,7 +122,7 @@ class Source:
                     yield piece
         except LookupError as error:
             raise ZscError(
-                f"There is no text encoding named {self._encoding!r}. "
+                f"There is no text encoding named {self.encoding!r}. "
                 f"Give {self.options.encoding_flag} a name such as utf-8 or cp1252."
             ) from error
         except UnicodeError as error:
@@ -157,7 +152,7 @@ class Source:
 
     def _not_text(self, subject: str, likely: str) -> ZscError:
         return ZscError(
-            f"{subject} is not {self._encoding.removesuffix('-sig')} text. Save it as UTF-8, which Excel calls "
+            f"{subject} is not {self.encoding} text. Save it as UTF-8, which Excel calls "
             f"'CSV UTF-8'. Or name its encoding, as in {self.options.encoding_flag} {likely}."
         )
 

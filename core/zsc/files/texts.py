@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import label_text
+from zsc.files.cells import label_text, literal_cells
 from zsc.files.fields import Field, text_of
 from zsc.files.other_rows import repeats_header, set_aside
 from zsc.files.reading import open_table
@@ -90,7 +91,7 @@ def read_texts(
     requested = names_in(text_columns)
     options = ReadOptions(encoding, sheet, format, header_rows)
     table = open_table(Path(file), options, [*(requested or usual_columns), *other_columns])
-    table, length = set_aside(table)
+    table, length = set_aside(with_literal_cells(table))
     # A single column leaves no doubt, and nor does a folder.
     has_choice = len(table.columns) > 1 and not Path(file).is_dir()
     fields = text_fields(table, requested or (usual_columns if has_choice else ()))
@@ -104,8 +105,14 @@ def read_texts(
 def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None, encoding: str | None) -> Texts:
     """The texts of a further file, from the first file's text columns if it has them."""
     options = ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--unlabelled-encoding")
-    table, length = set_aside(open_table(file, options, text_columns))
+    table, length = set_aside(with_literal_cells(open_table(file, options, text_columns)))
     return Texts(table, text_fields_like(table, text_columns), length)
+
+
+def with_literal_cells(table: Table) -> Table:
+    """Only in CSV and TSV does an apostrophe guard a formula. In any other format it is part of the text."""
+    is_csv = table.is_sheet and table.origin is None
+    return table if is_csv else replace(table, rows=lambda: map(literal_cells, table.rows()))
 
 
 def names_in(columns: str | Sequence[str]) -> list[str]:

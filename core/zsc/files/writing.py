@@ -4,6 +4,7 @@ import codecs
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -43,11 +44,12 @@ def write_table(
     verbatim: bool = False,
     choices: Choices | None = None,
     overwrite: bool = False,
+    draft: Path | None = None,
 ) -> int:
     """Write the table with the `added` columns, for which `cells` has a list for each row.
 
-    The extension picks the format, and without a path CSV goes to standard output. Return how many cells were kept
-    from being run as formulas.
+    The extension picks the format, and without a path CSV goes to standard output. A caller that puts the file in
+    place itself gives its `draft`. Return how many cells were kept from being run as formulas.
     """
     names = [*table.columns, *added]
     blank = [None] * len(added)
@@ -57,7 +59,7 @@ def write_table(
         return _print_csv(chain([names], rows), table.separator, verbatim)
 
     extension = _extension(path)
-    with replacing(path, overwrite=overwrite) as draft:
+    with nullcontext(draft) if draft else replacing(path, overwrite=overwrite) as draft:
         if extension in (".csv", ".tsv"):
             separator = "\t" if extension == ".tsv" else table.separator
             with draft.open("wb") as stream:

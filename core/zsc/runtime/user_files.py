@@ -28,7 +28,7 @@ def replacing(path: Path, *, overwrite: bool) -> Iterator[Path]:
     with ExitStack() as until_replaced, written_whole(path) as draft:
         yield draft
         remember(draft)
-        until_replaced.enter_context(_locked(path))
+        until_replaced.enter_context(locked(path))
         # A person may have saved the file since the check before the work.
         if not overwrite:
             check_replaceable(path)
@@ -39,7 +39,7 @@ def amend(path: Path, write: Callable[[Path], None]) -> None:
 
     The result never counts as zsc's own output, so nothing replaces it unasked.
     """
-    with _locked(path):
+    with locked(path):
         while True:
             before = digest(path)
             try:
@@ -56,7 +56,7 @@ def amend(path: Path, write: Callable[[Path], None]) -> None:
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Keep other runs from writing the file. The lock lies beside it, where runs of any user or machine find it."""
     from filelock import FileLock
 

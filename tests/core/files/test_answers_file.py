@@ -1,11 +1,23 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from openpyxl.comments import Comment
+from openpyxl.styles import PatternFill
+from openpyxl.worksheet.table import Table
 
 import zsc
+from zsc.files import amending
 
 ANSWERS = {"=SUM(A1)": "sport", 'two\nlines, "quoted"; 東京': "money", "007": "01", "no idea": None}
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "json", "jsonl", "parquet"])
 def test_every_answer_is_on_disk_at_once_and_serves_as_an_example(tmp_path, suffix):
     file = tmp_path / f"answers.{suffix}"
     answers = zsc.AnswersFile(file)
@@ -44,3 +56,179 @@ def test_an_unfit_file_is_refused_before_any_answer(tmp_path, name, message):
 
     with pytest.raises(zsc.ZscError, match=message):
         zsc.AnswersFile(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("old", "added", "encoding"),
+    [
+        ('Checked by Ann\n\nnote;Text;Label\n"=1+1";"a goal";sport\n\n', ";é, too;money\n", "utf-8"),
+        ("sep=;\r\ntext;label;price\r\na goal;sport;-0,50 €", "\r\né, too;money;\r\n", "cp1252"),
+        ("\ufefflabel\ttext\r\nsport\ta goal\r\n", "money\té, too\r\n", "utf-16-be"),
+        ("\ufefftext,label\ra goal,sport,\r", '"é, too",money,\r', "utf-8"),
+        ("label, text\nsport, a goal\n", 'money, "é, too"\n', "utf-8"),
+        ("text,label\na goal,sport\n\nChecked by Ann\n", '"é, too",money\n', "utf-8"),
+    ],
+)
+def test_csv_gains_a_line_in_its_own_manner_and_nothing_else(file, old, added, encoding):
+    path = file("answers.csv", old.encode(encoding))
+
+    zsc.AnswersFile(path, encoding=encoding)["é, too"] = "money"
+
+    assert path.read_bytes() == (old + added).encode(encoding)
+    assert zsc.AnswersFile(path, encoding=encoding).items() >= {"a goal": "sport", "é, too": "money"}.items()
+
+
+def test_a_workbook_gains_a_row_and_nothing_else(workbook):
+    rows = [["Checked by Ann"], [], ["text", "label", "length"], ["a goal", "sport", "=LEN(A4)"]]
+    path = workbook(Classes=[["label"], ["sport"]], Mine=rows)
+    book = openpyxl.load_workbook(path)
+    book["Mine"]["B4"].comment, book["Mine"]["B4"].fill = Comment("Sure?", "Ann"), PatternFill("solid", "FFFF00")
+    book["Mine"].add_table(Table(displayName="Answers", ref="A3:C4"))
+    book.save(path)
+
+    def parts():
+        with zipfile.ZipFile(path) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    before = parts()
+    zsc.AnswersFile(path)["=loan"] = "money"
+
+    sheet = openpyxl.load_workbook(path)["Mine"]
+    assert [[cell for cell in row if cell] for row in sheet.values] == [*rows, ["=loan", "money"]]
+    assert (sheet["B4"].comment.text, sheet["B4"].fill.fgColor.rgb) == ("Sure?", "00FFFF00")
+    assert (sheet["A5"].data_type, sheet.tables["Answers"].ref) == ("s", "A3:C5")
+    changed = {name for name, _ in before.items() ^ parts().items()}
+    assert changed == {"xl/worksheets/sheet2.xml", "xl/tables/table1.xml"}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "end"),
+    [
+        ("a.json", '[\n  {"label": "sport",\n   "text": "caf\\u00e9", "n": 1.10}', "\n]\n"),
+        ("a.jsonl", '{"text":"a","label":"sport","n":1e3}\n{"text":"b"}', "\n"),
+    ],
+)
+def test_json_keeps_its_spelling(file, name, old, end):
+    zsc.AnswersFile(path := file(name, old + end))["a loan"] = "money"
+
+    assert path.read_text() == old + "," * ("]" in end) + '\n{"text": "a loan", "label": "money"}' + end
+
+
+def test_parquet_keeps_its_types(tmp_path):
+    columns = {"text": ["a"], "label": pa.array(["sport"]).dictionary_encode(), "n": pa.array([1], pa.int8())}
+    pq.write_table(pa.table(columns, metadata={"by": "Ann"}), path := tmp_path / "a.parquet")
+    schema = pq.read_schema(path)
+
+    zsc.AnswersFile(path)["b"] = "money"
+
+    assert pq.read_table(path).to_pydict() == {"text": ["a", "b"], "label": ["sport", "money"], "n": [1, None]}
+    assert pq.read_schema(path).equals(schema, check_metadata=True)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "json", "parquet"])
+def test_changing_or_deleting_an_answer_keeps_the_note_beside_it(file, convert, grid, suffix):
+    path = convert(file("in.csv", 'text,label,note\n"a\nb",sport,one\nc,sport,two\nd,sport,three\n'), f"a.{suffix}")
+    answers = zsc.AnswersFile(path)
+
+    answers["a\nb"] = "money"
+    del answers["c"]
+
+    rows = [[cell or "" for cell in row] for row in grid(path)[1:]]
+    assert rows == [["a\nb", "money", "one"], ["", "", "two"], ["d", "sport", "three"]]
+    assert dict(answers) == dict(zsc.AnswersFile(path)) == {"a\nb": "money", "d": "sport"}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])
+def test_a_text_with_an_apostrophe_is_found_again(tmp_path, suffix):
+    given = {"'=a": "sport", "=a": "money", "'@b": "-1", "@b": "+A1"}
+    zsc.AnswersFile(tmp_path / f"a.{suffix}").update(given)
+
+    assert dict(zsc.AnswersFile(tmp_path / f"a.{suffix}")) == given
+
+
+def test_what_cannot_take_a_row_is_refused_at_the_start(file):
+    path = file("a.json", json.dumps({"by": "Ann", "rows": [{"text": "a goal", "label": "sport"}]}))
+
+    with pytest.raises(zsc.ZscError, match="cannot add rows"):
+        zsc.AnswersFile(path)
+
+
+def test_a_save_while_zsc_is_writing_is_kept(file, monkeypatch):
+    path = file("a.csv", "text,label\na goal,money\n")
+    answers, amend_csv = zsc.AnswersFile(path), amending.amend_csv
+
+    def interrupted(*arguments):
+        amend_csv(*arguments)
+        path.write_bytes(b"text,label\na goal,sport\n")
+
+    monkeypatch.setattr(amending, "amend_csv", interrupted)
+    answers["a loan"] = "money"
+
+    assert path.read_text() == "text,label\na goal,sport\na loan,money\n"
+
+
+def test_saving_an_old_copy_loses_no_answer_but_a_deleted_row_stays_deleted(file):
+    path = file("a.csv", "text,label\n")
+    answers = zsc.AnswersFile(path)
+    answers.update(dict.fromkeys("abcd", "money"))
+
+    path.write_bytes(b"text,label\nb,sport\n")
+    answers["e"] = "money"
+
+    assert dict(zsc.AnswersFile(path)) == {"b": "sport", "c": "money", "d": "money", "e": "money"}
+
+
+def test_a_label_that_somebody_gave_meanwhile_is_not_written_over(file):
+    path = file("a.csv", "text,label\n")
+    answers = zsc.AnswersFile(path)
+    path.write_bytes(b"text,label\na,sport\nb,sport\nc,sport\n")
+
+    answers.update(a="sport", b=None)
+    with pytest.warns(zsc.ZscWarning, match="another label for 'c'"):
+        answers["c"] = "money"
+
+    assert path.read_text() == "text,label\na,sport\nb,sport\nc,sport\nc,money\n"
+
+
+ANSWERING = """
+import sys, zsc
+answers = zsc.AnswersFile(sys.argv[1])
+print(flush=True)
+sys.stdin.read()
+for number in range(int(sys.argv[3])):
+    answers[f"{sys.argv[2]} {number}"] = "sport"
+    print(number, flush=True)
+"""
+
+
+def answering(*arguments):
+    """A process that has opened the file, and starts to answer when its input is closed."""
+    command = [sys.executable, "-c", ANSWERING, *map(str, arguments)]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    process.stdout.readline()
+    return process
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_two_runs_at_once_keep_all_answers(tmp_path, name):
+    with answering(tmp_path / name, "one", 25) as one, answering(tmp_path / name, "two", 25) as two:
+        one.stdin.close()
+        two.stdin.close()
+        assert (one.wait(), two.wait()) == (0, 0)
+
+    assert set(zsc.AnswersFile(tmp_path / name)) == {
+        f"{run} {number}" for run in ("one", "two") for number in range(25)
+    }
+    assert [found.name for found in tmp_path.iterdir()] == [name]
+
+
+def test_a_killed_run_leaves_its_answers_and_blocks_nobody(tmp_path):
+    with answering(tmp_path / "a.csv", "one", 10_000) as process:
+        process.stdin.close()
+        for _ in range(5):
+            process.stdout.readline()
+        process.kill()
+
+    zsc.AnswersFile(tmp_path / "a.csv")["later"] = "money"
+
+    assert set(zsc.AnswersFile(tmp_path / "a.csv")) >= {"later", *(f"one {number}" for number in range(5))}

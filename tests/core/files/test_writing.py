@@ -37,7 +37,7 @@ def test_standard_output_gets_plain_csv(file, capsysbinary):
 
 
 def test_formulas_are_neutralised_and_counted_unless_verbatim(tmp_path, grid):
-    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1"]
+    formulas = ["=1+1", "+A1", "-2+A3", "@SUM(A1)", "\t=1", " =1"]
     harmless = ["-5", "+1.5e-3", "-1.234,5", "-5%", "-", "a=b"]
     rows = [[cell] for cell in formulas + harmless]
     table, path = Table("a", ["=text"], lambda: iter(rows)), tmp_path / "a.csv"

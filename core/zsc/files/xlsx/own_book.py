@@ -3,9 +3,9 @@
 import io
 import shutil
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 from xml.etree.ElementTree import Element
 
 from openpyxl.utils.cell import get_column_letter
@@ -21,6 +21,9 @@ from zsc.files.xlsx.markup import DECLARATION, Streamed, element_like, encoded, 
 from zsc.files.xlsx.reader import SheetTable
 from zsc.files.xlsx.sheet import numbered_cells, numbered_rows
 from zsc.runtime.console import notice, warn
+
+Edit: TypeAlias = Element | Callable[[IO[bytes], IO[bytes]], None] | None
+"""A part's new root, or a function that writes it from the old part, or None to leave it out."""
 
 _CONTENT_TYPES = "[Content_Types].xml"
 _WITH_MACROS = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
@@ -49,17 +52,7 @@ def write_own_book(
     cells = Spool(cells).filled()
     book = table.sheet.book
     edited = layout.widened_tables(table, names) | _package_edits(book, keep_macros=keep_macros)
-    with book.opened() as original, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
-        for part in dict.fromkeys(book.parts):
-            if part in edited:
-                if (root := edited[part]) is not None:
-                    copy.writestr(part, DECLARATION + serialised(root))
-                continue
-            with original.open(part) as old, copy.open(part, "w") as new:
-                if part == table.sheet.part:
-                    _write_sheet(old, new, table, names, cells)
-                else:
-                    shutil.copyfileobj(old, new)
+    copy_book(path, book, edited | {table.sheet.part: lambda old, new: _write_sheet(old, new, table, names, cells)})
     if any(part.startswith("_xmlsignatures/") for part in book.parts):
         warn(f"The digital signature of {book.source.name} does not hold for {path.name}. Sign that again if need be.")
     if not table.has_header:
@@ -67,6 +60,17 @@ def write_own_book(
             f"The sheet has no header, so the new columns have none either. The labels are in its column "
             f"{get_column_letter(table.free_column)}, with the confidences beside them."
         )
+
+
+def copy_book(path: Path, book: Book, edited: Mapping[str, Edit]) -> None:
+    with book.opened() as original, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
+        for part in dict.fromkeys(book.parts):
+            edit = edited.get(part, shutil.copyfileobj)
+            if isinstance(edit, Element):
+                copy.writestr(part, DECLARATION + serialised(edit))
+            elif edit is not None:
+                with original.open(part) as old, copy.open(part, "w") as new:
+                    edit(old, new)
 
 
 def _write_sheet(
@@ -95,20 +99,20 @@ def _rows_with_new_cells(
     waiting = next(pending, None)
     for number, row in numbered_rows(xml):
         if number == table.top and table.has_header:
-            _add_cells(row, number, table.free_column, names, like=table.columns[-1])
+            style = {column: cell.get("s") for column, cell in numbered_cells(row)}.get(table.columns[-1])
+            values = dict(enumerate(names, table.free_column))
+            set_cells(row, number, values, dict.fromkeys(values, style))
         elif waiting and number == waiting[0]:
-            _add_cells(row, number, table.free_column, waiting[1])
+            answers = enumerate(waiting[1], table.free_column)
+            set_cells(row, number, {column: value for column, value in answers if value is not None}, {})
             waiting = next(pending, None)
         yield row
 
 
-def _add_cells(row: Element, number: int, start: int, values: Sequence[Any], like: int | None = None) -> None:
-    """The new cells take the style of the cell in the column `like`. Any that they replace had only a style."""
+def set_cells(row: Element, number: int, values: Mapping[int, Any], styles: Mapping[int, str | None]) -> None:
+    """Both the values and their styles are given by column."""
     cells, others = dict(numbered_cells(row)), [item for item in row if local(item.tag) != "c"]
-    style = cells[like].get("s") if like in cells else None
-    for column, value in enumerate(values, start):
-        if value is not None:
-            cells[column] = _new_cell(row, value, style)
+    cells |= {column: _new_cell(row, value, styles.get(column)) for column, value in values.items()}
     for column, cell in cells.items():
         if "r" not in cell.attrib:
             cell.attrib = {"r": f"{get_column_letter(column)}{number}", **cell.attrib}
@@ -119,6 +123,8 @@ def _add_cells(row: Element, number: int, start: int, values: Sequence[Any], lik
 
 def _new_cell(row: Element, value: Any, style: str | None) -> Element:
     cell = element_like(row, "c", **({"s": style} if style else {}))
+    if value is None:
+        return cell
     if isinstance(value, float):
         content = element_like(row, "v")
         content.text = repr(float(value))

@@ -1,3 +1,0 @@
-from zsc.runtime.untouched import remember
-
-__all__ = ["remember"]
