@@ -104,7 +104,7 @@ def _show(result: "zsc.Audit", by: str | None) -> None:
         if result.own_accuracy:
             own = "{} (95% interval: {})".format(*cells(result.own_accuracy))
         click.echo(
-            f"That includes {result.given_rows:,} rows whose labels you or a teacher gave.\n"
+            f"You or a teacher gave the labels of {result.given_rows:,} of the {result.rows:,} rows.\n"
             f"Accuracy of zsc's own answers, on the other {result.rows - result.given_rows:,} rows: {own}."
         )
     click.echo()

@@ -14,6 +14,7 @@ from zsc.files.review import check_review
 from zsc.files.texts import table_of
 from zsc.files.writing import check_format
 from zsc.runtime.model_folder import check_model_folder
+from zsc.runtime.report_path import check_report_path
 
 
 def output_path(options: Options) -> Path | None:
@@ -28,6 +29,9 @@ def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | 
     for name, path in paths.items():
         if name == "save":
             check_model_folder(path)
+        elif name == "report":
+            check_destination(path, inputs, overwrite=True)
+            check_report_path(path, overwrite=bool(options.get("overwrite")))
         else:
             # Answers are only added to, so the same file can serve as --examples.
             added_to = options["examples"] if name == "answers" and path != options["file"] else ()

@@ -17,8 +17,9 @@ from zsc.report.page import write_audit_page, write_page
 from zsc.report.section import Section
 from zsc.report.tally import Report
 from zsc.runtime.console import notice
+from zsc.runtime.report_path import check_report_path
 from zsc.runtime.session import current
-from zsc.runtime.user_files import check_replaceable, replacing
+from zsc.runtime.user_files import replacing
 
 
 def write_report(
@@ -34,8 +35,7 @@ def write_report(
 
     Only with `overwrite` does it replace a file that has been edited or that zsc did not write.
     """
-    if not overwrite:
-        check_replaceable(Path(path))
+    check_report_path(Path(path), overwrite=overwrite)
     report = _report(classifier, title)
     for text, prediction in with_predictions(classifier, texts, predictions):
         if len(prediction.ranking) == 1:
@@ -51,8 +51,7 @@ def write_comparison(
     """Write a report with a section for each result of `evaluate`, which also shows where its answers were wrong."""
     if not evaluations:
         raise ZscError("There is no evaluation to report. Give a list of what zsc.evaluate returned.")
-    if not overwrite:
-        check_replaceable(Path(path))
+    check_report_path(Path(path), overwrite=overwrite)
     sections = []
     for trial in (evaluation._first for evaluation in evaluations):
         report = _report(trial.classifier, title)
@@ -64,6 +63,7 @@ def write_comparison(
 
 def write_audit(audit: Audit, path: Path | str, *, title: str = "Labelled texts", overwrite: bool = False) -> None:
     """Write one web page that draws an audit's shares with their intervals."""
+    check_report_path(Path(path), overwrite=overwrite)
     with _page_at(path, overwrite) as draft:
         write_audit_page(draft, audit, title, list(dict.fromkeys(current().warnings)))
 
