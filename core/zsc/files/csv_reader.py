@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from statistics import median
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import quoted
-from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, first_row, is_prose, numbered_names, report_title
+from zsc.files.cells import count_words, quoted
+from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, first_row, is_note, is_prose, numbered_names
+from zsc.files.header_checks import column, has_header, titles_above
+from zsc.files.other_rows import is_total, reads_as_note
 from zsc.files.records import ONE_COLUMN, Record, declared_separator, records
 from zsc.files.source import Source
 from zsc.files.spool import without_gaps
-from zsc.files.stray_rows import doubt_short_row, watched
-from zsc.files.table import Table
+from zsc.files.table import Apart, Table
 
 _SEPARATORS = ",;\t|"
 
@@ -51,6 +54,21 @@ class Layout:
         fit = self.header.named, self.splits, self.agreement, not is_prose(self.names)
         return *fit, -self.header.position, self.separator == "\t", len(self.names)
 
+    def goes_on(self, row: list[str], before: list[str]) -> bool:
+        """Whether the row has running text where the others have an id or a name, after a line that ends in a text."""
+        firsts, lasts = self._outer_columns
+        if not before or not firsts or not count_words(row[0]) or is_total(row):
+            return False
+        if len(before) >= len(self.names) and median(map(count_words, lasts or [""])) < 2:
+            return False
+        unlike = row[0][0].islower() and count_words(row[0]) > 2 and not any(cell[0].islower() for cell in firsts)
+        return unlike or not median(map(count_words, firsts))
+
+    @cached_property
+    def _outer_columns(self) -> tuple[list[str], list[str]]:
+        whole = [row for row in self.body if len(row) >= len(self.names) and not is_prose(row)]
+        return column(whole, 0), column(whole, len(self.names) - 1)
+
 
 def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
     """The layout that fits best, or None if no record can be read."""
@@ -78,54 +96,74 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
         if any(line.strip(f"{_SEPARATORS} \r\n") for line in islice(source.lines(), SAMPLE_ROWS, None)):
             raise ZscError(f"The first {SAMPLE_ROWS} rows of {source.name} are empty. Put the table at the top.")
         raise source.empty()
-    has_header = source.options.header_rows != 0
-    if has_header:
-        report_title(source, source.name, layout.sample, layout.header)
-
-    width = len(layout.names) if has_header else max(map(len, [layout.names, *layout.body]))
+    headed = has_header(source, source.name, layout.sample, layout.header)
+    width = len(layout.names) if headed else max(map(len, [layout.names, *layout.body]))
     if width == 1 and (opening := re.search(f'[{_SEPARATORS}](?="[^"]*$)', layout.names[0])):
         # Not one column, but a header that an unclosed quote kept from being split.
         list(islice(records(source, opening[0]), layout.header.position + 1))
-    row_names = has_header and _has_row_names(source, layout)
+    row_names = headed and _has_row_names(source, layout)
     width += row_names
     separator = layout.separator if width > 1 else ONE_COLUMN
     spaced = is_prose(layout.names) and all(row[1].startswith(" ") for row in layout.body if len(row) > 1)
-    # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
-    closing_separators = all(len(row) > width for row in layout.body)
 
-    top = "header" if has_header else "first row"
-
-    def from_header() -> Iterator[Record]:
-        return islice(records(source, separator, spaced=spaced), layout.header.position, None)
-
-    def rows() -> Iterator[list[str] | None]:
-        doubted = False
-        before: list[str] = []
-        for line, cells, doubt in islice(from_header(), has_header, None):
-            if doubt and not doubted:
-                doubted = True
-                source.remark(doubt, warning=True)
-            # In a single column, a pair of quotes is how a row with no text is written.
-            if not "".join(cells).strip() and (width > 1 or cells != [""]):
-                before = []
-                yield None
-                continue
-            if (extent(cells) if closing_separators else len(cells)) > width:
-                raise ZscError(
-                    f"{source.name}, line {line}, has {len(cells)} fields where the {top} has {width}: "
-                    f"{quoted(separator.join(cells))}.\nPut a text that holds {separator!r} in double quotes."
-                )
-            if len(cells) < width and not doubted:
-                doubted = doubt_short_row(source, line, cells, before)
-            before = cells
-            yield cells[:width] + [""] * (width - len(cells))
+    def from_row(position: int) -> Iterator[Record]:
+        return islice(records(source, separator, spaced=spaced), position, None)
 
     # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
-    names = [""] * row_names + next(from_header()).cells if has_header else numbered_names(width)
-    assumed = not layout.header.named
-    filled = without_gaps(lambda: watched(source, rows()))
-    return Table(source.name, names, filled, separator if kept else ",", header_assumed=assumed)
+    return Table(
+        source.name,
+        [""] * row_names + next(from_row(layout.header.position)).cells if headed else numbered_names(width),
+        without_gaps(lambda: _rows(source, layout, width, from_row(layout.header.position + headed))),
+        separator if kept else ",",
+        titles_above(source, source.name, layout.sample, layout.header, width, expect),
+        header_assumed=headed and not layout.header.named,
+    )
+
+
+def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) -> Iterator[list[str] | None]:
+    """Each row with a cell for each column, or None for a blank one."""
+    # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
+    closing = all(len(row) > width for row in layout.body)
+    stray, apart, remarked = None, False, False
+    before: list[str] = []
+    for line, cells, remark, joins_rows in body:
+        if joins_rows and source.options.format is None:
+            raise ZscError(f"{remark}\nIf each is a row, remove that first quote. If they are one, add --format csv.")
+        if remark and not remarked:
+            remarked = True
+            source.remark(remark)
+        # In a single column, a pair of quotes is how a row with no text is written.
+        if not "".join(cells).strip() and (width > 1 or cells != [""]):
+            apart = True
+            yield None
+            continue
+        # Notes below the table look like the rest of a line too, but no record follows them.
+        if (len(cells) < width or is_prose(cells)) and layout.goes_on(cells, before) and not stray:
+            stray = ZscError(
+                f"{source.name}, line {line}, is no whole row, and seems to go on from the line above: "
+                f"{quoted(layout.separator.join(cells))}.\nPut a text that has line breaks in double quotes. "
+                "If that line is a note, move it below the table, after an empty row."
+            )
+            if not (apart or reads_as_note(cells)):
+                raise stray
+        elif stray and not (is_note(cells) or is_total(cells)):
+            raise stray
+        row = _fitted(source, layout, line, cells[:width] if closing and extent(cells) <= width else cells, width)
+        yield Apart(row) if apart else row
+        before, apart = cells, False
+
+
+def _fitted(source: Source, layout: Layout, line: int, cells: list[str], width: int) -> list[str]:
+    if len(cells) > width:
+        whole = layout.separator.join(cells)
+        if not (is_prose(cells) and reads_as_note(cells)):
+            raise ZscError(
+                f"{source.name}, line {line}, has {len(cells)} fields where the header has {width}: {quoted(whole)}."
+                f"\nPut a text that holds {layout.separator!r} in double quotes."
+            )
+        cells = [whole]
+    return cells + [""] * (width - len(cells))
 
 
 def _has_row_names(source: Source, layout: Layout) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
+from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, is_blank, without_apostrophe
 from zsc.files.table import Table
 
@@ -13,6 +14,12 @@ _SAMPLE_ROWS = 1000
 _SAMPLE_CELLS = 500_000
 _DEEPEST_MEMBER = 6
 _FORMULA_ERRORS = frozenset(["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!", "#ERROR!"])
+
+
+class Uncalculated(str):
+    """The text of a formula for which the workbook holds no result. `place` names its cell."""
+
+    place: str
 
 
 class Field(NamedTuple):
@@ -36,7 +43,14 @@ class Field(NamedTuple):
 
 def text_of(row: Sequence[Any], fields: Sequence[Field]) -> str:
     """The row's text: those of these fields that are neither blank nor a formula's error, joined by a space."""
-    texts = (without_apostrophe(cell_text(field.cell(row))) for field in fields)
+    cells = [field.cell(row) for field in fields]
+    for cell in cells:
+        if isinstance(cell, Uncalculated):
+            raise ZscError(
+                f"{cell.place} holds a formula with no stored value, so its text is unknown.\n"
+                "Open the workbook in a spreadsheet and save it, so that it holds the results of its formulas."
+            )
+    texts = (without_apostrophe(cell_text(cell)) for cell in cells)
     return " ".join(text for text in texts if text.strip() and text not in _FORMULA_ERRORS)
 
 

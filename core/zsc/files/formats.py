@@ -64,11 +64,10 @@ def _format_by_content(source: Source, expect: Sequence[str]) -> str:
                 f"{source.offering('If each line is a text, add --format lines.')}"
             )
         return "csv"
-    if _may_be_a_table(layout):
-        source.remark(
-            f"Each line of {source.name} is read as one text, though {quoted(layout.separator.join(layout.names))} "
-            f"looks like a row of a table.{source.offering('Say which it is with --format csv or --format lines.')}",
-            warning=True,
+    if source.options.takes_flags and _may_be_a_table(layout):
+        raise ZscError(
+            f"{source.name} could be a table or have a text on each line, since it begins with "
+            f"{quoted(layout.separator.join(layout.names))}.\nSay which it is with --format csv or --format lines."
         )
     return "lines"
 
@@ -87,8 +86,9 @@ def _is_plainly_a_table(layout: Layout, *, piped: bool) -> bool:
 
 
 def _may_be_a_table(layout: Layout) -> bool:
-    if not layout.splits:
+    if not layout.splits or layout.agreement <= 0.5:
         return False
     split = [row for row in layout.body if extent(row) > 1 and not is_prose(row)]
-    spaced_header = layout.agreement == 1 and header_evidence(layout.names, layout.body) > 0
+    short = all(count_words(name) <= 2 for name in layout.names)
+    spaced_header = short and layout.agreement == 1 and header_evidence(layout.names, layout.body) > 0
     return spaced_header or (not is_prose(layout.names) and len(split) * 2 > len(layout.body))

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from statistics import multimode
 from typing import Any, NamedTuple, TypeAlias
 
-from zsc.files.cells import cell_text, folded, is_blank, quoted
-from zsc.files.names import is_name_of_texts
-from zsc.files.source import Source
+from zsc.files.cells import cell_text, count_words, folded, is_blank
+from zsc.files.names import is_heading, is_name_of_texts, is_prompt
 
 SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30
-_MOST_NOTES = 5
+MOST_NOTES = 5
 _WORDS_IN_A_NAME = 3
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 
@@ -28,11 +27,14 @@ class Header(NamedTuple):
 def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
     """The header among a sheet's first rows, or None if they are blank.
 
-    It is the first row that is not blank, unless a later one plainly is, since the rows above it are left out.
+    It is the first row that is not blank, unless a later one plainly is, since the rows above it get no label.
     """
     filled = [position for position, row in enumerate(rows) if extent(row)]
     if not filled:
         return None
+    for position in filled:
+        if {"predicted", "confidence"} <= set(map(folded, rows[position])):
+            return Header(position, True)
     known = {"text", *map(folded, expect)} - {""}
     named = [position for position in filled if any(folded(cell) in known for cell in rows[position])]
     first, *later = filled[:_MOST_TITLE_ROWS]
@@ -61,27 +63,6 @@ def numbered_names(width: int) -> list[str]:
     return [f"column_{number}" for number in range(1, width + 1)]
 
 
-def report_title(source: Source, name: str, rows: Sequence[Row], header: Header) -> None:
-    """Say what was left out as a title, or what may be a title and was not left out."""
-    names, *below = rows[header.position :]
-    above = [row for row in rows[: header.position] if extent(row)]
-    if sum(extent(row) == extent(names) and not _is_metadata(row) for row in above) > 1:
-        fix = "If they hold texts, name their column with --text-column, or add --no-header if it has no name."
-        source.remark(
-            f"The header of {name} is taken to be row {header.position + 1}, so the {len(above)} rows above it get no "
-            f"label.{source.offering(fix)}",
-            warning=True,
-        )
-    elif above:
-        source.remark(
-            f"The header of {name} is row {header.position + 1}. What stands above it is taken to be a title."
-            f"{source.offering('If the file has no header, add --no-header.')}"
-        )
-    elif not header.named and extent(names) == 1 and below and not extent(below[0]):
-        fix = "If it is a title, name the column below it with --text-column. If it is a text, add --no-header."
-        source.remark(f"{quoted(names[0])} is read as the header of {name}.{source.offering(fix)}", warning=True)
-
-
 def extent(row: Row) -> int:
     """How many cells the row has, up to its last that is not blank."""
     return next((index + 1 for index in reversed(range(len(row))) if not is_blank(row[index])), 0)
@@ -98,19 +79,22 @@ def has_numbers(row: Row) -> bool:
 
 def looks_like_names(row: Row) -> bool:
     """Whether each cell is a short name, or a survey's question."""
-    short = all(len(text.split()) <= _WORDS_IN_A_NAME or text.endswith("?") for text in _texts(row))
+    short = all(len(text.split()) <= _WORDS_IN_A_NAME or text.endswith("?") or is_heading(text) for text in _texts(row))
     return short and not has_numbers(row) and not is_prose(row)
 
 
 def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
     first = filled[0]
-    if len(filled) > 2 and _spans_columns(*(rows[position] for position in filled[:3])):
-        return filled[1]
+    if len(filled) > 2:
+        top, second, third = (rows[position] for position in filled[:3])
+        if _spans_columns(top, second, third) or _titles_one_column(top, second, third, filled[1] > first + 1):
+            return filled[1]
     usual = max(multimode(extent(rows[position]) for position in filled))
     for position in filled[:_MOST_TITLE_ROWS]:
         row = rows[position]
-        if extent(row) >= usual and not _is_metadata(row):
-            set_apart = position > 0 and not extent(rows[position - 1]) and not has_numbers(row) and not is_prose(row)
+        if extent(row) >= usual and not is_metadata(row):
+            set_apart = position > 0 and not extent(rows[position - 1]) and not is_prose(row)
+            set_apart &= is_note(rows[first]) or not has_numbers(row)
             titled = _is_title(rows[:position]) and (set_apart or looks_like_names(row))
             return position if titled or _names_all_columns(rows, position) else first
     return first
@@ -133,6 +117,14 @@ def _spans_columns(top: Row, second: Row, third: Row) -> bool:
     return gaps >= 2 and len(_texts(second)) == extent(second) and looks_like_names(second) and unlike
 
 
+def _titles_one_column(top: Row, second: Row, third: Row, has_gap: bool) -> bool:
+    """Whether the rows are a title, the name of the only column, and a text."""
+    if not extent(top) == extent(second) == 1 or count_words(third[0]) < _WORDS_IN_A_NAME:
+        return False
+    title, name = _texts(top)[0], _texts(second)[0]
+    return (is_name_of_texts(name) or (has_gap and is_prompt(name))) and not is_heading(title)
+
+
 def _heads(top: Row, cells: Row) -> bool:
     """Whether the top row names columns, and the later cells are their values."""
     return extent(top) > 1 and looks_like_names(top) and not all(looks_like_names([cell]) for cell in cells)
@@ -147,15 +139,16 @@ def _is_cut_sentence(rows: Sequence[Row], position: int) -> bool:
 def _is_title(rows: Sequence[Row]) -> bool:
     """Whether the rows end in a blank one, or are a few notes such as 'Exported:, 2024-03-01'."""
     filled = [row for row in rows if extent(row)]
-    return not filled or not extent(rows[-1]) or (len(filled) <= _MOST_NOTES and all(map(_is_note, filled)))
+    return not filled or not extent(rows[-1]) or (len(filled) <= MOST_NOTES and all(map(is_note, filled)))
 
 
-def _is_note(row: Row) -> bool:
+def is_note(row: Row) -> bool:
+    """Whether a row that holds something is one remark, and not a cell for each column."""
     texts = _texts(row)
-    return len(texts) == 1 or is_prose(row) or texts[0].endswith(":") or _is_comment(row)
+    return len(texts) == 1 or is_prose(row) or texts[0].endswith(":")
 
 
-def _is_metadata(row: Row) -> bool:
+def is_metadata(row: Row) -> bool:
     return _is_comment(row) or (_texts(row)[0].endswith(":") and has_numbers(row))
 
 

@@ -22,8 +22,7 @@ def rows_within(source: Source, whole: Record, expect: Sequence[str]) -> list[Re
         path = _chosen(source, lists, expect)
         source.remark(
             f"The rows are taken from the list {quoted(path)} in {source.name}, and what stands beside it is left out."
-            f"{source.offering(_ONE_ROW)}",
-            warning=len(whole) > 1 or path not in whole,
+            f"{source.offering(_ONE_ROW)}"
         )
         return lists[path]
     if len(whole) > 1 and all(isinstance(value, dict | list) for value in whole.values()):

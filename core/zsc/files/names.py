@@ -25,6 +25,11 @@ _PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
 _REMARK = re.compile(r"\([^()]*\)")
 _USUAL_ANSWER = re.compile(r"((?:zsc\d*_)*)predicted")
 _QUESTION_CODE = re.compile(r"Q(?:ID)?\d[\w.]*", re.IGNORECASE)
+_OF_ONESELF = re.compile(r"\b(I|[Mm]y|me)\b")
+_PROMPT = re.compile(r"(please )?(tell|describe|explain|share|give|provide|let|what|why|how)\b.* (us|you|your)\b")
+_HEADING = re.compile(
+    r".*([?:]|\(optional\))$|q\d|(reason|comment|feedback|description|detail|suggestion)s? (for|of|on|about|from)\b"
+)
 _RANK = re.compile(r"_(?:\d+|parent)$")
 
 
@@ -49,6 +54,21 @@ def asks_a_question(name: str) -> bool:
     return name.rstrip().endswith("?") or is_question_code(name) or long_name
 
 
+def speaks_of_oneself(text: str) -> bool:
+    """True of 'Where is my parcel?', which neither a header nor a note would say."""
+    return bool(_OF_ONESELF.search(text))
+
+
+def is_prompt(text: str) -> bool:
+    """True of 'Tell us about your stay' and 'What did you think?'."""
+    return bool(_PROMPT.match(folded(text[:500]))) and not speaks_of_oneself(text)
+
+
+def is_heading(text: str) -> bool:
+    """True of what a form puts over its answers: a prompt, any question, or a phrase such as 'Reason for leaving'."""
+    return is_prompt(text) or (bool(_HEADING.match(folded(text[:500]))) and not speaks_of_oneself(text))
+
+
 def is_question_code(name: str) -> bool:
     return bool(_QUESTION_CODE.fullmatch(name.strip()))
 
@@ -64,6 +84,11 @@ def answer_columns(columns: Sequence[str]) -> list[int]:
     return [
         index for index, name in enumerate(names) if _USUAL_ANSWER.fullmatch(name) or f"{name}_confidence" in present
     ]
+
+
+def own_width(columns: Sequence[str]) -> int:
+    """How many columns the table had before zsc added its own to the right of them."""
+    return min(answer_columns(columns), default=0) or len(columns)
 
 
 def added_by_zsc(columns: Sequence[str]) -> set[int]:

@@ -1,56 +1,126 @@
-"""Rows below the header that are not records: totals at the end, and the header again where files were joined."""
+"""Rows below the header that are not records: more of the header, units, totals and notes."""
 
 import re
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
+from typing import Any
 
-from zsc.files.cells import Uncalculated, cell_text, folded, is_blank, listed
-from zsc.files.header import Row
-from zsc.files.table import Table
-from zsc.runtime.console import warn
+from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
+from zsc.files.fields import Uncalculated
+from zsc.files.header import Row, extent, is_note
+from zsc.files.header_checks import ROWS_COMPARED, are_coded, column, count_subheaders, holds_units, repeats
+from zsc.files.names import own_width, speaks_of_oneself
+from zsc.files.source import Source
+from zsc.files.table import Apart, Table
+from zsc.runtime.console import notice
 
-_MOST_TOTALS = 5
-_TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean|median|count)\s?:?")
+MOST_FOOTERS = 10
+_TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|ergebnis|average|mean|median|count)\s?:?"
+)
 _FIGURE = re.compile(r"\D{0,4}\d[\d\s.,:']*\D{0,4}")
+_NOTE = re.compile(
+    r"©|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d|end of (report|export)"
+    r"|(\w+ )?(exported|generated|printed|downloaded|copyright)\b.*\d{4}"
+)
+
+
+def with_subheaders(source: Source, table: Table) -> Table:
+    """The table with the further rows of its header, or a row of units, as subheaders."""
+    width = own_width(table.columns)
+    if not table.is_sheet and width == len(table.columns):
+        return table
+    first = list(islice(table.rows(), ROWS_COMPARED))
+    unlabelled = list(takewhile(lambda row: extent(row) <= width, first))
+    # In JSON and Parquet, which have no place above the header, zsc writes a title as the first rows.
+    titles = [] if table.is_sheet else list(takewhile(lambda row: extent(row) and is_note(row), unlabelled))
+    body = [row[:width] for row in first[len(titles) :]]
+    count = 0
+    if table.is_sheet and source.options.header_rows is not None:
+        count = max(source.options.header_rows - 1, 0)
+    elif len(unlabelled) > len(titles):
+        count = count_subheaders(table.columns[:width], body) or holds_units(body)
+    if count and source.options.header_rows is None:
+        source.remark(
+            f"The header of {table.name} is taken to be {count + 1} rows, as with units or in the export of a survey, "
+            f"and they get no label.{source.offering('If only the first is the header, add --header-rows 1.')}"
+        )
+    if not (count := count + len(titles) * (len(titles) < len(first))):
+        return table
+    rows = table.rows
+    return replace(table, subheaders=list(islice(rows(), count)), rows=lambda: islice(rows(), count, None))
 
 
 def set_aside(table: Table) -> tuple[Table, int]:
-    """The table with its totals as footers, and how many rows are left. This reads every row, so finds a broken one."""
-    last: deque[Row] = deque(maxlen=_MOST_TOTALS)
-    count = repeats = 0
+    """The table with its totals and notes as footers, and how many rows are left. This reads every row."""
+    last: deque[list[Any]] = deque(maxlen=ROWS_COMPARED + MOST_FOOTERS)
+    count = again = gaps = 0
     for row in table.rows():
         last.append(row)
+        gaps += isinstance(row, Apart) and count > 0
         count += 1
-        repeats += repeats_header(table, row)
-    if repeats:
-        times = "once" if repeats == 1 else f"{repeats:,} times"
-        warn(
-            f"The header of {table.name} appears again {times} among its rows, as when files are joined. Such a row "
-            "gets no label. Delete it if you do not want it in the output."
-        )
-    totals = [list(row) for row in takewhile(_is_total, reversed(last))][::-1]
-    if not totals or len(totals) == count or not table.is_sheet:
+        again += repeats_header(table, row)
+    if again:
+        times = "once" if again == 1 else f"{again:,} times"
+        notice(f"The header of {table.name} appears again {times}, as when files are joined. Such a row gets no label.")
+    if not (ending := _ending(table, list(last), gaps)):
         return table, count
-    warn(
-        f"The end of {table.name}, from {listed([_filled(totals[0])[0]])} on, is taken to hold totals, so it gets no "
-        "label and is not counted. If it holds a text, move that row further up."
+    notice(
+        f"The end of {table.name}, from {quoted(_filled(ending[0])[0])} on, holds totals or notes, so it gets no label "
+        "and is not counted. If it holds a text, move that row further up."
     )
-    rows, count = table.rows, count - len(totals)
-    return replace(table, footers=[*totals, *table.footers], rows=lambda: islice(rows(), count)), count
+    footers = [*ending, *table.footers]
+    rows, count = table.rows, count - len(ending)
+    return replace(table, footers=footers, rows=lambda: islice(rows(), count)), count
 
 
 def repeats_header(table: Table, row: Row) -> bool:
-    """A joined file may bring its own byte-order mark."""
-    names = table.columns
-    return len(names) > 1 and row[1:] == names[1:] and cell_text(row[0]).strip('\ufeff"') == names[0] and table.is_sheet
+    return table.is_sheet and repeats(table.columns, row)
 
 
-def _is_total(row: Row) -> bool:
+def is_total(row: Row) -> bool:
     name, *figures = _filled(row) or [""]
     numeric = (isinstance(cell, Uncalculated) or _FIGURE.fullmatch(cell_text(cell)) for cell in figures)
     return bool(_TOTAL.fullmatch(folded(name)) and figures and all(numeric))
 
 
-def _filled(row: Row) -> list[str]:
+def reads_as_note(row: Row) -> bool:
+    """True of 'Source: help desk' and 'Exported on 1 March 2025'."""
+    text = " ".join(map(cell_text, _filled(row)))[:200]
+    return bool(_NOTE.match(folded(text))) and is_note(row) and not speaks_of_oneself(text)
+
+
+def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
+    """The most rows at the end that are all totals or notes. `gaps` counts the blank rows within the whole table."""
+    width = own_width(table.columns)
+    if not table.is_sheet and width == len(table.columns):
+        return []
+    for start in range(max(len(last) - MOST_FOOTERS, 1), len(last)):
+        records, ending = [row[:width] for row in last[:start]], last[start:]
+        notes = [row for row in ending if not is_total(row)]
+        if not all(0 < extent(row) <= width for row in ending) or not all(map(is_note, notes)):
+            continue
+        leading = ending[: ending.index(notes[0]) + 1] if notes else []
+        # A blank row means nothing if the records have them too. JSON and Parquet have none.
+        apart = any(isinstance(row, Apart) for row in leading) and gaps == sum(isinstance(row, Apart) for row in ending)
+        if _are_notes(notes, records, apart=apart or not table.is_sheet):
+            return ending
+    return []
+
+
+def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool) -> bool:
+    """An answer may have its other cells blank, so a note must differ from the records in some further way."""
+    worded = [reads_as_note(row) and not any(map(reads_as_note, records)) for row in rows]
+    has_ids = are_coded(column(records, 0)) and not all(are_coded(column(records, at)) for at in range(len(records[0])))
+    misplaced = [has_ids and count_words(row[0]) > 0 for row in rows]
+    if all(map(max, worded, misplaced)):
+        return True
+    narrowest = min(map(extent, records))
+    narrow = (extent(row) < narrowest and not speaks_of_oneself(cell_text(row[extent(row) - 1])) for row in rows)
+    return apart and (worded[0] or (len(records) > 1 and all(map(max, narrow, worded))))
+
+
+def _filled(row: Row) -> list[Any]:
     return [cell for cell in row if not is_blank(cell)]

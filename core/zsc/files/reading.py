@@ -10,15 +10,14 @@ from zsc.files import limits
 from zsc.files.csv_reader import read_csv
 from zsc.files.folder import read_folder
 from zsc.files.formats import BY_SUFFIX, format_of
-from zsc.files.header_checks import count_subheaders, holds_units
 from zsc.files.json_reader import read_json
+from zsc.files.other_rows import with_subheaders
 from zsc.files.source import NoRowsError, ReadOptions, Source
 from zsc.files.spool import without_gaps
 from zsc.files.steady import STANDARD_INPUT
 from zsc.files.table import Table
 
 _DEFAULTS = ReadOptions()
-_ROWS_COMPARED = 30
 _WITH_HEADER_ROWS = ("csv", "tsv", "xlsx")
 
 
@@ -58,8 +57,7 @@ def read_table(source: Source, expect: Sequence[str], *, may_be_empty: bool = Fa
         raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
     assumed = table.header_assumed and options.header_rows is None and options.takes_flags
     table = replace(table, path=source.path, header_assumed=assumed, is_sheet=kind in _WITH_HEADER_ROWS)
-    if table.is_sheet:
-        table = _with_subheaders(source, table)
+    table = with_subheaders(source, table)
     if not may_be_empty and next(table.rows(), None) is None:
         if kind not in (*_WITH_HEADER_ROWS, "parquet"):
             raise source.empty()
@@ -86,24 +84,3 @@ def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
 
     texts = without_gaps(lambda: ([line.rstrip("\r\n")] if line.strip() else None for line in source.lines()))
     return Table(source.name, ["text"], lambda: islice(texts(), source.options.header_rows, None))
-
-
-def _with_subheaders(source: Source, table: Table) -> Table:
-    if source.options.header_rows is not None:
-        count = max(source.options.header_rows - 1, 0)
-    elif count := count_subheaders(table.columns, body := list(islice(table.rows(), _ROWS_COMPARED))):
-        source.remark(
-            f"The header of {table.name} is taken to be {count + 1} rows, as in the export of a survey, and they get "
-            f"no label.{source.offering('If only the first is the header, add --header-rows 1.')}"
-        )
-    elif holds_units(body):
-        count = 1
-        source.remark(
-            f"The row below the header of {table.name} is taken to hold units or a rule, so it gets no label and is "
-            f"not counted.{source.offering('If it is a record, add --header-rows 1.')}",
-            warning=source.options.takes_flags,
-        )
-    if not count:
-        return table
-    rows = table.rows
-    return replace(table, subheaders=list(islice(rows(), count)), rows=lambda: islice(rows(), count, None))

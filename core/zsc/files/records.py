@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
+from zsc.files.header import has_numbers
 from zsc.files.source import Source
 
 # The csv module needs some separator even for one column. This one is no character at all.
@@ -15,11 +16,12 @@ _INCHES = re.compile(r'\d"')
 
 
 class Record(NamedTuple):
-    """`doubt` is a warning, for a record whose quotes could have been read in another way."""
+    """`remark` says how quotes were read that could have been read in another way. `joins_rows` is the worst case."""
 
     line: int
     cells: list[str]
-    doubt: str = ""
+    remark: str = ""
+    joins_rows: bool = False
 
 
 def records(source: Source, separator: str, *, spaced: bool = False) -> Iterator[Record]:
@@ -62,22 +64,16 @@ def _settled(
         return [Record(record.line, plain[0])]
     place = f"Lines {record.line} to {record.line + len(lines) - 1} of {source.name}"
     if separator == "\t" and len(plain[0]) == len(plain[-1]) == width > 1:
-        doubt = f"{place} are each a whole row, so the quotes in them are read as part of the texts."
-        return [Record(record.line + at, cells, doubt * (len(lines) > 1)) for at, cells in enumerate(plain)]
+        remark = f"{place} are each a whole row, so the quotes in them are read as part of the texts."
+        return [Record(record.line + at, cells, remark * (len(lines) > 1)) for at, cells in enumerate(plain)]
     if error:
         raise _broken_quote(source, record.line, error) from error
 
-    if separator == "\t":
-        doubtful = any("\t" in cell for cell in record.cells)
-    elif separator == ONE_COLUMN and source.suffix != ".csv":
-        doubtful = True
-    else:
-        doubtful = bool(_INCHES.search(lines[-1])) and all(len(cells) == width for cells in plain)
-    doubt = (
-        f"{place} are read as one row, because a quote opens on the first and closes on the last. "
-        "If they are separate rows, remove that first quote, or save the table as xlsx."
-    )
-    return [record._replace(doubt=doubt * doubtful)]
+    whole = bool(_INCHES.search(lines[-1])) and all(len(cells) == width for cells in plain)
+    remark = f"{place} are read as one row, because a quote opens on the first and closes on the last."
+    unusual = separator == "\t" and any("\t" in cell for cell in record.cells)
+    joins_rows = whole and width > 1 and all(has_numbers(cells[:1]) for cells in plain)
+    return [Record(record.line, record.cells, remark * (whole or unusual), joins_rows)]
 
 
 def declared_separator(source: Source) -> str | None:

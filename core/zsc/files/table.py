@@ -19,6 +19,10 @@ class Choices(NamedTuple):
     strict: bool
 
 
+class Apart(list[Any]):
+    """A row that has a blank row above it in the file."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Named columns, and `rows()`, which reads the rows afresh at each call and gives one cell for each column."""
@@ -27,13 +31,15 @@ class Table:
     columns: list[str]
     rows: Callable[[], Iterator[list[Any]]]
     separator: str = ","
-    # The further rows of a header. They are written back, but get no label.
+    # What stands above the header, blank rows included. It is written back, but gets no label.
+    titles: Sequence[list[Any]] = ()
+    # The same goes for the further rows of a header.
     subheaders: Sequence[list[Any]] = ()
-    # The same goes for rows of totals below the last record.
+    # And for totals and notes below the last record, with the blank rows that set them apart.
     footers: Sequence[list[Any]] = ()
     # True of CSV, TSV and xlsx, where the header is a row like any other.
     is_sheet: bool = False
-    # True if zsc took a row to be the header without being told, and could be wrong.
+    # True if zsc took a row to be the header without being told, and it holds no name that zsc knows.
     header_assumed: bool = False
     path: Path | None = None
     # The worksheet or the Parquet file, from which a writer of the same format copies what plain cells do not hold.
@@ -63,7 +69,7 @@ class Table:
         )
 
     def all_rows(self) -> Iterator[list[Any]]:
-        """Every row that is written back, whether or not it gets a label."""
+        """Every row below the header that is written back, whether or not it gets a label."""
         return chain(self.subheaders, self.rows(), self.footers)
 
     def only(self, positions: Sequence[int]) -> "Table":
@@ -72,4 +78,4 @@ class Table:
         found = {position: row for position, row in enumerate(self.rows()) if position in wanted}
         rows = [found[position] for position in positions]
         original = [self.positions[at] if self.positions else at + len(self.subheaders) for at in positions]
-        return replace(self, rows=lambda: iter(rows), subheaders=(), footers=(), positions=original)
+        return replace(self, rows=lambda: iter(rows), titles=(), subheaders=(), footers=(), positions=original)

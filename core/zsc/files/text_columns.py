@@ -11,7 +11,14 @@ from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, count_words, is_blank, listed
 from zsc.files.fields import Field, find_field, sample_fields
 from zsc.files.header import has_numbers
-from zsc.files.names import added_by_zsc, asks_a_question, may_name_a_text, names_a_text, names_something_else
+from zsc.files.names import (
+    added_by_zsc,
+    asks_a_question,
+    may_name_a_text,
+    names_a_text,
+    names_something_else,
+    own_width,
+)
 from zsc.files.table import Table
 
 _WORDS_IN_A_TEXT = 3
@@ -79,7 +86,8 @@ def text_fields(table: Table, requested: Sequence[str] = ()) -> list[Field]:
         return [_requested(table, "text")]
     own = added_by_zsc(table.columns)
     candidates = [_Candidate(field, cells) for field, cells in sample.items() if field.column not in own]
-    found = candidates if len(sample) == 1 else _by_name(table, candidates) or _by_content(candidates)
+    alone = len(candidates) == own_width(table.columns) == 1
+    found = candidates if alone else _by_name(table, candidates) or _by_content(candidates)
     if len(found) != 1:
         raise _unclear(table, sorted((candidate.field for candidate in found), key=list(sample).index))
     return [found[0].field]

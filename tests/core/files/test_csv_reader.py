@@ -1,6 +1,6 @@
 import pytest
 
-from zsc import ZscError, ZscWarning
+from zsc import ZscError
 from zsc.files import limits
 from zsc.files.source import ReadOptions
 
@@ -84,11 +84,9 @@ def test_headings_that_group_columns_are_left_out(file, grid):
     assert grid(path) == [["id", "name", "note", "sum"], ["1", "Al", "late", "5"]]
 
 
-def test_a_title_over_one_unnamed_column_gets_a_warning(file, grid):
-    path = file("a.csv", "March report\n\nreview\nIt came late\n")
-    with pytest.warns(ZscWarning, match="'March report' is read as the header.*--text-column"):
-        grid(path)
-    assert grid(path, expect=["Review"]) == [["review"], ["It came late"]]
+@pytest.mark.parametrize("name", ["review", "What did you think?"])
+def test_a_title_over_one_column_is_not_its_name(file, grid, name):
+    assert grid(file("a.csv", f"March report\n\n{name}\nIt came late\n")) == [[name], ["It came late"]]
 
 
 def test_spaces_after_separators_go_only_when_every_row_has_them(file, grid):
@@ -144,9 +142,10 @@ def test_a_cell_that_says_text_does_not_make_its_row_the_header(file, grid):
     assert grid(file("a.csv", content)) == rows
 
 
-def test_rows_above_the_header_that_may_be_data_bring_a_warning(file, grid):
+def test_rows_above_the_header_that_may_be_data_need_a_choice(file, grid):
     path = file("a.csv", "query\nbank loans\ncup final\ntext\nsports news\n")
 
-    with pytest.warns(ZscWarning, match="the 3 rows above it get no label"):
+    with pytest.raises(ZscError, match=r"(?s)the 3 rows above it may be texts.*--text-column 'query'.*--no-header"):
         grid(path)
     assert len(grid(path, expect=["query"])) == 5
+    assert grid(path, expect=["text"]) == [["text"], ["sports news"]]

@@ -98,7 +98,7 @@ def test_the_format_can_be_stated(file):
 
 
 def test_lines_that_may_be_a_table_name_the_flag(piped):
-    with pytest.warns(ZscWarning, match="--format csv or --format lines"):
+    with pytest.raises(ZscError, match="--format csv or --format lines"):
         zsc.read_texts(piped("".join(f"{number},The lift was out of order\n" for number in range(5))))
 
 
@@ -122,21 +122,24 @@ def test_a_folder_has_a_text_in_each_file(file, grid, tmp_path):
 
 @pytest.mark.parametrize("text_first", [True, False])
 @pytest.mark.parametrize("last", ['A screen of 15"', 'The 15" screen', "No quote"])
-def test_a_quote_in_a_tsv_file_without_quoting_joins_no_rows(file, text_first, last):
+def test_a_quote_in_a_tsv_file_without_quoting_joins_no_rows(file, capsys, text_first, last):
     texts = ['"Best in town, they said', "It was not", last]
     lines = [f"{text}\tn" if text_first else f"n\t{text}" for text in ["text", *texts]]
 
-    with pytest.warns(ZscWarning, match="Lines 2 to 4 .* are each a whole row"):
-        assert list(zsc.read_texts(file("a.tsv", "\n".join(lines)))) == texts
+    assert list(zsc.read_texts(file("a.tsv", "\n".join(lines)))) == texts
+    assert "are each a whole row" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [("a.tsv", 'text\n"Best\nno\nA 15"\n'), ("a.csv", 'id,text\n1,"Best\n2,no\n3,A 15"\n')],
-)
-def test_rows_that_a_quote_may_have_joined_are_named(file, name, content):
-    with pytest.warns(ZscWarning, match="Lines 2 to 4 .* are read as one row"):
-        zsc.read_texts(file(name, content))
+def test_rows_that_a_quote_may_have_joined_need_a_choice(file):
+    path = file("a.csv", 'id,text\n1,"Best\n2,no\n3,A 15"\n')
+    with pytest.raises(ZscError, match=r"(?s)Lines 2 to 4 .*--format csv"):
+        zsc.read_texts(path)
+    assert list(zsc.read_texts(path, format="csv")) == ["Best\n2,no\n3,A 15"]
+
+
+@pytest.mark.parametrize("content", ['text\n"Hello\nThanks, order 15"\n', 'id,text\n1,"Hello\nThanks, order 15"\n'])
+def test_a_quoted_text_may_end_in_a_number(file, content):
+    assert list(zsc.read_texts(file("a.csv", content))) == ["Hello\nThanks, order 15"]
 
 
 @pytest.mark.parametrize(
@@ -169,9 +172,9 @@ def test_records_that_share_hardly_any_keys_are_refused_at_a_limit(file):
         {"source": "the survey of March", "responses": TEXTS},
     ],
 )
-def test_the_list_is_found_within_a_servers_reply(file, content):
-    with pytest.warns(ZscWarning, match="taken from the list"):
-        assert list(zsc.read_texts(file("a.json", json.dumps(content)))) == TEXTS
+def test_the_list_is_found_within_a_servers_reply(file, capsys, content):
+    assert list(zsc.read_texts(file("a.json", json.dumps(content)))) == TEXTS
+    assert "taken from the list" in capsys.readouterr().err
 
 
 def test_several_lists_of_texts_need_a_choice(file):
@@ -180,8 +183,7 @@ def test_several_lists_of_texts_need_a_choice(file):
     )
     with pytest.raises(ZscError, match="several lists of records: 'open', 'closed'"):
         zsc.read_texts(path)
-    with pytest.warns(ZscWarning, match="list 'closed'"):
-        assert list(zsc.read_texts(path, "body")) == ["late"]
+    assert list(zsc.read_texts(path, "body")) == ["late"]
 
 
 def test_a_list_of_one_record_is_one_row(file):

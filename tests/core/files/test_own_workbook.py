@@ -96,8 +96,7 @@ def test_an_excel_table_grows_to_hold_the_new_columns(tmp_path):
 def test_further_header_rows_and_totals_keep_the_labels_on_their_rows(workbook):
     path = workbook(Data=[["text", "paid"], [None, "EUR"], ["late", 1], [], ["cold", 2], ["Total", "=SUM(B3:B5)"]])
 
-    with pytest.warns(ZscWarning):
-        sheet = openpyxl.load_workbook(label(path)).active
+    sheet = openpyxl.load_workbook(label(path)).active
 
     assert [cell.value for cell in sheet["C"]] == ["predicted", None, "late", None, "cold", None]
 

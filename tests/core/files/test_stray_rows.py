@@ -5,7 +5,9 @@ import pytest
 from openpyxl.worksheet.table import Table
 
 import zsc
-from zsc import ZscWarning
+from zsc import ZscError
+from zsc.files.other_rows import set_aside
+from zsc.files.reading import open_table
 
 pytestmark = pytest.mark.filterwarnings("error::zsc.ZscWarning")
 
@@ -22,14 +24,72 @@ def sheet(request, file, workbook):
     return make
 
 
-def test_notes_below_the_table_bring_a_warning(sheet):
-    with pytest.warns(ZscWarning, match="from 'Applied filters: none' on, stands apart"):
-        zsc.read_texts(sheet([*ROWS, [], ["Applied filters: none"]]))
+BY_ID = [["No.", "Comment"], *([number, text] for number, text in enumerate(TEXTS))]
+ALONE = [row[:1] for row in ROWS]
+FRAMED = {
+    "totals": [*ROWS, ["GRAND TOTAL:", "$6.00"], ["Average", 2]],
+    "units": [ROWS[0], ["(free text)", "(nights)"], *ROWS[1:]],
+    "rule": [ROWS[0], ["---", "---"], *ROWS[1:]],
+    "filters": [*ROWS, ["Total", 6], [], ["Applied filters: none"]],
+    "plain notes": [*ROWS, [], [], ["For internal use only"], ["Seaside Hotels"]],
+    "no gap": [*ROWS, ["Source: the front desk"]],
+    "commas": [*ROWS, [], ["Source: the front desk", " the bar", " the spa"]],
+    "under ids": [*BY_ID, [], ["For internal use only"], ["Printed by:", "Al"]],
+    "one column": [*ALONE, [], ["Exported on 1 March 2025"], ["Seaside Hotels"]],
+}
 
 
-@pytest.mark.parametrize("end", [[["Thin walls"]], [[], ["Thin walls", 1]], [[], ["Cold", 1], [], ["Thin walls"]]])
-def test_an_empty_row_or_a_short_one_does_not(sheet, end):
-    assert list(zsc.read_texts(sheet([*ROWS, *end])))[-1] == "Thin walls"
+def labelled(path, name):
+    texts = zsc.read_texts(path)
+    zsc.write_labelled(texts, [zsc.Prediction("x", 0.5, labels=("x",))] * len(texts), path.with_name(name))
+    return path.with_name(name)
+
+
+@pytest.mark.parametrize("form", FRAMED)
+def test_units_totals_and_notes_are_no_texts(sheet, capsys, form):
+    texts = zsc.read_texts(sheet(FRAMED[form]))
+
+    assert (list(texts), len(texts)) == (TEXTS, 3)
+    assert "no label" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.jsonl", "out.parquet"])
+@pytest.mark.parametrize("form", ["totals", "units", "filters", "under ids"])
+def test_they_come_back_unlabelled_and_are_known_again(sheet, form, name):
+    table, count = set_aside(open_table(labelled(sheet(FRAMED[form]), name)))
+
+    assert (count, [row[-2] for row in table.rows()]) == (3, ["x"] * 3)
+    assert [str(row[0]) for row in table.all_rows() if row[0] not in (None, "")] == [
+        str(row[0]) for row in FRAMED[form][1:] if row
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*ROWS, ["Thin walls"]],
+        [*ROWS, ["Note: I could not sleep"]],
+        [*ROWS, ["Exported photos were blurred"]],
+        [*ROWS, [], ["Thin walls", 1]],
+        [*ROWS, [], ["My room was cold"]],
+        [*ROWS, [], ["Cold", 1], [], ["Thin walls"]],
+        [*ROWS, ["Cold"], [], ["Thin walls"]],
+        [*BY_ID, [], ["", "Thin walls"]],
+        [*ALONE, [], ["Thin walls"]],
+        [["Comment"], *([f"* {text}"] for text in TEXTS)],
+    ],
+)
+def test_a_last_answer_with_its_other_cells_blank_is_a_text(sheet, rows):
+    assert len(zsc.read_texts(sheet(rows))) == len([row for row in rows[1:] if row])
+
+
+def test_a_formula_with_no_stored_value_is_an_error_only_among_the_texts(workbook):
+    rows = [*ROWS, *ROWS[1:] * 20]
+    assert len(zsc.read_texts(workbook(Data=[*rows, ["Cold", "=B2*2"], ["Total", "=SUM(B2:B9)"]]))) == 64
+    with pytest.raises(ZscError, match="sheet 'Data', cell A65, holds a formula with no stored value"):
+        zsc.read_texts(workbook(Data=[*rows, ["=A2&A3", 1]]))
+    with pytest.raises(ZscError, match="cell A2, holds a formula"):
+        zsc.read_examples(workbook(Data=[["text", "label"], ["=C2", "noise"]]))
 
 
 def test_a_formulas_error_is_no_text(sheet):
@@ -41,10 +101,8 @@ def test_a_formulas_error_is_no_text(sheet):
     ]
 
 
-def test_a_repeated_header_is_not_also_doubted(sheet):
-    with pytest.warns(ZscWarning) as caught:
-        zsc.read_texts(sheet([*ROWS, *ROWS]))
-    assert ["appears again" in str(warning.message) for warning in caught] == [True]
+def test_a_repeated_header_does_not_make_the_first_one_a_record(sheet):
+    assert list(zsc.read_texts(sheet([*ROWS, *ROWS]))) == [*TEXTS, "", *TEXTS]
 
 
 def test_the_totals_of_an_excel_table_get_no_label_in_any_language(workbook, tmp_path):
@@ -59,21 +117,27 @@ def test_the_totals_of_an_excel_table_get_no_label_in_any_language(workbook, tmp
     assert [cell.value for cell in written["C"]] == ["predicted", "x", "x", "x", None]
 
 
-def test_a_sheet_with_the_same_header_is_not_left_out_quietly(workbook):
-    with pytest.warns(ZscWarning, match="and not 'April'"):
-        zsc.read_texts(workbook(March=ROWS, April=ROWS))
+def test_sheets_with_one_header_need_a_choice(workbook):
+    path = workbook(March=ROWS, April=ROWS[:2])
+    with pytest.raises(ZscError, match=r"(?s)'March', 'April' .*--sheet"):
+        zsc.read_texts(path)
+    assert list(zsc.read_texts(path, sheet="April")) == TEXTS[:1]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,text\n1,The lift\nwas out of order\n2,Cold\n", "line 3, has too few fields"),
-        ("id\ttext\tn\n1\tThe lift\nwas out of order\t4\n2\tCold\t5\n", "line 3, has too few fields"),
+        ("id,text\n1,The lift\nwas out of order\n2,Cold and dark\n", "line 3, is no whole row"),
+        ("id,text\nT-1,Cold and dark\nT-2,The lift is out\nThanks\n", "line 4, is no whole row"),
+        ("id,text\n1,The lift is out\n\nKind regards\n2,Cold and dark\n", "line 4, is no whole row"),
+        ("id,text\n1,The lift\nwas out, as ever\n2,Cold and dark\n", "line 3, is no whole row"),
+        ("name,text\nAl,The lift\nwas out of order\nJo,Cold and dark\n", "line 3, is no whole row"),
+        ("id\ttext\tn\n1\tThe lift\nwas out of order\t4\n2\tCold\t5\n", "line 3, is no whole row"),
         ('"id,text"\n"1,The lift"\n"2,""Cold, dark"""\n', "seems to hold whole rows"),
         ("id\n101\n102\n", "only numbers or dates"),
         ("id,text;;\n1,The lift;;\n2,Cold and dark;;\n", "seems to hold whole rows"),
     ],
 )
-def test_a_damaged_export_brings_a_warning(file, content, message):
-    with pytest.warns(ZscWarning, match=message):
+def test_a_damaged_export_is_refused(file, content, message):
+    with pytest.raises(ZscError, match=message):
         zsc.read_texts(file("a.csv", content))

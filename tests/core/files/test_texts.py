@@ -5,7 +5,7 @@ import json
 import pytest
 
 import zsc
-from zsc import ZscError, ZscWarning
+from zsc import ZscError
 
 pytestmark = pytest.mark.filterwarnings("error::zsc.ZscWarning")
 
@@ -73,13 +73,13 @@ def test_a_nested_key_is_found_and_can_be_named(file):
         zsc.read_texts(path, "stay.note.bdy")
 
 
-def test_a_key_in_a_list_of_messages_gives_a_line_for_each(file, convert):
+def test_a_key_in_a_list_of_messages_gives_a_line_for_each(file, convert, capsys):
     chats = [[{"role": "user", "content": text}, {"content": None}, {"content": "Thanks"}] for text in LONG]
     path = file("a.json", json.dumps([{"via": "sent from the app", "messages": chat} for chat in [*chats, []]]))
     expected = [*(f"{text}\nThanks" for text in LONG), ""]
 
-    with pytest.warns(ZscWarning, match="joined and get one label"):
-        assert list(zsc.read_texts(path)) == expected
+    assert list(zsc.read_texts(path)) == expected
+    assert "joined and get one label" in capsys.readouterr().err
     assert list(zsc.read_texts(convert(path, "a.csv"), "messages.content")) == expected
 
 
@@ -132,11 +132,8 @@ def test_a_header_of_two_rows_is_known_without_a_column_of_ids(file, top, beside
 @pytest.mark.parametrize(
     ("top", "beside"), [("Guest feedback\nComments", ""), ("March,\nCity,What happened to you", "Rome,")]
 )
-def test_a_name_that_may_have_been_read_as_a_text_brings_a_warning(file, top, beside):
-    path = file("a.csv", "\n".join([top, *(beside + text for text in LONG)]))
-    with pytest.warns(ZscWarning, match="If it is the column's name"):
-        zsc.read_texts(path)
-    assert list(zsc.read_texts(path, top.replace("\n", ",").split(",")[-1])) == LONG
+def test_a_name_below_a_title_is_not_read_as_a_text(file, top, beside):
+    assert list(zsc.read_texts(file("a.csv", "\n".join([top, *(beside + text for text in LONG)])))) == LONG
 
 
 @pytest.mark.parametrize("separator", ["\t", ",", ";"])
@@ -174,56 +171,76 @@ def test_a_header_of_any_height_can_be_stated(file):
     assert list(zsc.read_texts(file("a.csv", "text\nIn your own words\nlate\n"), header_rows=2)) == ["late"]
 
 
+@pytest.fixture(params=["csv", "xlsx"])
+def lines(request, file, workbook):
+    def make(*rows):
+        if request.param == "csv":
+            return file("a.csv", "\n".join(rows))
+        return workbook(Data=[[int(cell) if cell.isdigit() else cell for cell in row.split(",")] for row in rows])
+
+    return make
+
+
 @pytest.mark.parametrize(
     "rows",
     [
+        LONG,
         [f"{number},{text}" for number, text in enumerate(LONG)],
         [f"guest{number}@example.org,{text}" for number, text in enumerate(LONG)],
         [f"T-{number},{text}" for number, text in enumerate(SHORT)],
         [f"open,{text}" for text in LONG],
-        ["Why is the pool closed?", *LONG[1:]],
-        SHORT,
-        ["no response", *SHORT[1:]],
-        ["Awful", *LONG[1:]],
-        ["bad service", *LONG[1:]],
-        ["7,no comment", *(f"{number},{text}" for number, text in enumerate(LONG[1:]))],
+        [f"{name},{text}" for name, text in zip(["Al", "Jo", "Li"], LONG, strict=True)],
+        ["Where is my key?", *LONG],
+        ["Far too noisy.", *LONG],
+        ["Der Aufzug war die ganze Woche kaputt", *LONG],
+        ["电梯整整一个星期都坏着", "我们的房间对着停车场", "早餐九点之前就没有了"],
+        ["7,no comment", *(f"{number},{text}" for number, text in enumerate(LONG))],
     ],
 )
-def test_a_record_that_is_read_as_the_header_brings_a_warning_and_a_flag(file, rows):
-    path = file("a.csv", "\n".join(rows))
-
-    with pytest.warns(ZscWarning, match="read as the header.*--no-header"):
-        assert len(zsc.read_texts(path)) == 2
-    assert list(zsc.read_texts(path, header_rows=0)) == [row.rpartition(",")[2] for row in rows]
-    assert len(zsc.read_texts(path, header_rows=1)) == 2
-
-
-@pytest.mark.parametrize("header", ["Submitted,Tell us about your stay", "No.,What could we do better?", "id,Q1"])
-def test_a_real_header_brings_no_warning(file, header):
-    assert list(zsc.read_texts(file("a.csv", "\n".join([header, *(f"2025-01-05,{text}" for text in LONG)])))) == LONG
+def test_a_record_in_the_headers_place_is_labelled(lines, capsys, rows):
+    assert list(zsc.read_texts(lines(*rows))) == [row.rpartition(",")[2] for row in rows]
+    assert "is read as a record" in capsys.readouterr().err
+    assert len(zsc.read_texts(lines(*rows), header_rows=1)) == len(rows) - 1
 
 
 @pytest.mark.parametrize(
-    ("above", "below", "message"),
+    "rows",
     [
-        ([], ["Total,360"], "totals"),
-        ([], ["GRAND TOTAL:,$360.00", "Average,120"], "totals"),
-        ([",EUR"], [], "units"),
-        (["(free text),(kg)"], [], "units"),
-        (["---,---"], [], "a rule"),
+        SHORT,
+        ["Lift never worked", *LONG],
+        ["Is the pool open?", "When is breakfast?", "Where is the lift?", "Which floor is the bar on?"],
+        ["email,I was charged twice", *(f"phone,{text}" for text in LONG)],
     ],
 )
-def test_totals_and_units_come_back_unlabelled_and_uncounted(file, tmp_path, above, below, message):
-    lines = ["text,price", *above, *(f"{text},120" for text in LONG), *below]
-    with pytest.warns(ZscWarning, match=message):
-        texts = zsc.read_texts(file("a.csv", "\n".join(lines)))
+def test_a_row_that_could_be_either_needs_a_choice(lines, rows):
+    with pytest.raises(ZscError, match=r"(?s)could be the header or the first record.*--header-rows 1.*--no-header"):
+        zsc.read_texts(lines(*rows))
+    assert list(zsc.read_texts(lines(*rows), header_rows=0)) == [row.rpartition(",")[2] for row in rows]
+    assert len(zsc.read_texts(lines(*rows), header_rows=1)) == len(rows) - 1
 
-    zsc.write_labelled(texts, [zsc.Prediction("x", 0.5, labels=("x",))] * 3, tmp_path / "b.csv", verbatim=True)
 
-    assert list(texts) == LONG
-    assert (tmp_path / "b.csv").read_text("utf-8-sig").splitlines()[1:] == [
-        line + (",x,0.5" if line.endswith(",120") and line not in below else ",,") for line in lines[1:]
-    ]
+@pytest.mark.parametrize(
+    ("header", "beside"),
+    [
+        ("Submitted,Tell us about your stay", "2025-01-05,"),
+        ("No.,I would like to say this", "4,"),
+        ("id,Q1", "4,"),
+        ("0,1", "4,"),
+        ("2024,2025,Remarks of the guest", "4,17,"),
+        ("Filiale,Grund der Anfrage", "Bonn,"),
+        ("Is there anything else that you would like to tell us about your stay?", ""),
+        ("Was hat Ihnen bei uns am wenigsten gefallen?", ""),
+        ("Please tell us in a few words what went wrong.", ""),
+        ("Please describe your stay in as much detail as possible", ""),
+        ("Q7. The worst part of the stay", ""),
+        ("Any other comments or suggestions", ""),
+        ("Reason for the low score", ""),
+        ("Anmerkung", ""),
+        ("Support tickets", ""),
+    ],
+)
+def test_a_real_header_is_one(lines, header, beside):
+    assert list(zsc.read_texts(lines(header, *(beside + text for text in LONG)))) == LONG
 
 
 def test_a_text_that_only_mentions_a_total_is_a_text(file):
@@ -231,9 +248,9 @@ def test_a_text_that_only_mentions_a_total_is_a_text(file):
     assert list(zsc.read_texts(path)) == ["Total waste of money", "average"]
 
 
-def test_the_header_of_a_joined_file_gets_no_label(file):
-    with pytest.warns(ZscWarning, match="appears again once"):
-        assert list(zsc.read_texts(file("a.csv", "\ufeffid,text\n1,a\n\ufeffid,text\n2,b\n"))) == ["a", "", "b"]
+def test_the_header_of_a_joined_file_gets_no_label(file, capsys):
+    assert list(zsc.read_texts(file("a.csv", "\ufeffid,text\n1,a\n\ufeffid,text\n2,b\n"))) == ["a", "", "b"]
+    assert "appears again once" in capsys.readouterr().err
 
 
 def test_a_sample_is_seeded_and_in_the_files_order(file):

@@ -26,9 +26,9 @@ def test_cells_beyond_the_header_are_kept(workbook, grid):
 
 def test_the_sheet_is_the_one_asked_for_or_the_one_with_the_texts(workbook, grid):
     assert grid(workbook(Cover=[["Read me"], ["March export"]], Empty=[], Data=DATA)) == DATA
-    path = workbook(Data=DATA, March=[["text"], ["a"]], April=[["text"], ["bb"]])
+    path = workbook(Data=DATA, March=[["text"], ["a"]], April=[["text", "n"], ["bb", 1]])
     assert grid(path) == [["text"], ["a"]]
-    assert grid(path, ReadOptions(sheet=" april")) == [["text"], ["bb"]]
+    assert grid(path, ReadOptions(sheet=" april")) == [["text", "n"], ["bb", 1]]
     with pytest.raises(ZscError, match="--sheet one of its sheets: 'Data', 'March', 'April'"):
         grid(path, ReadOptions(sheet="May"))
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
-from zsc.files.header import SAMPLE_ROWS, Header, find_header, first_row, numbered_names, report_title
+from zsc.files.header import SAMPLE_ROWS, Header, find_header, first_row, numbered_names
+from zsc.files.header_checks import has_header, titles_above
+from zsc.files.other_rows import MOST_FOOTERS
 from zsc.files.source import Source
 from zsc.files.spool import Spool
-from zsc.files.stray_rows import watched
-from zsc.files.table import Table
+from zsc.files.table import Apart, Table
 from zsc.files.xlsx.book import Book
 from zsc.files.xlsx.sheet import Area, Row, Sheet
 
@@ -40,44 +41,43 @@ def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
     book = Book(source)
     sheet, top_rows, header = _choose_sheet(book, expect)
     name = source.name if len(book.sheets) == 1 else f"{source.name} (sheet {quoted(sheet.title)})"
-    top, has_header = header.position + 1, source.options.header_rows != 0
-    if has_header:
-        report_title(source, name, top_rows, header)
+    top, headed = header.position + 1, has_header(source, name, top_rows, header)
 
     kept = Spool(sheet.rows())
     names: dict[int, Any] = {}
     filled: set[int] = set()
-    last, lowest = 0, None
+    last = lowest = 0
     for row in kept:
         if row.number >= top:
             names = row.values if row.number == top else names
             if used := {column for column, value in row.values.items() if not is_blank(value)}:
                 filled |= used
-                lowest = row
+                lowest = row.number
             last = max(last, *row.values)
     last = max([last, *(area.right for area in sheet.merged if area.bottom >= top)])
-    origin = SheetTable(sheet, kept, top, has_header, sorted(filled), last + 1)
+    origin = SheetTable(sheet, kept, top, headed, sorted(filled), last + 1)
 
-    columns = [cell_text(names.get(at)) for at in origin.columns] if has_header else numbered_names(len(filled))
-    totals = lowest if lowest and lowest.number > top + 1 and lowest.number in _totals_rows(sheet, top) else None
+    def between(start: int, end: int) -> Iterator[list[Any]]:
+        above = top
+        for row in takewhile(lambda row: row.number < end, origin.rows()):
+            if row.number >= start:
+                cells = list(map(row.values.get, origin.columns))
+                yield Apart(cells) if row.number > above + 1 else cells
+            above = row.number
 
-    def with_gaps() -> Iterator[list[Any] | None]:
-        number = top
-        for row in origin.rows():
-            if totals and row.number == totals.number:
-                return
-            if row.number > number + 1:
-                yield None
-            number = row.number
-            yield list(map(row.values.get, origin.columns))
-
-    def rows() -> Iterator[list[Any]]:
-        return (row for row in watched(source, with_gaps()) if row is not None)
-
-    footers = [list(map(totals.values.get, origin.columns))] if totals else []
-    if totals:
-        source.remark(f"Row {totals.number} of {name} is its table's row of totals, so it gets no label.")
-    return Table(name, columns, rows, footers=footers, header_assumed=not header.named, origin=origin)
+    declared = (number for number in _totals_rows(sheet, top) if max(top + 1, lowest - MOST_FOOTERS) < number <= lowest)
+    end = next(declared, lowest + 1)
+    if end <= lowest:
+        source.remark(f"Row {end} of {name} is its table's row of totals, so the rows from there on get no label.")
+    return Table(
+        name,
+        [cell_text(names.get(at)) for at in origin.columns] if headed else numbered_names(len(filled)),
+        lambda: between(top, end),
+        titles=titles_above(source, name, top_rows, header, len(filled), expect),
+        footers=list(between(end, lowest + 1)) if end <= lowest else (),
+        header_assumed=headed and not header.named,
+        origin=origin,
+    )
 
 
 def _totals_rows(sheet: Sheet, top: int) -> list[int]:
@@ -113,11 +113,15 @@ def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[A
     _, chosen, rows, header = max(filled, key=lambda candidate: candidate[0])
     if others := [sheet.title for _, sheet, *_ in filled if sheet is not chosen]:
         # Sheets with one header, such as one for each month, are likely all to hold texts.
-        alike = sum(top[found.position] == rows[header.position] for *_, top, found in filled) > 1
+        alike = [sheet.title for _, sheet, top, found in filled if top[found.position] == rows[header.position]]
+        if len(alike) > 1 and source.options.takes_flags:
+            raise ZscError(
+                f"The sheets {listed(alike)} of {source.name} have the same header, and zsc reads one sheet at a time."
+                "\nName one with --sheet."
+            )
         source.remark(
             f"Reading the sheet {quoted(chosen.title)} of {source.name}, and not {listed(others)}. "
-            "To read another, name it with --sheet.",
-            warning=alike,
+            "To read another, name it with --sheet."
         )
     return chosen, rows, header
 

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from openpyxl.utils.cell import column_index_from_string, range_boundaries
+from openpyxl.utils.cell import column_index_from_string, get_column_letter, range_boundaries
 from openpyxl.utils.datetime import from_ISO8601
 
 from zsc.files import limits
-from zsc.files.cells import Uncalculated
+from zsc.files.cells import quoted
+from zsc.files.fields import Uncalculated
 from zsc.files.xlsx.book import Book
 from zsc.files.xlsx.markup import Streamed, child, children, decoded, local, relation_id, string_in
 from zsc.files.xlsx.numbers import NumberFormat
@@ -40,12 +41,11 @@ class Area(NamedTuple):
 
 @dataclass
 class Sheet:
-    """`has_formulas`, `merged` and `links` are known once the rows have been read to their end."""
+    """`merged` and `links` are known once the rows have been read to their end."""
 
     book: Book
     title: str
     part: str
-    has_formulas: bool = False
     merged: list[Area] = field(default_factory=list)
     # The reference of each linked cell or range, with the id of its address and the place within that.
     links: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -68,12 +68,15 @@ class Sheet:
     def _read(self, cell: Element, column: int, row: Row) -> None:
         parts = {local(part.tag): part for part in cell}
         kind, text = cell.get("t", "n"), parts["v"].text if "v" in parts else None
-        self.has_formulas |= "f" in parts
         value: Any
         if "is" in parts:
             value = string_in(parts["is"])
+        elif not text and "f" in parts and kind == "str" and "v" in parts:
+            value = ""
         elif not text and "f" in parts:
-            value = "" if kind == "str" and "v" in parts else Uncalculated(f"={parts['f'].text or ''}")
+            value = Uncalculated(f"={parts['f'].text or ''}")
+            cell_name = f"{get_column_letter(column)}{row.number}"
+            value.place = f"{self.book.source.name}, sheet {quoted(self.title)}, cell {cell_name},"
         elif not text:
             return
         elif kind == "s":
