@@ -78,7 +78,8 @@ def judge_first_row(top: Row, below: Sequence[Row]) -> Verdict:
     """Whether the row names the columns or is one more record, going by the wordiest column and by the others."""
     body = [row for row in below[:ROWS_COMPARED] if not repeats(top, row)]
     names = [cell_text(name).strip() for name in top]
-    if not body or count_subheaders(names, [_fitted(row, len(top)) for row in body]):
+    subheaders = count_subheaders(names, [_fitted(row, len(top)) for row in body])
+    if not (body := body[subheaders:]):
         return "header"
     wordiest, *beside = sorted(range(len(top)), key=lambda at: -sum(map(count_words, column(body, at))))
     first, texts = names[wordiest], column(body, wordiest)
@@ -89,7 +90,7 @@ def judge_first_row(top: Row, below: Sequence[Row]) -> Verdict:
         return "header" if has_numbers([first]) and not are_coded(texts) else "record"
     unlike = first and any(_is_unlike(names[at], column(body, at)) for at in beside)
     weight = _weigh_text(first, texts) + (2 if votes else bool(unlike))
-    return "header" if weight > 0 else "record" if weight < 0 else "doubt"
+    return "header" if subheaders or weight > 0 else "record" if weight < 0 else "doubt"
 
 
 def header_evidence(names: Sequence[str], body: Sequence[Row], among: Sequence[int] | None = None) -> int:

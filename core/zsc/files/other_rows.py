@@ -9,7 +9,7 @@ from typing import Any
 
 from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
 from zsc.files.fields import Uncalculated
-from zsc.files.header import Row, extent, is_note
+from zsc.files.header import Row, extent, is_note, numbered_names
 from zsc.files.header_checks import ROWS_COMPARED, are_coded, column, count_subheaders, holds_units, repeats
 from zsc.files.names import own_width, speaks_of_oneself
 from zsc.files.source import Source
@@ -40,7 +40,7 @@ def with_subheaders(source: Source, table: Table) -> Table:
     count = 0
     if table.is_sheet and source.options.header_rows is not None:
         count = max(source.options.header_rows - 1, 0)
-    elif len(unlabelled) > len(titles):
+    elif len(unlabelled) > len(titles) and table.columns[:width] != numbered_names(width):
         count = count_subheaders(table.columns[:width], body) or holds_units(body)
     if count and source.options.header_rows is None:
         source.remark(

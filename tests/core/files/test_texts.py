@@ -189,6 +189,7 @@ def lines(request, file, workbook):
         [f"guest{number}@example.org,{text}" for number, text in enumerate(LONG)],
         [f"T-{number},{text}" for number, text in enumerate(SHORT)],
         [f"open,{text}" for text in LONG],
+        [f"2025-01-05,open,{text}" for text in LONG * 2],
         [f"{name},{text}" for name, text in zip(["Al", "Jo", "Li"], LONG, strict=True)],
         ["Where is my key?", *LONG],
         ["Far too noisy.", *LONG],
