@@ -1,5 +1,6 @@
 """What the sources that use the network share."""
 
+import ipaddress
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ class Address:
     """A web address that may hold a password or a key. As text it shows neither, so it is safe in any message."""
 
     def __init__(self, url: str) -> None:
+        self._url = url
         self._parts = parts = urlsplit(url)
         self.without_login = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
         self.file_name = parts.path.rstrip("/").rpartition("/")[2].partition(";")[0]
@@ -37,12 +39,17 @@ class Address:
 
     def without_secrets(self, text: str) -> str:
         """A server's or a library's words, less whatever they repeat of the password and the query."""
-        values = [parameter.split("=", 1)[-1] for parameter in self._parts.query.split("&")]
-        secrets = {form for value in [self._parts.password or "", *values] for form in (value, unquote(value))}
-        for secret in sorted(secrets, key=len, reverse=True):
-            # A shorter one, such as the 1 of `dl=1`, would match ordinary words.
-            text = text.replace(secret, "...") if len(secret) > 3 else text
-        return text
+        return zsc.without_secrets(text, self._url)
+
+    @property
+    def proxies(self) -> dict[str, str]:
+        """For requests, so that what is meant for this machine does not leave it through a proxy."""
+        host = self._parts.hostname or ""
+        try:
+            is_local = ipaddress.ip_address(host).is_loopback or ipaddress.ip_address(host).is_unspecified
+        except ValueError:
+            is_local = host == "localhost"
+        return {f"{self._parts.scheme}://{host}": ""} if is_local else {}
 
 
 def require_address(url: str, option: str) -> None:
@@ -84,6 +91,7 @@ def retrying_session(address: Address, retries: int, connections: int = 1) -> "S
     )
     session = Session()
     session.auth = address.login  # type: ignore[assignment]
+    session.proxies = address.proxies
     for scheme in "http://", "https://":
         session.mount(scheme, HTTPAdapter(max_retries=retry, pool_maxsize=connections))
     return session

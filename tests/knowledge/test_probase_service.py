@@ -33,6 +33,17 @@ def test_the_recorded_reply_comes_back_whole(serve, shared):
     assert [(word.text, word.score) for word in words] == list(json.loads(recorded.read_text()).items())
 
 
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_a_service_on_this_machine_is_not_reached_through_a_proxy(serve, scheme, monkeypatch):
+    server, proxy = (serve(lambda request: request.send(REPLY)) for _ in range(2))
+    for name in "http_proxy", "all_proxy":
+        monkeypatch.setenv(name, proxy.url.replace("http", scheme))
+    monkeypatch.setenv("no_proxy", "elsewhere.invalid")
+
+    assert Probase(url=server.url).related(["Dog"], 2) == {"Dog": WORDS}
+    assert not proxy.requests
+
+
 @pytest.mark.parametrize("suffix", ["", "/", "/api/Concept", "/api/Concept/ScoreByProb"])
 def test_the_base_address_may_end_anywhere_along_the_api_path(serve, suffix):
     server = serve(lambda request: request.send(REPLY))
