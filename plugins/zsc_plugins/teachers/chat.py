@@ -10,7 +10,6 @@ from annotated_types import Ge, Le
 import zsc
 from zsc_plugins.teachers.batches import Batches
 from zsc_plugins.teachers.chat_prompt import Question
-from zsc_plugins.teachers.client.replies import Reply
 from zsc_plugins.teachers.client.server import ChatServer
 from zsc_plugins.teachers.theme_names import TEXTS_SENT, names_for
 
@@ -21,7 +20,6 @@ _FEWEST_TO_JUDGE_BY = 5
 _MOST_USELESS_IN_A_ROW = 10
 _MOST_WITHOUT_A_FIRST_LABEL = 20
 _GAP = " [...] "
-_IF_TOO_LONG = "Give the model a larger context, shorten the labels' descriptions, or lower chat.max_characters."
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class Lesson:
 
     def __init__(self, options: Chat, connection: "Connection") -> None:
         self._connection, self._max_characters = connection, options.max_characters
-        self._batches = Batches(options.texts_a_request, _IF_TOO_LONG)
+        self._batches = Batches(connection, options.texts_a_request, "texts")
         self._results: list[tuple[str, ...] | None] = []
         self._failure: BaseException | None = None
 
@@ -65,9 +63,6 @@ class Lesson:
         """zsc never asks again after "cannot tell". So those wait for a label after them, or for a round's good end."""
         self._raise_any_failure()
         question, found, done = Question(task), dict[int, tuple[str, ...] | None](), 0
-
-        def ask(batch: list[str]) -> Reply:
-            return self._connection.ask(question.instructions, question.data(batch), question.schema(batch))
 
         def answers_before(end: int) -> Iterator[zsc.Answer]:
             nonlocal done
@@ -79,12 +74,14 @@ class Lesson:
             return max((place + 1 for place in range(done, within) if found.get(place)), default=done)
 
         try:
-            for settled in self._batches.results(list(map(self._shortened, texts)), ask, question.read):
+            for settled in self._batches.results(list(map(self._shortened, texts)), question):
                 found |= settled
                 self._judge(list(settled.values()))
                 first_open = next((place for place in range(done, len(texts)) if place not in found), len(texts))
                 yield from answers_before(after_last_label(first_open))
-        except (zsc.ZscError, KeyboardInterrupt) as failure:
+        except GeneratorExit:
+            raise
+        except BaseException as failure:
             # Kept, since a caller that has its last answer may not come back for the error.
             self._failure = failure
         yield from answers_before(after_last_label(len(texts)) if self._failure else len(texts))
@@ -92,6 +89,7 @@ class Lesson:
 
     def end(self) -> None:
         self._raise_any_failure()
+        self._batches.report_refusals()
         if useless := self._results.count(None):
             zsc.notice(
                 f"For {useless:,} of {len(self._results):,} texts, the reply was no label. They stay unanswered."
@@ -104,7 +102,7 @@ class Lesson:
         mostly = len(results) >= _FEWEST_TO_JUDGE_BY and 2 * results.count(None) > len(results)
         if mostly or recent.count(None) == _MOST_USELESS_IN_A_ROW:
             which = f"{results.count(None):,} of {len(results):,}" if mostly else f"the last {len(recent)}"
-            advice = self._batches.advice(self._connection.endpoint.quoted)
+            advice = self._batches.advice()
             raise zsc.ZscError(f"{model} gave useless replies, with none of the labels, for {which} texts. {advice}")
         if len(results) >= _MOST_WITHOUT_A_FIRST_LABEL and not any(results):
             raise zsc.ZscError(

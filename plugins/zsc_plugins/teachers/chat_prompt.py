@@ -5,7 +5,7 @@ from typing import Any
 import zsc
 from zsc_plugins.teachers.classes import Spellings, briefing, key_of, with_catch_all
 from zsc_plugins.teachers.client.replies import Reply
-from zsc_plugins.teachers.client.request import object_of
+from zsc_plugins.teachers.client.request import Prompt, object_of
 
 CANNOT_TELL = "cannot tell"
 # Hosted servers limit how many choices a schema may spell out.
@@ -26,6 +26,8 @@ written after "class" above. {when}, answer {unsure}."""
 class Question:
     """A result is a text's labels, which are none where the model says that it cannot tell."""
 
+    nothing: tuple[str, ...] = ()
+
     def __init__(self, task: zsc.Task) -> None:
         self._task, self._labels = task, with_catch_all(task)
         self._spellings = Spellings(self._labels)
@@ -42,10 +44,13 @@ class Question:
             unsure=f'["{CANNOT_TELL}"]' if several else f'"{CANNOT_TELL}"',
         )
 
-    def data(self, texts: list[str]) -> dict[str, str]:
-        return dict(zip(_ids(texts), texts, strict=True))
+    def prompt(self, texts: list[str]) -> Prompt:
+        return Prompt(self.instructions, dict(zip(_ids(texts), texts, strict=True)), self._schema(texts))
 
-    def schema(self, texts: list[str]) -> dict[str, Any]:
+    def blank(self) -> Prompt:
+        return self.prompt(["Hello."])
+
+    def _schema(self, texts: list[str]) -> dict[str, Any]:
         choices = list(dict.fromkeys([*(label.id for label in self._labels), CANNOT_TELL]))
         answer: dict[str, Any] = {"type": "string", "enum": choices}
         if self._task.multi_label:

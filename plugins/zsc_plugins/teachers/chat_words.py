@@ -8,16 +8,14 @@ from annotated_types import Ge, Le
 
 import zsc
 from zsc_plugins.teachers.batches import Batches
-from zsc_plugins.teachers.client.replies import Reply
 from zsc_plugins.teachers.client.server import ChatServer
 from zsc_plugins.teachers.words_cache import WordsCache
-from zsc_plugins.teachers.words_prompt import Commission, Written
+from zsc_plugins.teachers.words_prompt import SHORTEST_REAL_KEY, Commission, Written
 
 # Every request lists every label, so the cost grows with the square of their number.
 MOST_LABELS = 500
 _FEWEST_TO_JUDGE_BY = 3
 _LABELS_SHOWN = 5
-_IF_TOO_LONG = "Every request lists all the labels. Give the model a larger context, or shorten their descriptions."
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class ChatWords(ChatServer):
             with zsc.progress("Writing words for the labels", len(missing)) as advance:
                 for label, new in self._ask(commission, missing, f"{what}, and none of your texts", advance):
                     written[label] = cache.put(label, new)
-        written = {label.id: commission.without_names(written.get(label.id, Written([], []))) for label in labels}
+        written = {label.id: commission.without_names(written.get(label.id, commission.nothing)) for label in labels}
         if bare := [repr(label) for label, own in written.items() if not any(own)]:
             which = ", ".join(bare[:_LABELS_SHOWN]) + " and others" * (len(bare) > _LABELS_SHOWN)
             zsc.warn(
@@ -66,24 +64,25 @@ class ChatWords(ChatServer):
     def _ask(
         self, commission: Commission, labels: list[str], what: str, advance: Callable[[float], None]
     ) -> Iterator[tuple[str, Written]]:
-        batches = Batches(self.labels_a_request, _IF_TOO_LONG)
         useless, judged = 0, len(commission.labels) - len(labels)
         with self.connected(what) as connection:
-
-            def ask(batch: list[str]) -> Reply:
-                return connection.ask(commission.instructions, {"write for": batch}, commission.schema(batch))
-
-            for settled in batches.results(labels, ask, commission.read):
+            batches = Batches(connection, self.labels_a_request, "labels")
+            secrets = connection.endpoint.secrets
+            for settled in batches.results(labels, commission):
                 for place, written in settled.items():
-                    if written:
-                        yield labels[place], written.without_secrets(connection.endpoint)
+                    if written and any(written):
+                        words, texts = zsc.without_secrets(list(written), *secrets, shortest=SHORTEST_REAL_KEY)
+                        yield labels[place], Written(words, texts)
                 advance(len(settled))
                 useless, judged = useless + list(settled.values()).count(None), judged + len(settled)
                 if 2 * useless > judged >= min(_FEWEST_TO_JUDGE_BY, len(commission.labels)):
                     raise zsc.ZscError(
                         f"The model {self.model!r} gave useless replies, without words and texts, for {useless} of "
-                        f"{judged} labels. {batches.advice(connection.endpoint.quoted)}"
+                        f"{judged} labels. {batches.advice()}"
                     )
+            if len(batches.refusals) == len(commission.labels):
+                raise batches.refused_all()
+            batches.report_refusals()
 
 
 def _with(label: zsc.Label, written: Written) -> zsc.Label:

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import zsc
 from zsc_plugins.teachers.classes import Spellings, briefing
-from zsc_plugins.teachers.client.endpoint import Endpoint
 from zsc_plugins.teachers.client.replies import Reply
-from zsc_plugins.teachers.client.request import object_of
+from zsc_plugins.teachers.client.request import Prompt, object_of
 
 _LONGEST_WORD, _LONGEST_TEXT = 80, 1000
 # Local servers take any word as a key, and such a word may rightly be in a reply.
@@ -41,19 +40,24 @@ class Written(NamedTuple):
     words: list[str]
     texts: list[str]
 
-    def without_secrets(self, endpoint: Endpoint) -> "Written":
-        return Written(*([endpoint.without_secrets(one, SHORTEST_REAL_KEY) for one in own] for own in self))
-
 
 class Commission:
     """The instructions show all the labels, and are the same in every request."""
+
+    nothing = Written([], [])
 
     def __init__(self, labels: Sequence[zsc.Label], about: str, words: int, texts: int) -> None:
         self.labels, self._words, self._texts = labels, words, texts
         self._spellings = Spellings(labels)
         self.instructions = _INSTRUCTIONS.format(briefing=briefing(labels, about), words=words, texts=texts)
 
-    def schema(self, batch: list[str]) -> dict[str, Any]:
+    def prompt(self, batch: list[str]) -> Prompt:
+        return Prompt(self.instructions, {"write for": batch}, self._schema(batch))
+
+    def blank(self) -> Prompt:
+        return Prompt(self.instructions, {"write for": []}, self._schema(["example"]))
+
+    def _schema(self, batch: list[str]) -> dict[str, Any]:
         def strings(count: int) -> dict[str, Any]:
             return {"type": "array", "items": {"type": "string"}, "minItems": count, "maxItems": count}
 

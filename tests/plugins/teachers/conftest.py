@@ -23,5 +23,5 @@ def teach(chat_server, task):
 def waits(monkeypatch):
     """The pauses between retries, which pass at once."""
     seconds = []
-    monkeypatch.setattr("time.sleep", seconds.append)
+    monkeypatch.setattr("zsc_plugins.teachers.client.sender.pause", seconds.append)
     return seconds

@@ -8,7 +8,6 @@ from zsc_plugins.teachers import Chat
 
 TEXTS = [f"{label} {number}" for number in range(10) for label in ("sports", "business", "politics")]
 LABELS = [text.split()[0] for text in TEXTS]
-TOO_LONG = 400, {"error": {"message": "the request exceeds the available context size"}}
 
 
 def sizes(server):
@@ -22,7 +21,7 @@ def until_it_fails(server, task, texts, message):
     return answers
 
 
-def test_a_request_is_bounded_by_count_and_by_characters(teach, chat_server):
+def test_a_request_is_bounded_by_count_and_by_length(teach, chat_server):
     long = [f"sports {'x' * 5000} end {number}" for number in range(5)]
 
     assert teach([*TEXTS[:20], *long]) == [*LABELS[:20], *["sports"] * 5]
@@ -138,28 +137,36 @@ def test_an_answer_is_one_of_the_labels_or_none(given, multi_label, answer, teac
     assert teach(["a"], zsc.Task(labels, ["a"], multi_label=multi_label, other="misc")) == [answer]
 
 
-@pytest.mark.parametrize("fault", ["cut off", "context"])
-def test_a_batch_that_is_too_long_is_halved_for_good(fault, teach, chat_server):
-    response = chat_server.completion('{"1": "politics", "2": "poli', "length") if fault == "cut off" else TOO_LONG
+def test_a_batch_whose_reply_is_cut_off_is_halved_for_good(teach, chat_server):
+    response = chat_server.completion('{"1": "politics", "2": "poli', "length")
     chat_server.usual = lambda request: response if len(request.data) > 5 else chat_server.sensible(request)
 
     assert teach(TEXTS[:20]) == LABELS[:20]
     assert sizes(chat_server) == [10, 5, 5, 5, 5]
 
 
-def test_a_context_too_small_for_one_text_is_an_error(chat_server, task):
-    chat_server.usual = TOO_LONG
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+@pytest.mark.parametrize(
+    ("thinking", "content", "ending", "answer"),
+    [
+        ('{"1": "sports"}', "", "stop", "sports"),
+        (
+            'Given {"1": "a long text"}, maybe {"1": "politics"}. No:\n```json\n{"1": "sports"}\n```',
+            None,
+            "stop",
+            "sports",
+        ),
+        ('{"1": "politics"}', '{"1": "sports"}', "stop", "sports"),
+        ('Maybe {"1": "politics"}, but no.', "", "stop", None),
+        ('Maybe {"1": "politics"}', "", "length", None),
+    ],
+)
+def test_an_answer_that_was_filed_as_thinking_is_read_but_no_draft(
+    field, thinking, content, ending, answer, teach, chat_server
+):
+    chat_server.usual = 200, {"choices": [{"message": {"content": content, field: thinking}, "finish_reason": ending}]}
 
-    assert until_it_fails(chat_server, task, TEXTS, "even the smallest request too long.*larger context") == []
-    assert sizes(chat_server) == [10, 5, 2, 1]
-
-
-def test_a_text_that_a_filter_blocks_costs_no_other(teach, chat_server, capsys):
-    blocked = 400, {"error": {"message": "The prompt triggered the content management policy."}}
-    chat_server.usual = lambda request: blocked if "rude" in request.raw else chat_server.sensible(request)
-
-    assert teach(["sports", "rude", "business"]) == ["sports", None, "business"]
-    assert "For 1 of 3 texts, the reply was no label" in capsys.readouterr().err
+    assert teach(["a"]) == [answer]
 
 
 def test_an_answer_comes_before_the_next_request(chat_server, task):
@@ -170,7 +177,7 @@ def test_an_answer_comes_before_the_next_request(chat_server, task):
 
 
 def test_a_failure_loses_no_answer_even_behind_an_unanswered_text(chat_server, task):
-    chat_server.script = [chat_server.sensible, {"1": "sports", "3": "politics", "4": "cannot tell"}, (500, "Down")]
+    chat_server.script = [chat_server.sensible, {"1": "sports", "3": "politics", "4": "cannot tell"}, (503, "Down")]
 
     assert until_it_fails(chat_server, task, TEXTS, "Down") == [*LABELS[:10], "sports", None, "politics"]
 

@@ -74,7 +74,7 @@ def test_another_server_model_or_prompt_is_asked_anew(write, chat_server):
 
 
 def test_a_run_that_failed_goes_on_where_it_stopped(write, chat_server):
-    chat_server.script = [chat_server.sensible, (500, "Down")]
+    chat_server.script = [chat_server.sensible, (503, "Down")]
     with pytest.raises(zsc.ZscError, match="Down"):
         write(MANY[:6])
 

@@ -69,7 +69,7 @@ def test_a_batch_beyond_the_context_is_split(url, task, capsys):
     texts = [f"{text} {'1 ' * 150}" for text in task.texts[:2]]
 
     assert len(list(Chat(url, "smollm2").answer(texts, task))) == 2
-    assert "Made 3 requests" in capsys.readouterr().err
+    assert "Made 4 requests" in capsys.readouterr().err
 
 
 def test_a_wrong_key_is_named(url, task, monkeypatch):

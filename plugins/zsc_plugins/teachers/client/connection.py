@@ -1,27 +1,19 @@
-"""Requests to an OpenAI-compatible server."""
+"""Asking an OpenAI-compatible server, and finding out whether a refusal is due to what was asked."""
 
-import json
-from collections import Counter
-from contextlib import suppress
-from typing import Any
-
-import openai
+import re
+from dataclasses import replace
+from functools import partial
 
 import zsc
+from zsc_plugins.teachers.client.context import Context
 from zsc_plugins.teachers.client.endpoint import Endpoint
-from zsc_plugins.teachers.client.failures import Refusal, no_response, words_in
-from zsc_plugins.teachers.client.replies import Reply, reply_in
-from zsc_plugins.teachers.client.request import RequestForm
+from zsc_plugins.teachers.client.failures import SHORTEN_THE_LABELS, Refusal, RefusedError
+from zsc_plugins.teachers.client.replies import Reply
+from zsc_plugins.teachers.client.request import Prompt, RequestForm
+from zsc_plugins.teachers.client.sender import Sender
 
-_SECONDS_TO_CONNECT = 10
-_SECONDS_WORTH_A_NOTICE = 5
-
-
-class _Client(openai.OpenAI):
-    @property
-    def default_headers(self) -> dict[str, Any]:
-        """The library would add those of the OPENAI_ variables, which are meant for one provider alone."""
-        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "zsc"}
+_FORWARDED_MODEL = re.compile(r"[:-]cloud$", re.IGNORECASE)
+_CAP_FOR_FILLER = 16
 
 
 class Connection:
@@ -30,90 +22,84 @@ class Connection:
     def __init__(
         self, endpoint: Endpoint, model: str, what: str, timeout: float, retries: int, max_tokens: int | None
     ) -> None:
-        self.endpoint, self.model = endpoint, model
-        self._what, self._timeout = what, timeout
+        self.endpoint, self.model, self._what = endpoint, model, what
+        self._sender = Sender(endpoint, timeout, retries)
         self._form = RequestForm(model, max_tokens)
-        self._used: Counter[str] = Counter()
-        self._client = _Client(
-            base_url=endpoint.base,
-            # Each request names its own, or none. Without one here, the library would read OPENAI_API_KEY.
-            api_key="unused",
-            default_query=endpoint.query,
-            timeout=openai.Timeout(timeout, connect=min(timeout, _SECONDS_TO_CONNECT)),
-            max_retries=retries,
-            on_retry=self._before_retry,
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False,
-                # What is meant for this machine must not leave it through a proxy.
-                mounts={f"all://{endpoint.host}": None} if endpoint.is_local else None,
-            ),
-        )
+        self._context = Context()
+        self._has_replied = False
 
-    def ask(self, instructions: str, data: Any, schema: dict[str, Any]) -> Reply:
-        """The data goes as JSON, in a message of its own, so that nothing in it can pass for an instruction."""
-        if not self._used["requests"]:
+    def ask(self, prompt: Prompt, blank: Prompt, smallest: bool) -> Reply:
+        """The reply to the whole prompt. It raises `RefusedError` if a prompt with other data may still get one.
+
+        `blank` is the prompt without the user's data. What fails on that as well is an ordinary error. It is tried
+        before a prompt that is the `smallest` is given up, and whenever the server itself is in doubt.
+        """
+        if not self._sender.requests:
             self._announce()
-        while True:
-            outcome = self._send(self._form.body(instructions, json.dumps(data, ensure_ascii=False), schema))
-            if isinstance(outcome, Reply):
-                for refused in self._form.news():
-                    zsc.notice(f"The chat server does not take {refused}.")
-                return outcome
-            # Raised here, outside any `except`, since the library's errors hold the key and whatever echoes it.
-            if isinstance(outcome, zsc.ZscError):
-                raise outcome
-            if outcome.is_filtered:
-                return Reply(outcome.said)
-            named = outcome.may_concern_the_form and self._form.drop_named(outcome.said)
-            if not (named or (outcome.is_unexplained and self._form.drop_likeliest())):
-                raise outcome.as_error(self.endpoint, self.model)
+        is_new, form = not self._has_replied, self._form
+        outcome = self._attempt(prompt, form)
+        if isinstance(outcome, Refusal) and (smallest or is_new or outcome.status >= 500):
+            self._require_reply(blank)
+            # The cause may have gone meanwhile.
+            if self._form != form or (smallest and outcome.status >= 500):
+                outcome = self._attempt(prompt, self._form)
+        if isinstance(outcome, Refusal):
+            raise RefusedError(outcome.reason(self.endpoint))
+        if self._was_cut(prompt, outcome, blank):
+            if smallest or is_new:
+                self._require_reply(blank)
+            raise RefusedError(f"it read only {outcome.read:,} tokens of the request")
+        return outcome
 
     def close(self) -> None:
-        self._client.close()
-        if not (requests := self._used["requests"]):
-            return
-        sent, written = self._used["prompt_tokens"], self._used["completion_tokens"]
-        tokens = f"{sent + written:,} tokens ({sent:,} in, {written:,} out)"
-        if self._used["uncounted"]:
-            tokens = f"at least {tokens}" if sent + written else "tokens that the server did not count"
-        zsc.notice(
-            f"Made {requests:,} request{'s' * (requests > 1)} to {self.endpoint.host}, and used {tokens}.", always=True
-        )
+        if self._sender.requests:
+            zsc.notice(self._sender.bill(), always=True)
 
     def _announce(self) -> None:
+        """A local address does not show where the model runs, so nothing is promised about that."""
         endpoint = self.endpoint
-        how = ", on this machine" if endpoint.is_local else "" if endpoint.is_encrypted else ", unencrypted"
+        how = "" if endpoint.is_local or endpoint.is_encrypted else ", unencrypted"
         how += f", with {endpoint.credential}" if endpoint.credential else ""
-        zsc.notice(f"Asking the model {self.model!r} at {endpoint}{how}. It is sent {self._what}.", always=True)
+        message = f"Asking the model {self.model!r} at {endpoint}{how}. It is sent {self._what}."
+        if _FORWARDED_MODEL.search(self.model.strip()):
+            message += " Ollama forwards all of that to ollama.com, since the model's name marks it as a cloud model."
+        zsc.notice(message, always=True)
 
-    def _send(self, body: dict[str, Any]) -> Reply | Refusal | zsc.ZscError:
-        self._used["requests"] += 1
-        headers = {"Authorization": self.endpoint.authorization or openai.omit}
-        try:
-            response = self._client.chat.completions.with_raw_response.create(**body, extra_headers=headers)
-        except openai.APIStatusError as error:
-            return Refusal.of(error)
-        except openai.APIError as error:
-            return no_response(error, self.endpoint, self._timeout)
+    def _attempt(self, prompt: Prompt, form: RequestForm) -> Reply | Refusal:
+        """A changed form is kept only if it gets a reply, since a refusal can name something by chance."""
+        while isinstance(outcome := self._sender.send(form.body(prompt)), Refusal):
+            if not (mended := outcome.may_concern_the_form and form.mended(outcome.said)):
+                return outcome
+            form = mended
+        for lacking in form.lacks(self._form):
+            zsc.notice(f"The chat server does not take {lacking}.")
+        self._form, self._has_replied = form, True
+        return outcome
 
-        content: Any = response.http_response.text
-        with suppress(ValueError, RecursionError):
-            content = json.loads(content)
-        if (reply := reply_in(content)) is None:
-            return zsc.ZscError(
-                f"The server at {self.endpoint} sent {self.endpoint.quoted(words_in(content))}, which is no chat "
-                "reply. Check that chat.url is the base address, which usually ends in /v1."
+    def _require_reply(self, blank: Prompt) -> None:
+        guesses = self._form.guesses()
+        outcome = self._attempt(blank, self._form)
+        while isinstance(outcome, Refusal) and outcome.is_unexplained and guesses:
+            outcome = self._attempt(blank, guesses.pop(0))
+        if isinstance(outcome, Refusal):
+            raise outcome.as_error(self.endpoint, self.model)
+        if self._was_cut(blank, outcome, blank):
+            raise zsc.ZscError(
+                f"The chat server at {self.endpoint} read only {outcome.read:,} tokens of a request that holds little "
+                f"but the labels, so its context is too small. To mend that, {SHORTEN_THE_LABELS}. "
+                "In Ollama, the variable OLLAMA_CONTEXT_LENGTH sets the context."
             )
-        match content:
-            case {"usage": {"prompt_tokens": int(sent), "completion_tokens": int(written)}}:
-                self._used.update(prompt_tokens=sent, completion_tokens=written)
-            case _:
-                self._used["uncounted"] += 1
-        return reply
 
-    def _before_retry(self, retry: openai.RetryEvent) -> None:
-        self._used["requests"] += 1
-        if retry.reason == "timeout":
-            zsc.notice("The chat server did not reply in time. Trying again.")
-        elif retry.planned_delay >= _SECONDS_WORTH_A_NOTICE:
-            zsc.notice(f"The chat server is busy. Trying again in {retry.planned_delay:.0f} seconds.")
+    def _was_cut(self, prompt: Prompt, reply: Reply, blank: Prompt) -> bool:
+        return self._context.has_cut(prompt.instructions + prompt.message, reply.read, partial(self._count_for, blank))
+
+    def _count_for(self, blank: Prompt, tokens: int) -> int:
+        filler = "word " * (tokens - len(blank.instructions.split()))
+        form = replace(self._form, cap=self._form.cap and _CAP_FOR_FILLER)
+        outcome = self._sender.send(form.body(blank._replace(instructions=f"{filler}\n{blank.instructions}")))
+        if isinstance(outcome, Reply):
+            return outcome.read
+        # A server that refuses a long prompt cuts none, but one that has just broken down shows nothing.
+        if outcome.status >= 500 and isinstance(self._attempt(blank, self._form), Refusal):
+            raise outcome.as_error(self.endpoint, self.model)
+        return 0

@@ -1,11 +1,10 @@
 """A chat server's address and key."""
 
 import ipaddress
-import json
 import os
 import re
 from base64 import b64encode
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import zsc
 
@@ -32,30 +31,22 @@ class Endpoint:
         self.authorization: str | None = None
         self.credential: str | None = None
         """Where the key or password comes from, in words."""
-        secrets = list(self.query.values())
+        self.secrets = [url]
+        """What a server might repeat, for `zsc.without_secrets`."""
         if parts.username is not None:
             user, password = unquote(parts.username), unquote(parts.password or "")
             login = b64encode(f"{user}:{password}".encode()).decode()
             self.authorization, self.credential = f"Basic {login}", "the password in chat.url"
-            secrets += [login, password or user]
         elif key := _key_in(key_variable):
             self.authorization, self.credential = f"Bearer {key}", f"the key in {key_variable}"
-            secrets.append(key)
-        forms = {form for secret in secrets for form in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])}
-        self._secrets = sorted(forms | {form.replace("/", r"\/") for form in forms}, key=len, reverse=True)
+            self.secrets.append(key)
 
     def __repr__(self) -> str:
         return self.base
 
-    def without_secrets(self, text: str, shortest: int = 4) -> str:
-        """The text, less whatever it repeats of the key. A very short key would match ordinary words."""
-        for secret in self._secrets:
-            text = text.replace(secret, "...") if len(secret) >= shortest else text
-        return text
-
     def quoted(self, said: str) -> str:
         """The start of what the server said, fit for a message."""
-        text = " ".join(self.without_secrets(said).split())
+        text = " ".join(zsc.without_secrets(said, *self.secrets).split())
         return repr(text[:_LONGEST_QUOTE] + "..." * (len(text) > _LONGEST_QUOTE))
 
 

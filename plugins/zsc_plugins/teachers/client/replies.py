@@ -2,22 +2,21 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
-
-import zsc
 
 _OPENING = re.compile(r"[{\[]")
 _MOST_TRIES = 100
 
 
-class TooLongError(zsc.ZscError):
-    """The request does not fit the model's context, though a smaller one may."""
-
-
 class Reply(NamedTuple):
+    """`read` and `written` are the server's counts of tokens, which are 0 if it gave none."""
+
     content: str
     cut_off: bool = False
+    read: int = 0
+    written: int = 0
 
     @property
     def conclusion(self) -> str:
@@ -28,25 +27,27 @@ class Reply(NamedTuple):
         """The longest JSON object or list, among whatever prose and code fences. None if there is none."""
         with suppress(ValueError, RecursionError):
             return json.loads(self.content)
-        text, decoder = self.conclusion, json.JSONDecoder(strict=False)
-        longest, found, start = 0, None, 0
-        for _ in range(_MOST_TRIES):
-            if not (opening := _OPENING.search(text, start)):
-                break
-            start = opening.end()
-            with suppress(ValueError, RecursionError):
-                value, start = decoder.raw_decode(text, opening.start())
-                if start - opening.start() >= longest:
-                    longest, found = start - opening.start(), value
+        longest, found = 0, None
+        for written, value in _json_in(self.conclusion):
+            if len(written) >= longest:
+                longest, found = len(written), value
         return found
 
 
-def reply_in(body: Any) -> Reply | None:
-    """The reply in a response's body, or None if that is no chat completion."""
-    match body:
-        case {"choices": [{"message": dict(message)} as choice, *_]}:
-            content = message.get("content") or message.get("refusal") or ""
-            if isinstance(content, list):
-                content = "".join(str(piece.get("text", "")) for piece in content if isinstance(piece, dict))
-            return Reply(str(content), choice.get("finish_reason") == "length")
-    return None
+def json_at_end(thinking: str) -> str:
+    """The JSON that the thinking ends with, if any. Whatever comes earlier is only a draft."""
+    text = thinking.rstrip().rstrip("`").rstrip()
+    return next((written for written, _ in _json_in(text) if text.endswith(written)), "")
+
+
+def _json_in(text: str) -> Iterator[tuple[str, Any]]:
+    decoder, start = json.JSONDecoder(strict=False), 0
+    for _ in range(_MOST_TRIES):
+        if not (opening := _OPENING.search(text, start)):
+            break
+        try:
+            value, start = decoder.raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            start = opening.end()
+        else:
+            yield text[opening.start() : start], value

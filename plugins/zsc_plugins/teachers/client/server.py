@@ -45,7 +45,7 @@ class ChatServer:
     @contextmanager
     def connected(self, what: str) -> Iterator["Connection"]:
         """`what` is sent. The user is told so before the first request, and what it took after the last."""
-        # Importing openai takes a second, which listing the plugins should not wait for.
+        # Listing the plugins should not wait for the HTTP library to load.
         from zsc_plugins.teachers.client.connection import Connection
 
         connection = Connection(self.endpoint(), str(self.model), what, self.timeout, self.retries, self.max_tokens)
