@@ -29,7 +29,7 @@ from speed import cpu
 
 ROWS, CLIENTS, REQUESTS = 100_000, 32, 320
 _DISTINCT_ROWS = 7600
-_PRESSES = 100
+_PRESSES, _SHORT_REQUESTS = 100, 30
 # From the event to the first frame after the part of the page has changed.
 _STOPWATCH = """([event, selector]) => {
     window.times = [];
@@ -100,8 +100,18 @@ def _page_times(data: Path) -> dict[str, list[float]]:
 
 def page(data: Path) -> str:
     times = Results("servers").get({"page": ROWS, "cpu": cpu()}, partial(_page_times, data))
+    return _table_of_times("milliseconds until the page shows", times)
+
+
+def _table_of_times(title: str, times: dict[str, list[float]]) -> str:
     rows = [[name, len(own), *np.percentile(own, [50, 95, 100]).round().astype(int)] for name, own in times.items()]
-    return markdown_table(["milliseconds until the page shows", "times", "median", "95th percentile", "slowest"], rows)
+    return markdown_table([title, "times", "median", "95th percentile", "slowest"], rows)
+
+
+def _ask(address: str, texts: list[str]) -> None:
+    with requests.Session() as client:
+        client.trust_env = False
+        client.post(f"{address}/classify", json={"texts": texts}).raise_for_status()
 
 
 def _rates(data: Path, pipeline: str) -> list[float]:
@@ -109,17 +119,36 @@ def _rates(data: Path, pipeline: str) -> list[float]:
     with tempfile.TemporaryDirectory() as scratch:
         fitted(news, pipeline=pipeline).save(model := Path(scratch, "model"))
         with _running("serve", model, "--port", "0") as address:
-
-            def ask(text: str) -> None:
-                with requests.Session() as client:
-                    client.trust_env = False
-                    client.post(f"{address}/classify", json={"texts": [text]}).raise_for_status()
+            batches = [[text] for text in news.texts[:REQUESTS]]
 
             def rate(clients: int) -> float:
                 with ThreadPoolExecutor(clients) as threads:
-                    return REQUESTS / timing.seconds(lambda: list(threads.map(ask, news.texts[:REQUESTS])))
+                    return REQUESTS / timing.seconds(lambda: list(threads.map(partial(_ask, address), batches)))
 
             return [rate(1), rate(CLIENTS)]
+
+
+def _waits(data: Path) -> dict[str, list[float]]:
+    news, articles = load(data, "agnews", 1000), load(data, "bbc", 1000)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as other_client:
+        fitted(news, pipeline="auto").save(model := Path(scratch, "model"))
+        with _running("serve", model, "--port", "0") as address:
+
+            def waits() -> Iterator[float]:
+                for text in news.texts[:_SHORT_REQUESTS]:
+                    time.sleep(0.3)
+                    yield 1000 * timing.seconds(partial(_ask, address, [text]))
+
+            alone = list(waits())
+            # It is still unfinished when the server is stopped.
+            other_client.submit(_ask, address, list(articles.texts))
+            return {"alone": alone, "beside 1,000 long texts": list(waits())}
+
+
+def fairness(data: Path) -> str:
+    return _table_of_times(
+        "milliseconds for one short text", Results("servers").get({"waits": cpu()}, partial(_waits, data))
+    )
 
 
 def serve(data: Path) -> str:
@@ -134,4 +163,4 @@ def serve(data: Path) -> str:
 
 if __name__ == "__main__":
     print(f"CPU: {cpu()}\n")
-    print_sections(__doc__, {"page": page, "serve": serve}, Path)
+    print_sections(__doc__, {"page": page, "serve": serve, "fairness": fairness}, Path)

@@ -47,10 +47,10 @@ PLAIN = {
 
 
 class Server:
-    """A `zsc open` or a `zsc serve` in a process of its own."""
+    """A `zsc open` or a `zsc serve` in a process of its own, or a Python `program` that starts one."""
 
-    def __init__(self, arguments, environment):
-        command = [sys.executable, "-m", "zsc", *map(str, arguments)]
+    def __init__(self, arguments, environment, program):
+        command = [sys.executable, *(["-c", program] if program else ["-m", "zsc"]), *map(str, arguments)]
         self.process = subprocess.Popen(
             command, env=os.environ | environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         )
@@ -92,8 +92,8 @@ def workspaces(tmp_path, monkeypatch):
 def start():
     started = []
 
-    def server(*arguments, **environment):
-        started.append(Server(arguments, environment))
+    def server(*arguments, program=None, **environment):
+        started.append(Server(arguments, environment, program))
         return started[-1]
 
     yield server

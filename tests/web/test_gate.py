@@ -49,3 +49,23 @@ def test_a_second_server_cannot_take_the_port_or_the_workspace(server, tickets, 
     assert "is already open in another" in zsc_command("open", tickets[0], "--no-browser").stderr
     assert "Choose another with --port" in zsc_command("open", "--port", server.origin.rpartition(":")[2]).stderr
     assert "There is no file" in zsc_command("open", "absent.csv", "--no-browser").stderr
+
+
+def test_it_runs_inside_an_event_loop_and_the_machines_idea_of_file_types_does_not_count(start):
+    program = """
+import asyncio, mimetypes, zsc
+
+for ending in ".css", ".js", ".svg", ".html":
+    mimetypes.add_type("text/plain", ending)
+
+async def cell():
+    zsc.open_workspace(browser=False)
+
+asyncio.new_event_loop().run_until_complete(cell())
+"""
+    server = start(program=program)
+    paths = "/static/base.css", "/static/views/file.js", "/static/icon.svg", server.address, "/"
+    types = [server.client.get(path).headers["content-type"].partition(";")[0] for path in paths]
+
+    assert types == ["text/css", "text/javascript", "image/svg+xml", "text/html", "text/html"]
+    assert server.stop(signal.SIGINT) == (0, "")

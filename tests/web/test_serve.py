@@ -1,14 +1,13 @@
-import asyncio
 import csv
 import io
 import json
-import time
+import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import zsc
-from zsc.web.batching import Batcher
 from zsc.web.service import MOST_BYTES, MOST_TEXTS
 
 TEXTS = ["goal goal match", "a loan from the bank", "", "goal loan loan", "nothing of note", "half \ud83d an emoji"]
@@ -60,8 +59,13 @@ def test_it_refuses_what_is_past_its_limits_or_malformed(serving):
     assert classify(server, ["a" * MOST_BYTES]).status_code == 413
     in_pieces = server.client.post("/classify", content=(b" " * 10**6 for _ in range(6)))
     assert in_pieces.status_code == 413
-    for texts in "goal", [1], [None], {"a": "b"}:
+    for texts in "goal", [1], None, {"a": "b"}:
         assert classify(server, texts).status_code == 422
+    for key, value in ("topk", 3), ("top_k", 0), ("top_k", "3"), ("top_k", True):
+        reply = server.client.post("/classify", json={"texts": ["goal"], key: value})
+        assert (reply.status_code, reply.json()["detail"][0]["loc"]) == (422, ["body", key])
+    half_a_letter = {"content": '{"texts": [], "\\ud83d": 1}', "headers": {"Content-Type": "application/json"}}
+    assert server.client.post("/classify", **half_a_letter).status_code == 422
     assert classify(server, ["goal"], Host="example.org").status_code == 403
 
 
@@ -80,23 +84,87 @@ def test_it_does_not_listen_off_loopback_without_a_token(toy, host):
         zsc.serve(toy(), host=host, port=0)
 
 
-def test_waiting_requests_share_a_call_and_one_failure_spares_the_others():
-    calls = []
+def test_a_null_text_gets_a_null_answer_and_top_k_ranks_the_labels(serving):
+    server = serving()
+    [plain] = classify(server, ["goal goal loan"]).json()["predictions"]
+    nothing = {"label": None, "confidence": None}
+    assert classify(server, [None, "goal goal loan"]).json()["predictions"] == [nothing, plain]
 
-    def work(texts):
-        calls.append(list(texts))
-        time.sleep(0.01)
-        if "bad" in texts:
-            raise zsc.ZscError("no")
-        return [text.upper() for text in texts]
+    runner_up = {"label": "money", "confidence": pytest.approx(1 - plain["confidence"], abs=2e-4)}
+    for top_k, ranking in (1, [plain]), (2, [plain, runner_up]), (10**12, [plain, runner_up]):
+        reply = server.client.post("/classify", json={"texts": ["goal goal loan", None], "top_k": top_k})
+        assert reply.json()["predictions"] == [plain | {"ranking": ranking}, nothing | {"ranking": []}]
 
-    async def asked(*requests):
-        batched = Batcher(work)
-        return await asyncio.gather(*map(batched, requests), return_exceptions=True)
 
-    with ThreadPoolExecutor(1) as own_loop:
-        assert own_loop.submit(asyncio.run, asked(["a"], ["b", "c"], [])).result() == [["A"], ["B", "C"], []]
-        assert calls == [["a", "b", "c"]]
-        good, bad = own_loop.submit(asyncio.run, asked(["a"], ["bad"])).result()
-    assert good == ["A"]
-    assert isinstance(bad, zsc.ZscError)
+# Serves from inside an event loop, as a notebook does. It prints each text that the model is given.
+PROGRAM = """
+import asyncio, sys, time
+import zsc
+from zsc.web import listening
+
+listening._SECONDS_TO_FINISH = float(sys.argv[1])
+
+class Slow(zsc.Classifier):
+    def classify(self, texts, **options):
+        for text in texts:
+            if text.startswith("said"):
+                print(text.split()[1], flush=True)
+                time.sleep(0.3)
+        return super().classify(texts, **options)
+
+async def cell():
+    model = Slow(["sport", "money"], pipeline="toy", plugins=[sys.argv[2]], cache=False, progress=False)
+    model.set_params(settings={"encoder": "sentence", "sentence.model": sys.argv[3]} if sys.argv[3:] else None)
+    model.fit(["goal", "loan"]).set_params(cache=True)
+    zsc.serve(model, port=0)
+    print("cache is", model.cache)
+
+asyncio.new_event_loop().run_until_complete(cell())
+"""
+
+
+def slow_texts(count):
+    return [f"said {number} {'goal ' * 400}" for number in range(count)]
+
+
+@pytest.fixture
+def slow(start, toy_plugin):
+    return lambda seconds, *more, **environment: start(seconds, toy_plugin, *more, program=PROGRAM, **environment)
+
+
+def test_the_work_for_a_caller_who_has_left_is_dropped(slow):
+    server, body = slow(25), json.dumps({"texts": slow_texts(1000)})
+    head = (
+        f"POST /classify HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    )
+    with socket.create_connection(("127.0.0.1", server.client.base_url.port)) as caller:
+        caller.sendall(f"{head}\r\n\r\n{body}".encode())
+        assert server.process.stdout.readline() == "0\n"
+    # The oldest request is part of every second slice, for as long as it is there.
+    for name in "first", "second", "third", "fourth":
+        assert classify(server, [f"said {name}"]).status_code == 200
+
+    said = list(iter(server.process.stdout.readline, "fourth\n"))
+    assert said[-2:] == ["second\n", "third\n"]
+    assert server.stop(signal.SIGINT) == (0, "")
+
+
+@pytest.mark.parametrize(("seconds", "texts", "status"), [(25, 3, 200), (0.2, 1000, 503)])
+def test_a_server_that_is_stopped_answers_what_it_can_finish_and_refuses_the_rest(slow, seconds, texts, status):
+    server = slow(seconds)
+    with ThreadPoolExecutor(1) as caller:
+        reply = caller.submit(classify, server, slow_texts(texts))
+        assert server.process.stdout.readline() == "0\n"
+        server.process.send_signal(signal.SIGINT)
+        assert reply.result().status_code == status
+    assert list(reply.result().json()) == ["predictions" if status == 200 else "detail"]
+    assert (server.process.communicate(timeout=60)[1], server.process.returncode) == ("", 0)
+
+
+def test_no_vector_of_a_caller_is_kept_and_the_owners_model_is_unchanged(slow, tiny_sentence, tmp_path):
+    server = slow(25, tiny_sentence, ZSC_CACHE_DIR=str(tmp_path / "cache"))
+    assert classify(server, ["a private matter"]).status_code == 200
+    server.process.send_signal(signal.SIGINT)
+
+    assert server.process.communicate(timeout=60)[0] == "cache is True\n"
+    assert list((tmp_path / "cache").rglob("vectors*")) == []

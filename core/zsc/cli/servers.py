@@ -39,6 +39,5 @@ def serve(model: Path, host: str, port: int, **options: Any) -> None:
     POST {"texts": [...]} to /classify. If the variable ZSC_SERVE_TOKEN is set, a request must give its value as a
     bearer token. It must be set if other machines can reach the host.
     """
-    # A server's texts seldom come twice, so their vectors would only fill the disk.
-    saved = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options), cache=False, progress=False)
+    saved = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options), progress=False)
     zsc.serve(saved, host=host, port=port, token=os.environ.get("ZSC_SERVE_TOKEN", "").strip() or None)

@@ -1,55 +1,100 @@
-"""Answering the requests that are waiting in one call, which costs less than a call for each."""
+"""Working through all requests in small slices, between which a short one can go first and an abandoned one can go."""
 
 import asyncio
-from collections import deque
-from collections.abc import Callable, Sequence
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import Protocol
 
-T = TypeVar("T")
+import zsc
 
-_TEXTS_A_BATCH = 1000
+# Work is counted in characters. A text costs something however short it is, and no model reads all of a long one.
+_WORK_A_TEXT, _CHARACTERS_READ = 50, 2000
+# Models and machines differ a hundredfold in speed, so a slice's size follows from how long the last one took.
+_SECONDS_A_SLICE = 0.2
+_FIRST_SLICE, _LARGEST_SLICE = 1000, 30_000
 
 
-class _Waiting(NamedTuple):
+class Classify(Protocol):
+    def __call__(self, texts: Sequence[str], *, top_k: int) -> list["zsc.Prediction"]: ...
+
+
+@dataclass(eq=False)
+class _Request:
     texts: Sequence[str]
-    reply: asyncio.Future  # type: ignore[type-arg]
+    top_k: int
+    work_left: int
+    reply: "asyncio.Future[list[zsc.Prediction]]"
+    answers: list["zsc.Prediction"] = field(default_factory=list)
+
+    def next_texts(self, count: int) -> Sequence[str]:
+        return self.texts[len(self.answers) : len(self.answers) + count]
 
 
-class Batcher(Generic[T]):
-    """One batch runs at a time, with all the cores. No request waits for others to arrive."""
+class Batcher:
+    """One slice runs at a time, with all the cores. No request waits for others to arrive."""
 
-    def __init__(self, work: Callable[[Sequence[str]], Sequence[T]]) -> None:
-        self._work, self._waiting = work, deque[_Waiting]()
+    def __init__(self, classify: Classify) -> None:
+        self._classify = classify
+        self._waiting: list[_Request] = []
         self._worker: asyncio.Task[None] | None = None
 
-    async def __call__(self, texts: Sequence[str]) -> list[T]:
-        reply: asyncio.Future[list[T]] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Waiting(texts, reply))
+    async def __call__(self, texts: Sequence[str], top_k: int = 1) -> list["zsc.Prediction"]:
+        """If the call is cancelled, the texts that are left are never read."""
+        if not texts:
+            return []
+        request = _Request(texts, top_k, _work(*texts), asyncio.get_running_loop().create_future())
+        self._waiting.append(request)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._drain())
-        return await reply
+        return await request.reply
 
     async def _drain(self) -> None:
-        while self._waiting:
-            batch = [self._waiting.popleft()]
-            room = _TEXTS_A_BATCH - len(batch[0].texts)
-            while self._waiting and (room := room - len(self._waiting[0].texts)) >= 0:
-                batch.append(self._waiting.popleft())
-            await self._answer(batch)
+        size: float = _FIRST_SLICE
+        passed_over = None
+        while waiting := [one for one in self._waiting if not one.reply.done()]:
+            self._waiting = waiting
+            counts, work = _next_slice(waiting, size, passed_over)
+            # The oldest request gets on at every second slice, however many smaller ones keep coming.
+            passed_over = None if waiting[0] in counts else waiting[0]
+            start = time.perf_counter()
+            await self._answer(counts)
+            size = min(work * _SECONDS_A_SLICE / (time.perf_counter() - start), 2 * size, _LARGEST_SLICE)
+        self._waiting = []
 
-    async def _answer(self, batch: Sequence[_Waiting]) -> None:
+    async def _answer(self, counts: Counter[_Request]) -> None:
+        texts = [text for request, count in counts.items() for text in request.next_texts(count)]
         try:
-            answers = iter(await asyncio.to_thread(self._work, [text for one in batch for text in one.texts]))
+            answers = iter(await asyncio.to_thread(self._classify, texts, top_k=max(one.top_k for one in counts)))
         except Exception as error:
-            if len(batch) > 1:
-                # One caller's text must not fail the others' requests.
-                for one in batch:
-                    await self._answer([one])
-            elif not batch[0].reply.done():
-                batch[0].reply.set_exception(error)
+            for request, count in counts.items():
+                if len(counts) > 1:
+                    # One caller's text must not fail the others' requests.
+                    await self._answer(Counter({request: count}))
+                elif not request.reply.done():
+                    request.reply.set_exception(error)
             return
-        for texts, reply in batch:
-            own = list(islice(answers, len(texts)))
-            if not reply.done():
-                reply.set_result(own)
+        for request, count in counts.items():
+            request.work_left -= _work(*request.next_texts(count))
+            request.answers += islice(answers, count)
+            if not request.work_left and not request.reply.done():
+                request.reply.set_result(request.answers)
+
+
+def _next_slice(waiting: Sequence[_Request], size: float, owed: _Request | None) -> tuple[Counter[_Request], int]:
+    """How many texts to take from each request, and their work. Those with the least work left go first."""
+    counts, work = Counter[_Request](), 0
+    for request in sorted(waiting, key=lambda one: one.work_left):
+        for text in request.next_texts(len(request.texts)):
+            is_owed = request is owed and request not in counts
+            if counts and work + _work(text) > size and not is_owed:
+                break
+            counts[request] += 1
+            work += _work(text)
+    return counts, work
+
+
+def _work(*texts: str) -> int:
+    return sum(_WORK_A_TEXT + min(len(text), _CHARACTERS_READ) for text in texts)

@@ -1,5 +1,6 @@
 """What both servers refuse before a request reaches a route, and how they say what went wrong."""
 
+import asyncio
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,10 +36,12 @@ class Gate:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        request, received = Request(scope), 0
+        request, received, replying = Request(scope), 0, False
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal replying
             if message["type"] == "http.response.start":
+                replying = True
                 message["headers"] = [*message["headers"], *((k.encode(), v.encode()) for k, v in _HEADERS.items())]
             await send(message)
 
@@ -52,11 +55,14 @@ class Gate:
         try:
             self._check_caller(request)
             self._check_size(request, int(request.headers.get("content-length", 0)))
+            await self.app(scope, receive_within_limit, send_with_headers)
         except HTTPException as refusal:
             reply = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
             await reply(scope, receive, send_with_headers)
-        else:
-            await self.app(scope, receive_within_limit, send_with_headers)
+        except asyncio.CancelledError:
+            if not replying:
+                reply = JSONResponse({"detail": "The server stopped before it had finished. Ask again."}, 503)
+                await reply(scope, receive, send_with_headers)
 
     def _check_caller(self, request: Request) -> None:
         host = request.headers.get("host", "")

@@ -1,8 +1,11 @@
 """Taking a port, and serving on it until the user stops the program."""
 
+import asyncio
 import ipaddress
 import socket
+import time
 from contextlib import suppress
+from threading import Thread
 
 import uvicorn
 from fastapi import FastAPI
@@ -10,7 +13,8 @@ from fastapi import FastAPI
 from zsc.contract.errors import ZscError
 
 LOOPBACK = "127.0.0.1"
-_SECONDS_TO_FINISH = 30
+# This leaves time to end within the 30 seconds that the manual states.
+_SECONDS_TO_FINISH = 25
 
 
 def is_loopback(host: str) -> bool:
@@ -36,11 +40,22 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """What is left at the deadline, or at a second Ctrl-C, is cancelled with the loop. The gate answers it."""
+        finishing, deadline = asyncio.create_task(super().shutdown(sockets)), time.monotonic() + _SECONDS_TO_FINISH
+        while not (finishing.done() or self.force_exit or time.monotonic() > deadline):
+            await asyncio.wait([finishing], timeout=0.1)
+
+
 def serve_until_stopped(app: FastAPI, listener: socket.socket) -> None:
     """Ctrl-C is the ordinary way to stop. The requests that have begun are answered first."""
     # There is no access log, since an address can hold a token or a user's words.
-    config = uvicorn.Config(
-        app, log_level="error", access_log=False, server_header=False, timeout_graceful_shutdown=_SECONDS_TO_FINISH
-    )
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    server = _Server(uvicorn.Config(app, log_level="error", access_log=False, server_header=False, lifespan="off"))
+    # The caller's thread may have an event loop already, as in a notebook.
+    thread = Thread(target=server.run, args=[[listener]])
+    with suppress(KeyboardInterrupt), server.capture_signals():
+        thread.start()
+        # On Windows, a wait without a limit is deaf to Ctrl-C.
+        while thread.is_alive():
+            thread.join(0.1)

@@ -1,9 +1,11 @@
 """`zsc.serve`: a fitted model behind HTTP, for programs."""
 
+import asyncio
+from collections.abc import Awaitable
 from importlib import metadata
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from fastapi import FastAPI, HTTPException
+from fastapi import FastAPI, HTTPException, Request
 from pydantic import BaseModel, Field
 
 import zsc
@@ -13,16 +15,23 @@ from zsc.web.batching import Batcher
 from zsc.web.gate import Gate, new_app
 from zsc.web.listening import LOOPBACK, address_of, is_loopback, listening_on, serve_until_stopped
 
+T = TypeVar("T")
+
 MOST_TEXTS, MOST_BYTES = 1000, 5 * 10**6
 
 
-class Texts(BaseModel):
-    texts: Annotated[list[str], Field(max_length=MOST_TEXTS, fail_fast=True)]
+class Texts(BaseModel, extra="forbid"):
+    texts: Annotated[list[str | None], Field(max_length=MOST_TEXTS, fail_fast=True)]
+    top_k: Annotated[int | None, Field(ge=1, strict=True, description="Also rank this many labels a text.")] = None
 
 
-class Prediction(BaseModel):
+class Choice(BaseModel):
     label: Annotated[str | None, Field(description="Several labels are joined by |. It is null if there is none.")]
     confidence: Annotated[float | None, Field(description="It is null for a blank text or a non-answer.")]
+
+
+class Prediction(Choice):
+    ranking: Annotated[list[Choice], Field(description="With top_k, the answer and then the runners-up.")] = []
 
 
 class Predictions(BaseModel):
@@ -35,14 +44,23 @@ def serve(
     """Print the address, and answer `POST /classify` there until Ctrl-C. The port 0 stands for any that is free.
 
     With a `token`, a request must have the header `Authorization: Bearer TOKEN`. Any host but this machine's own
-    loopback address needs one.
+    loopback address needs one. Nothing of the callers' texts is kept, whatever the model's `cache` says.
     """
     check_exposure(host, token)
+    model = _keeping_nothing(model)
     with listening_on(host, port) as listener:
         # So that the first caller does not wait for the models, and a missing one stops the start.
         model.classify(zsc.background_texts()[:20])
         print(f"Serving on {address_of(listener)}", flush=True)
         serve_until_stopped(service(model, token), listener)
+
+
+def _keeping_nothing(model: T) -> T:
+    """A view of the model that writes no vectors, prints nothing and sends no text to a cluster."""
+    # `copy` would go the way of a pickle, and load the model again.
+    view = object.__new__(type(model))
+    vars(view).update(vars(model), cache=False, progress=False, cluster=None)
+    return view
 
 
 def check_exposure(host: str, token: str | None) -> None:
@@ -67,13 +85,37 @@ def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None) -> Fast
 
     too_large: dict[int | str, Any] = {413: {"description": f"The body is over {MOST_BYTES:,} bytes."}}
 
-    @app.post("/classify", responses=too_large)
-    async def classify(request: Texts) -> Predictions:
+    @app.post("/classify", responses=too_large, response_model_exclude_unset=True)
+    async def classify(asked: Texts, request: Request) -> Predictions:
         """Give each text the label and the confidence that `zsc predict` gives it."""
+        # A withheld answer comes before all the labels.
+        top_k = asked.top_k and min(asked.top_k, len(model.classes_) + 1)
         try:
-            cells = (answer_cells(answer, 1) for answer in await batched(request.texts))
+            answers = await _while_connected(request, batched([text or "" for text in asked.texts], top_k or 1))
         except (zsc.ZscError, zsc.PartError) as error:
             raise HTTPException(500, str(error)) from error
-        return Predictions(predictions=[Prediction(label=label, confidence=chance) for label, chance in cells])
+        return Predictions(predictions=[_prediction(answer, top_k) for answer in answers])
 
     return app
+
+
+async def _while_connected(request: Request, work: Awaitable[T]) -> T:
+    # After the body, the only message that can come is that the caller has left.
+    working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise HTTPException(499, "The caller left.")
+        return working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
+
+
+def _prediction(answer: "zsc.Prediction", top_k: int | None) -> Prediction:
+    cells = answer_cells(answer, top_k or 1)
+    prediction = Prediction(label=cells[0], confidence=cells[1])
+    if top_k:
+        pairs = zip(cells[::2], cells[1::2], strict=True)
+        prediction.ranking = [Choice(label=label, confidence=chance) for label, chance in pairs if chance is not None]
+    return prediction

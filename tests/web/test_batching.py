@@ -1,0 +1,72 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+import zsc
+from zsc.web import batching
+
+LONG = [f"{number} {'word ' * 900}" for number in range(40)]
+
+
+class Model:
+    """Its clock moves only as it reads."""
+
+    def __init__(self):
+        self.calls, self.now, self.seconds_a_text = [], 0, 0.15
+
+    def __call__(self, texts, top_k):
+        self.calls.append(list(texts))
+        self.now += self.seconds_a_text * len(texts)
+        if "bad" in texts:
+            raise zsc.ZscError("no")
+        return [text.upper() for text in texts]
+
+
+@pytest.fixture
+def model(monkeypatch):
+    own = Model()
+    monkeypatch.setattr(batching, "time", SimpleNamespace(perf_counter=lambda: own.now))
+    return own
+
+
+def run(work):
+    # The browser's tests leave an event loop running in this thread.
+    with ThreadPoolExecutor(1) as own_loop:
+        return own_loop.submit(asyncio.run, work).result()
+
+
+async def at_once(model, *requests):
+    return await asyncio.gather(*map(batching.Batcher(model), requests), return_exceptions=True)
+
+
+def test_waiting_requests_share_a_call_and_one_failure_spares_the_others(model):
+    assert run(at_once(model, ["a"], ["b", "c"], [])) == [["A"], ["B", "C"], []]
+    assert model.calls == [["a", "b", "c"]]
+    good, bad = run(at_once(model, ["a"], ["bad"]))
+    assert good == ["A"]
+    assert isinstance(bad, zsc.ZscError)
+
+
+def test_a_short_request_is_in_the_first_slice_however_many_large_ones_wait(model):
+    *large, short = run(at_once(model, *[LONG] * 5, ["short"]))
+
+    assert model.calls[0] == ["short"]
+    assert max(map(len, model.calls)) == 1
+    assert (large, short) == ([[text.upper() for text in LONG]] * 5, ["SHORT"])
+
+
+def test_a_large_request_gets_on_among_any_number_of_small_ones(model):
+    run(at_once(model, LONG[:3], *[["small"]] * 200))
+    assert [call[-1] for call in model.calls[1:6:2]] == LONG[:3]
+
+
+def test_a_quick_model_gets_larger_slices_and_long_texts_make_shorter_ones(model):
+    model.seconds_a_text = 0.0001
+    run(at_once(model, LONG))
+    assert list(map(len, model.calls)) == [1, 1, 1, 3, 7, 14, 13]
+
+    model.calls.clear()
+    run(at_once(model, ["x" * 50] * 1000))
+    assert list(map(len, model.calls)) == [10, 20, 40, 80, 160, 300, 300, 90]
