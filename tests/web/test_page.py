@@ -279,7 +279,7 @@ def test_a_chat_model_takes_over_only_after_the_page_has_said_what_goes_where(ch
     ).to_be_visible()
     assert chat_server.requests == []
 
-    page.get_by_role("button", name="Send to 127.0.0.1").click()
+    page.get_by_role("button", name="Send to 127.0.0.1").dblclick()
     expect(page.locator(".tally")).to_have_text("12 answers.")
     assert sum(len(request.data) for request in chat_server.requests) == 12
     page.on("dialog", lambda question: question.accept())
@@ -321,3 +321,102 @@ def test_users_text_stays_text_and_every_view_fits_a_phone(quick_default, start,
         assert page.locator("img, b").count() == 0
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 360, step
     assert shown_text(page).startswith(markup)
+
+
+def double_click(page, button, until):
+    """The second half comes only when the page has changed under the pointer."""
+    button.click()
+    until()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+def stored(server):
+    [workspace] = server.client.get("/api/workspaces").json()
+    return server.client.get(f"/api/workspaces/{workspace['key']}").json()
+
+
+def test_one_act_has_one_effect(labelled, tickets):
+    server, page = labelled
+    go(page, "Teach")
+    text, first = page.locator(".question .text"), shown_text(page)
+    double_click(page, page.locator("#choice-1"), lambda: expect(text).not_to_have_text(first))
+    page.keyboard.press("Enter")
+    *_, last = answer(page, tickets[1], 2)
+    assert stored(server)["answers"] == 3
+
+    press(page, "Undo")
+    expect(text).to_have_text(last)
+    page.keyboard.press("Enter")
+    assert answer(page, tickets[1], 1) == [last]
+    assert stored(server)["answers"] == 3
+
+    go(page, "Classes")
+    classes = page.locator(".classes li")
+    double_click(page, page.get_by_role("button", name="Remove sport"), lambda: expect(classes).to_have_count(2))
+    page.get_by_label("Add classes").fill("travel")
+    page.get_by_role("button", name="Add", exact=True).evaluate("button => (button.click(), button.click())")
+    expect(page.get_by_label("The name of travel")).to_be_visible()
+    assert [one["name"] for one in stored(server)["classes"]] == ["money", "food", "travel"]
+
+
+def test_a_correction_starts_from_the_classes_that_the_row_has(quick_default, start, tickets, new_tab):
+    page = new_tab(start("open", tickets[0], "--no-browser").address)
+    name_the_classes(page)
+    page.get_by_label("The classes are").select_option("several")
+    label(page)
+    row = page.locator("#row-0")
+    expect(row).to_have_text("sport")
+    for name, labels in ("money", "sport, money"), ("food", "sport, money, food"), ("sport", "money, food"):
+        row.click()
+        press(page, name)
+        page.keyboard.press("Enter")
+        expect(row).to_have_text(labels)
+
+
+def test_typing_is_kept_however_the_step_is_left(labelled):
+    server, page = labelled
+    go(page, "Classes")
+    page.get_by_label("The description of sport").press_sequentially("games")
+    page.go_back()
+    go(page, "Classes")
+    expect(page.get_by_label("The description of sport")).to_have_value("games")
+
+    for field, typed in {"What are the texts?": "Notes", "The name of food": "meals", "Add classes": "trav"}.items():
+        page.get_by_label(field).fill(typed)
+        page.reload()
+        expect(page.get_by_label(field.replace("food", "meals"))).to_have_value(typed)
+
+    page.get_by_label("Add classes").fill("travel: trains")
+    go(page, "File")
+    state = stored(server)
+    assert (state["classes"][-1]["name"], state["classes"][-1]["description"], state["draft"]) == (
+        "travel",
+        "trains",
+        "",
+    )
+
+    go(page, "Classes")
+    page.get_by_label("Add classes").fill("a|b")
+    go(page, "File")
+    expect(page.get_by_role("alert")).to_contain_text("cannot hold")
+    go(page, "Classes")
+    expect(page.get_by_label("Add classes")).to_have_value("a|b")
+
+
+def test_a_new_class_has_the_checked_rows_asked_again(labelled, tickets):
+    _, page = labelled
+    go(page, "Check")
+    checked = answer(page, tickets[1], 6)
+    expect(page.locator(".big")).to_be_visible()
+    go(page, "Classes")
+    page.get_by_label("Add classes").fill("travel")
+    label(page)
+    go(page, "Check")
+
+    expect(page.get_by_text("asks again about 6 rows")).to_be_visible()
+    expect(page.locator(".tally")).to_have_text("0 rows checked.")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    assert answer(page, tickets[1], 6) == checked
+    expect(page.locator(".big")).to_be_visible()
+    expect(page.get_by_text("asks again")).to_be_hidden()

@@ -2,14 +2,17 @@
 
 const token = new URLSearchParams(location.search).get("token");
 
+// A request outlives its tab only if it is this small.
+const MOST_KEPT_ALIVE = 10_000;
+
 export class Unreachable extends Error {}
 
 async function request(method, path, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const headers = { Authorization: `Bearer ${token}`, ...(isJson && { "Content-Type": "application/json" }) };
-  const response = await fetch(`api/${path}`, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(
-    () => null,
-  );
+  const sent = isJson ? JSON.stringify(body) : body;
+  const keepalive = isJson && sent.length < MOST_KEPT_ALIVE;
+  const response = await fetch(`api/${path}`, { method, headers, body: sent, keepalive }).catch(() => null);
   if (!response || response.status === 401) {
     throw new Unreachable(
       "zsc has stopped. Everything that this page showed as saved is safe. " +
@@ -22,7 +25,20 @@ async function request(method, path, body) {
   throw new Error(typeof detail === "string" ? detail : (detail?.[0]?.msg ?? unexpected));
 }
 
-export const call = async (method, path, body) => (await request(method, path, body)).json();
+let latest = null;
+
+// Changes reach the server in the order in which they were made. One that is repeated while on its way is sent once.
+export function call(method, path, body) {
+  const send = async () => (await request(method, path, body)).json();
+  if (method === "GET") return send();
+  const key = JSON.stringify([method, path, body]);
+  if (key === latest?.key) return latest.reply;
+  const reply = (latest ? latest.reply.then(send, send) : send()).finally(() => {
+    if (latest.reply === reply) latest = null;
+  });
+  latest = { key, reply };
+  return reply;
+}
 
 export async function download(path) {
   const response = await request("GET", path);

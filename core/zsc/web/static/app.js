@@ -1,5 +1,6 @@
 // The frame of the page: the steps, the address after the #, and keeping up with the server.
 
+import { saveTyping } from "./acts.js";
 import { Unreachable, call } from "./api.js";
 import { button, empty, fill, h, note, region } from "./dom.js";
 import check from "./views/check.js";
@@ -100,13 +101,21 @@ function withoutFile() {
 async function route() {
   const address = location.hash;
   const [, key = "", wanted] = address.split("/");
-  view?.leave?.();
+  const left = view;
   view = null;
-  if (key !== page.key) Object.assign(page, { key: encodeURIComponent(key), state: null });
   showProblem(null);
-  if (!page.state) await refresh();
+  saveTyping();
+  await left?.leave?.();
   if (address !== location.hash) return;
-  if (page.state) showProblem(null);
+  if (key !== page.key) {
+    Object.assign(page, { key: encodeURIComponent(key), state: null });
+    showProblem(null);
+  }
+  if (!page.state) {
+    await refresh();
+    if (address !== location.hash) return;
+    if (page.state) showProblem(null);
+  }
   const firstOpen = ["file", "classes"].find((name) => !page.state || !STEPS[name].isDone(page.state));
   step = Object.hasOwn(STEPS, wanted) ? wanted : (firstOpen ?? "results");
   view = page.state || step === "file" ? STEPS[step].view(page) : withoutFile();

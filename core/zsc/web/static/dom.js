@@ -1,5 +1,7 @@
 // Building elements. A string always becomes a text node, so no user's text is ever read as markup.
 
+import { saveTyping } from "./acts.js";
+
 export function h(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
@@ -26,6 +28,7 @@ export function region(draw, tag = "div.stack") {
     const key = JSON.stringify(shown);
     if (key === drawn) return;
     drawn = key;
+    saveTyping(element);
     const focused = element.contains(document.activeElement) && document.activeElement.id;
     fill(element, draw(...shown));
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });

@@ -50,12 +50,14 @@ export function picker(pick) {
   const element = h("div.picker", {}, list, h("div.actions", {}, search, confirm));
 
   // A short list keeps its order, so that each key always means the same class. A long one starts with the likely.
-  element.offer = (all, options, likely = []) => {
+  element.offer = (all, options, likely = [], given = []) => {
     const rank = ({ name }) => (likely.includes(name) ? likely.indexOf(name) : likely.length);
     choices = all.length > KEYS && !options.scale ? all.toSorted((a, b) => rank(a) - rank(b)) : all;
     // With the classes 0 to 10, the key 7 must not mean the seventh of them.
     keys = choices.every(({ name }, place) => !/^\d/.test(name) || (parseFloat(name) === place + 1 && place < KEYS)) ? KEYS : 0;
-    [several, chosen, search.value] = [options.multi_label, new Set(), ""];
+    [several, search.value] = [options.multi_label, ""];
+    const marked = all.filter(({ number, name }) => several && number > NONE_OF_THEM && given.includes(name));
+    chosen = new Set(marked.map(({ number }) => number));
     draw();
   };
 

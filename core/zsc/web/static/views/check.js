@@ -22,11 +22,11 @@ export default function (page) {
 
     // A large file's audit takes a moment, so only one is asked for at a time.
     async function draw() {
-      const { checked, results, last, file } = page.state;
+      const { checked, to_check_again: again, results, last, file } = page.state;
       if (!results) return;
-      accuracy.show(checked >= FEWEST_ROWS && audit, checked, Math.min(USUAL_ROWS, audit?.rows ?? file.rows));
+      accuracy.show(checked >= FEWEST_ROWS && audit, checked, again, Math.min(USUAL_ROWS, audit?.rows ?? file.rows));
       shares.show(checked >= FEWEST_ROWS && audit);
-      const wanted = JSON.stringify([results.version, last]);
+      const wanted = JSON.stringify([results.version, last, checked]);
       if (fetching || checked < FEWEST_ROWS || wanted === auditedFor) return;
       [fetching, auditedFor] = [true, wanted];
       audit = await page.call("GET", "audit").catch(page.fail);
@@ -43,13 +43,14 @@ export default function (page) {
   });
 }
 
-function accuracyOf(audit, checked, goal) {
+function accuracyOf(audit, checked, again, goal) {
   const { estimate, low, high } = audit?.accuracy ?? {};
   return [
+    again > 0 && note(`The classes have changed, so zsc asks again about ${count(again, "row")} that you had checked.`),
     audit?.problem && note(audit.problem, "error"),
     audit?.accuracy
       ? h("p", {}, h("span.big", {}, percent(estimate)), h("span.quiet", {}, ` ${percent(low)} to ${percent(high)}`))
-      : h("p.quiet", {}, `The first figures appear after ${FEWEST_ROWS} rows.`),
+      : h("p.quiet", {}, checked < FEWEST_ROWS ? `The first figures appear after ${FEWEST_ROWS} rows.` : !audit && "Working out the figures…"),
     h("progress", { max: goal, value: checked, "aria-label": "Rows checked" }),
     h("p.tally", {}, `${count(checked, "row")} checked.`),
     h("small", {}, `Aim for ${goal}. The more you check, the narrower the 95% intervals become.`),

@@ -14,12 +14,17 @@ export default function (page) {
   const head = heading("Name your classes", "Plain names that say what the texts are about work best. You can change them later, and no answer is lost.");
   if (!page.state.file.ready) return { element: h("div.stack", {}, head, needsColumn(page)) };
 
-  const typed = h("textarea", { rows: 4, placeholder: "billing: charges, invoices and refunds\ndelivery\nlogin" });
-  async function add() {
-    const added = await page.change("POST", "classes", { text: typed.value });
-    if (added) typed.value = "";
-    return added;
-  }
+  let touched = false;
+  const typed = h("textarea", {
+    rows: 4, placeholder: "billing: charges, invoices and refunds\ndelivery\nlogin",
+    oninput: () => (touched = true),
+    onchange: () => page.change("PUT", "draft", { text: typed.value }),
+  });
+  const add = () => page.attempt(async () => {
+    const text = typed.value;
+    await page.call("POST", "classes", { text });
+    if (typed.value.startsWith(text)) typed.value = typed.value.slice(text.length);
+  });
   async function next() {
     if (typed.value.trim() && !(await add())) return;
     if (page.state.results || (await page.change("POST", "jobs/label"))) page.go("results");
@@ -37,11 +42,13 @@ export default function (page) {
       h("div.columns", {}, options, card("Not sure of the classes?", job, themes))),
     update(state) {
       const discovering = state.job?.kind === "discover";
+      if (!touched) typed.value = state.draft;
       list.update(state);
       options.update(state.options);
       job.show(discovering && state.job);
       themes.show(state.themes, state.classes.length > 0, discovering, state.stopped.discover);
     },
+    leave: () => typed.value.trim() && add(),
   };
 }
 

@@ -52,7 +52,7 @@ function chatCard(page) {
   function ask() {
     const agreed = { url: url.value, model: model.value, rows: Number(rows.value) };
     const { origin, host } = new URL(agreed.url);
-    const send = async () => (await page.change("POST", "jobs/chat", agreed)) && fill(consent);
+    const send = () => (fill(consent), page.change("POST", "jobs/chat", agreed));
     fill(consent,
       note(`zsc will send up to ${count(agreed.rows, "text")} from your file to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. If the variable ZSC_CHAT_KEY holds a key, that is sent too.`, "warning"),
       h("div.actions", {}, button(`Send to ${host}`, send, "primary"), button("Do not send", () => fill(consent))));
