@@ -97,6 +97,11 @@ def add_classes(text: Annotated[str, Body(embed=True)], workspace: Open) -> None
     workspace.classes.add_typed(text)
 
 
+@router.put("/workspaces/{key}/draft")
+def keep_draft(text: Annotated[str, Body(embed=True)], workspace: Open) -> None:
+    workspace.classes.keep_draft(text)
+
+
 @router.patch("/workspaces/{key}/classes/{number}")
 def change_class(number: int, change: ClassChange, workspace: Open) -> None:
     workspace.classes.change(number, **change.model_dump())

@@ -3,7 +3,7 @@
 import random
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import zsc
 from zsc.workspace.classes import NONE_OF_THEM
@@ -17,20 +17,36 @@ _TEXTS_AHEAD = 10
 _NO_LABEL = "(none)"
 
 
-def checked_rows(workspace: Workspace) -> dict[int, tuple[str, ...]]:
-    """Each checked row's true labels. A row whose class has since been removed fits none.
+class Sample(NamedTuple):
+    """`labels` has each checked row's true labels, and `last` is the number of the latest check among them."""
 
-    An answer that the classes can no longer express is set aside, so that its row is the next to be asked about.
+    labels: dict[int, tuple[str, ...]]
+    last: int | None
+    to_ask_again: int
+
+
+def sample(workspace: Workspace) -> Sample:
+    """A row whose class has since been removed fits none.
+
+    A check is set aside if the user has more to choose from now, or if the classes can no longer express it. Its row
+    is then the next to be asked about.
     """
     meanings, keys, several = workspace.classes.meanings(), workspace.source.keys, workspace.classes.options.multi_label
     none = next((name for number, name in meanings.items() if number <= NONE_OF_THEM), _NO_LABEL)
-    checked = {}
-    for _, _, row, text, classes in workspace.store.answers(CHECKED):
+    stale, checked, asked, last = workspace.classes.stale_checks(), {}, set(), None
+    for check_number, _, row, text, classes in workspace.store.answers(CHECKED):
+        if row is None or keys[row : row + 1] != [text]:
+            continue
+        asked.add(row)
         labels = tuple(dict.fromkeys(meanings[number] for number in classes if number in meanings))
-        still_holds = (several or len(labels) < 2) and (labels or min(classes) >= NONE_OF_THEM)
-        if row is not None and keys[row : row + 1] == [text] and still_holds:
-            checked[row] = labels or (none,)
-    return checked
+        can_be_said = (several or len(labels) < 2) and (labels or min(classes) >= NONE_OF_THEM)
+        if can_be_said and not any(check_number in numbers for numbers in stale):
+            checked[row], last = labels or (none,), check_number
+    return Sample(checked, last, len(asked) - len(checked))
+
+
+def checked_rows(workspace: Workspace) -> dict[int, tuple[str, ...]]:
+    return sample(workspace).labels
 
 
 def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
@@ -46,16 +62,19 @@ def check(workspace: Workspace, row: int, classes: list[int]) -> dict[str, Any]:
         raise zsc.ZscError("A row of the random sample cannot be skipped. Choose the class that fits best, or none.")
     with workspace.store.together():
         workspace.classes.check_answer(classes, NONE_OF_THEM)
-        return {"number": workspace.store.add_answer(CHECKED, row, workspace.source.text_at(row), classes)}
+        text, counted = workspace.source.text_at(row), row in checked_rows(workspace)
+        repeated = workspace.store.repeated_answer(CHECKED, row, text, classes) if counted else None
+        return {"number": repeated or workspace.store.add_answer(CHECKED, row, text, classes)}
 
 
 def undo(workspace: Workspace, number: int) -> dict[str, Any]:
     workspace.store.remove_answer(CHECKED, number)
-    return {"question": next(iter(next_texts(workspace)), None), "last": workspace.store.last_answer(CHECKED)}
+    return {"question": next(iter(next_texts(workspace)), None), "last": sample(workspace).last}
 
 
 def audit(workspace: Workspace) -> "zsc.Audit":
-    predictions, checked = workspace.predictions(), checked_rows(workspace)
+    checked = checked_rows(workspace)
+    predictions = workspace.own_predictions(checked)
     truth = map(checked.get, range(len(predictions)))
     return zsc.audit((one.labels for one in predictions), truth, (one.confidence for one in predictions))
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from zsc.files.label_lists import names_in_list
 from zsc.model.labels import SEPARATOR, label_key
 from zsc.model.questions import negation_of
 from zsc.workspace.source import valid
-from zsc.workspace.store import Store
+from zsc.workspace.store import CHECKED, Store
 
 NONE_OF_THEM = 0
 """In an answer, this number stands for a text that fits no class. Minus a class's number means "anything but it"."""
@@ -36,6 +37,14 @@ class Class(NamedTuple):
     removed: bool
 
 
+class Offer(NamedTuple):
+    """What the user could choose from in the checks up to the one with the number `until`."""
+
+    until: int
+    classes: list[int]
+    several: bool
+
+
 class Classes:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -57,7 +66,8 @@ class Classes:
     def set_options(self, options: Options) -> None:
         if options.scale and options.multi_label:
             raise zsc.ZscError("A row can be on only one step of a scale. Choose a scale or several classes a row.")
-        self._store.put("options", asdict(replace(options, about=valid(options.about))))
+        with self._changing():
+            self._store.put("options", asdict(replace(options, about=valid(options.about))))
 
     def choices(self) -> dict[int, str]:
         """The answers that can be given, by number."""
@@ -76,6 +86,15 @@ class Classes:
             return final(into) if (into := merges.get(number)) else number
 
         return {number: choices[final(number)] for number in (*merges, *choices) if final(number) in choices}
+
+    def stale_checks(self) -> list[range]:
+        """The numbers of the checks that were given without a choice that there is now."""
+        now, stale, first = self._offer(), [], 1
+        for until, classes, several in self._store.get("offers", []):
+            if not set(now.classes) <= set(classes) or (now.several and not several):
+                stale.append(range(first, until + 1))
+            first = until + 1
+        return stale
 
     def check_answer(self, numbers: Sequence[int], *also: int) -> None:
         if not set(numbers) <= {*self.choices(), *also}:
@@ -98,11 +117,21 @@ class Classes:
                 f"{repeated!r} is in the list twice. What follows a colon or a dash is read as the description, so "
                 "write a parent and its class as in 'Billing > Refund'."
             )
-        self.add(labels)
+        with self._store.together():
+            self.add(labels)
+            self.keep_draft("")
+
+    @property
+    def draft(self) -> str:
+        """What the user has typed, and not yet added."""
+        return str(self._store.get("draft", ""))
+
+    def keep_draft(self, text: str) -> None:
+        self._store.put("draft", valid(text))
 
     def add(self, labels: Iterable["zsc.Label"]) -> None:
         """A class that was there before comes back, with its answers."""
-        with self._store.together():
+        with self._changing():
             for label in labels:
                 same = self._named(label.id)
                 if label_key(label.id) == label_key(OTHER):
@@ -130,7 +159,7 @@ class Classes:
         def update(column: str, value: object) -> None:
             self._store.run(f"UPDATE classes SET {column} = ? WHERE number = ?", value, number)
 
-        with self._store.together():
+        with self._changing():
             live = [one.number for one in self.live()]
             if (removed is not False and number not in live) or merge_into not in {None, *live} - {number}:
                 raise zsc.ZscError("The classes have changed, perhaps in another tab. Please try again.")
@@ -159,6 +188,19 @@ class Classes:
             return replace(label, words=words, texts=(*label.texts, *(text for one in merged for text in one.texts)))
 
         return [whole(one.label) for one in every if not one.removed]
+
+    def _offer(self) -> Offer:
+        numbers = [one.number for one in self.live()]
+        return Offer(self._store.last_answer(CHECKED) or 0, numbers, self.options.multi_label)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Note what the checks since the last change could choose from."""
+        with self._store.together():
+            offers = [Offer(*one) for one in self._store.get("offers", [])]
+            if (self._store.last_answer(CHECKED) or 0) > (offers[-1].until if offers else 0):
+                self._store.put("offers", [*offers, self._offer()])
+            yield
 
     def _named(self, name: str) -> Class | None:
         return next((one for one in self.every() if label_key(one.label.id) == label_key(name)), None)

@@ -43,6 +43,10 @@ class Jobs:
                 job.listener.cancelled, self.stopped[job.kind] = True, None
             self._waiting.clear()
 
+    def has(self, kind: str) -> bool:
+        with self._changed:
+            return any(job.kind == kind for job in self._jobs())
+
     def current(self) -> dict[str, object] | None:
         with self._changed:
             for job in self._jobs():

@@ -54,9 +54,11 @@ class Learning:
             "warnings": list(map(for_the_page, listener.warnings)),
             "history": [*history, (len(learnt), confidence)],
         }
+        before = earlier.untaught().predictions if earlier else predictions
+        own = {row: before[row] for text in learnt for row in file.rows_of[text] if before[row].confidence != 1}
         listener.check()
         assert file.opened
-        return results.keep(self._workspace, classifier, file.opened, predictions, **facts)
+        return results.keep(self._workspace, classifier, file.opened, predictions, own, **facts)
 
 
 class _Heard(dict[str, Answer]):

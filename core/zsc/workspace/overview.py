@@ -6,9 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 import zsc
-from zsc.workspace.checking import checked_rows
+from zsc.workspace.checking import sample
 from zsc.workspace.listening import listening
-from zsc.workspace.store import CHAT, CHECKED, TAUGHT
+from zsc.workspace.store import CHAT, TAUGHT
 from zsc.workspace.workspace import Workspace
 
 _ANSWERS_HALFWAY = 15
@@ -20,7 +20,7 @@ def state(workspace: Workspace) -> dict[str, Any]:
     job = workspace.jobs.current()
     source, store, answers = workspace.source, workspace.store, workspace.answers()
     results, counts = workspace.current_results(), Counter(label for own in answers.values() for label in own)
-    every = workspace.classes.every()
+    every, checked = workspace.classes.every(), sample(workspace)
     labels = {one.number: one.label for one in every}
     return {
         "file": {
@@ -46,14 +46,16 @@ def state(workspace: Workspace) -> dict[str, Any]:
             {"number": number, "name": name, "description": labels[number].description if number in labels else ""}
             for number, name in workspace.classes.choices().items()
         ],
+        "draft": workspace.classes.draft,
         "options": asdict(workspace.classes.options),
         "themes": [{name: one[name] for name in ("name", "words", "rows", "texts")} for one in store.get("themes", [])],
         "job": job,
         "stopped": dict(workspace.jobs.stopped),
         "answers": len(answers),
-        "checked": len(checked_rows(workspace)),
+        "checked": len(checked.labels),
+        "to_check_again": checked.to_ask_again,
         "chat_answers": sum(bool(one.classes) for one in store.answers(CHAT)),
-        "last": {"answers": store.last_answer(TAUGHT), "checks": store.last_answer(CHECKED)},
+        "last": {"answers": store.last_answer(TAUGHT), "checks": checked.last},
         "results": results
         and {
             "version": results.basis + results.learnt,

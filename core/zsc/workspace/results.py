@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import zsc
 from zsc.runtime.atomic import written_whole
 
-_FOLDER, _MODEL, _ROWS, _FACTS = "results", "model", "rows.jsonl", "facts.json"
+_FOLDER, _MODEL, _ROWS, _FACTS, _OWN = "results", "model", "rows.jsonl", "facts.json", "own.json"
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,12 @@ class Results:
     history: list[tuple[int, float]]
     predictions: list["zsc.Prediction"]
     model: "zsc.SavedModel"
+    # For each row whose answer the model has learnt, what zsc said last before that. Release 1.1 did not keep these.
+    own: dict[int, "zsc.Prediction"]
+
+    def untaught(self) -> Self:
+        """The results with zsc's own answer in place of each that it was given."""
+        return replace(self, predictions=[self.own.get(row, one) for row, one in enumerate(self.predictions)])
 
     def corrected(self, answers: Mapping[str, tuple[str, ...]], rows_of: Mapping[str, list[int]]) -> list[Any]:
         """The predictions, in which a row with an answer has that answer even before the model has learnt it."""
@@ -39,7 +45,12 @@ class Results:
 
 
 def keep(
-    workspace: Path, classifier: "zsc.Classifier", texts: "zsc.Texts", predictions: list[Any], **facts: Any
+    workspace: Path,
+    classifier: "zsc.Classifier",
+    texts: "zsc.Texts",
+    predictions: list["zsc.Prediction"],
+    own: dict[int, "zsc.Prediction"],
+    **facts: Any,
 ) -> Results:
     with written_whole(workspace / _FOLDER) as draft:
         draft.mkdir()
@@ -47,7 +58,8 @@ def keep(
         with (draft / _ROWS).open("w", encoding="utf-8") as stream:
             stream.writelines(f"{json.dumps(_plain(one))}\n" for one in predictions)
         (draft / _FACTS).write_text(json.dumps(facts), encoding="utf-8")
-    return Results(**facts, predictions=predictions, model=_model_in(workspace))
+        (draft / _OWN).write_text(json.dumps({row: _plain(one) for row, one in own.items()}), encoding="utf-8")
+    return Results(**facts, predictions=predictions, model=_model_in(workspace), own=own)
 
 
 def kept(workspace: Path) -> Results | None:
@@ -58,7 +70,9 @@ def kept(workspace: Path) -> Results | None:
         with (folder / _ROWS).open(encoding="utf-8") as stream:
             predictions = [_prediction(json.loads(line)) for line in stream]
         facts = json.loads((folder / _FACTS).read_bytes())
-        return Results(**facts, predictions=predictions, model=_model_in(workspace))
+        plain = json.loads((folder / _OWN).read_bytes()) if (folder / _OWN).exists() else {}
+        own = {int(row): _prediction(one) for row, one in plain.items()}
+        return Results(**facts, predictions=predictions, model=_model_in(workspace), own=own)
     except (OSError, ValueError, TypeError) as error:
         raise zsc.ZscError(f"The earlier results cannot be opened: {error}\nLabel the texts again.") from error
 

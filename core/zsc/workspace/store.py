@@ -92,13 +92,23 @@ class Store:
         return number
 
     def add_answer(self, kind: str, row: int | None, text: str, classes: list[int]) -> int:
-        statement = "INSERT INTO answers (kind, row, text, classes) VALUES (?, ?, ?, ?) RETURNING number"
-        return int(self.run(statement, kind, row, text, json.dumps(classes))[0][0])
+        statement = "INSERT INTO answers (kind, row, text, classes) VALUES (?, ?, ?, ?)"
+        with self.together():
+            self.run(statement, kind, row, text, json.dumps(classes))
+            return int(self.run("SELECT last_insert_rowid()")[0][0])
+
+    def repeated_answer(self, kind: str, row: int, text: str, classes: list[int]) -> int | None:
+        """The number of the latest answer, if it is this very one. Kept twice, it would outlast an Undo."""
+        statement = "SELECT number FROM answers WHERE number = ? AND row = ? AND text = ? AND classes = ?"
+        found = self.run(statement, self.last_answer(kind), row, text, json.dumps(classes))
+        return int(found[0][0]) if found else None
 
     def remove_answer(self, kind: str, number: int) -> str:
         """Return the text that it was given for."""
-        if not (found := self.run("DELETE FROM answers WHERE kind = ? AND number = ? RETURNING text", kind, number)):
-            raise ZscError("That answer has been undone already, perhaps in another tab.")
+        with self.together():
+            if not (found := self.run("SELECT text FROM answers WHERE kind = ? AND number = ?", kind, number)):
+                raise ZscError("That answer has been undone already, perhaps in another tab.")
+            self.run("DELETE FROM answers WHERE number = ?", number)
         return str(found[0][0])
 
     def remove_answers(self, kind: str) -> None:
@@ -109,7 +119,7 @@ class Store:
         with earlier._lock:
             earlier._database.backup(self._database)
         self.remove_answers(CHECKED)
-        self.run("DELETE FROM settings WHERE name IN ('reading', 'themes')")
+        self.run("DELETE FROM settings WHERE name IN ('reading', 'themes', 'offers')")
         self.put("taken over", True)
 
     def close(self) -> None:

@@ -30,7 +30,8 @@ def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
 def answer(workspace: Workspace, row: int, classes: list[int]) -> dict[str, Any]:
     with workspace.store.together():
         workspace.classes.check_answer(classes)
-        number = workspace.store.add_answer(TAUGHT, row, workspace.source.text_at(row), classes)
+        given = TAUGHT, row, workspace.source.text_at(row), classes
+        number = workspace.store.repeated_answer(*given) or workspace.store.add_answer(*given)
     if classes:
         workspace.learn_soon()
     return {"number": number}

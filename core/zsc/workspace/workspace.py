@@ -1,6 +1,6 @@
 """`Workspace`: one file with its classes and answers, and the model that learns from them in the background."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from zsc.workspace import results, source
 from zsc.workspace.classes import OTHER, Classes
 from zsc.workspace.jobs import Jobs
 from zsc.workspace.learning import Learning, digest
-from zsc.workspace.listening import Listener
+from zsc.workspace.listening import Listener, listening
 from zsc.workspace.results import Results
 from zsc.workspace.source import Reading
 from zsc.workspace.store import CHAT, TAUGHT, Store
@@ -52,13 +52,13 @@ class Workspace:
         other = OTHER if options.other and len(labels) > 1 else None
         return asdict(options) | {"labels": labels, "other": other, "about": options.about.strip() or None}
 
-    def answers(self) -> dict[str, tuple[str, ...]]:
+    def answers(self, kinds: Sequence[str] = (CHAT, TAUGHT)) -> dict[str, tuple[str, ...]]:
         """The latest answer for each of the file's texts, in which the user overrules a chat model.
 
         One that the present classes cannot express is set aside.
         """
         meanings, several, found = self.classes.meanings(), self.classes.options.multi_label, {}
-        for kind in CHAT, TAUGHT:
+        for kind in kinds:
             for text, numbers in {one.text: one.classes for one in self.store.answers(kind) if one.classes}.items():
                 labels = tuple(dict.fromkeys(meanings[number] for number in numbers if number in meanings))
                 if text in self.source.rows_of and labels and (several or len(labels) == 1):
@@ -77,6 +77,19 @@ class Workspace:
 
     def predictions(self) -> list["zsc.Prediction"]:
         return self.results().corrected(self.answers(), self.source.rows_of)
+
+    def own_predictions(self, checked: Iterable[int]) -> list["zsc.Prediction"]:
+        """The predictions without the user's answers, which a check would find right by definition.
+
+        A chat model's answers stay, since they can be wrong like any other.
+        """
+        found, keys = self.results(), self.source.keys
+        unknown = [row for row, one in enumerate(found.untaught().predictions) if one.confidence == 1]
+        if set(unknown).intersection(checked):
+            with listening():
+                untaught = zsc.Classifier(**self.settings()).fit(keys).classify(keys[row] for row in unknown)
+            found.own.update(zip(unknown, untaught, strict=True))
+        return found.untaught().corrected(self.answers([CHAT]), self.source.rows_of)
 
     def is_behind(self) -> bool:
         """Whether there are results, and answers that they do not know of."""
@@ -98,7 +111,10 @@ class Workspace:
     def teach_by_chat(self, url: str, model: str, rows: int) -> None:
         self._check_ready()
         server = {"chat.url": url, "chat.model": model}
-        self.jobs.start(CHAT_JOB, partial(self._label, teacher="chat", teacher_rows=rows, settings=server))
+        with self.store.together():
+            if self.jobs.has(CHAT_JOB):
+                raise zsc.ZscError("A chat model is answering already. Wait until it has finished, or cancel it.")
+            self.jobs.start(CHAT_JOB, partial(self._label, teacher="chat", teacher_rows=rows, settings=server))
 
     def discover(self) -> None:
         self._check_ready(with_classes=False)
@@ -140,8 +156,8 @@ class Workspace:
             self.store.add_answer(CHAT, None, text, [numbers[label] for label in labels])
             listener.check()
 
-        if answers and not earlier:
-            # The estimate of the accuracy starts from what the names alone give.
+        if (answers or teaching) and not earlier:
+            # The estimate of the accuracy and zsc's own answers start from what the names alone give.
             earlier = self._results = self._learning.results(file, settings, {}, basis, None, listener)
             listener.warnings.clear()
         self._results = self._learning.results(

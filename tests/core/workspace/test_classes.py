@@ -117,3 +117,29 @@ def test_a_change_that_would_confuse_the_answers_is_refused(workspace, change):
     with pytest.raises(zsc.ZscError):
         workspace.classes.change(1, **change)
     assert given(workspace) == ["a", "b", "c"]
+
+
+def test_a_check_counts_only_while_there_is_no_more_to_choose_from(workspace):
+    classes, every_row = workspace.classes, {0: ("a",), 1: ("b",), 2: ("c",)}
+    classes.change(1, description="first")
+    classes.set_options(Options(other=True))
+    assert checking.checked_rows(workspace) == every_row
+
+    classes.add_typed("d")
+    assert checking.sample(workspace) == ({}, None, 3)
+    number = checking.check(workspace, 2, [3])["number"]
+    assert checking.sample(workspace) == ({2: ("c",)}, number, 2)
+
+    classes.change(4, removed=True)
+    assert checking.checked_rows(workspace) == every_row
+    classes.set_options(Options(multi_label=True))
+    assert checking.checked_rows(workspace) == {}
+
+
+def test_a_class_that_is_brought_back_was_on_offer_only_before_it_went(workspace):
+    workspace.classes.change(3, merge_into=1)
+    workspace.store.remove_answer(CHECKED, 2)
+    checking.check(workspace, 0, [1])
+    workspace.classes.change(3, removed=False)
+
+    assert checking.checked_rows(workspace) == {1: ("b",), 2: ("c",)}

@@ -107,3 +107,18 @@ def test_a_workspace_from_a_later_release_is_refused(shelf, format_1):
 )
 def test_messages_speak_of_the_page(message, shown):
     assert for_the_page(message) == shown
+
+
+def test_a_new_class_makes_the_checks_of_format_1_stale(shelf, format_1):
+    workspace = shelf.open(format_1.name)
+    workspace.classes.add_typed("praise")
+    assert checking.sample(workspace) == ({}, None, 1)
+
+
+def test_no_statement_is_too_new_for_sqlite_3_34(opened):
+    store, statements = opened("text", "a text").store, []
+    store._database.set_trace_callback(statements.append)
+
+    assert store.remove_answer(TAUGHT, store.add_answer(TAUGHT, 0, "a text", [1])) == "a text"
+    assert store.answers(TAUGHT) == []
+    assert "RETURNING" not in " ".join(statements)
