@@ -102,6 +102,9 @@ def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
         notes = [row for row in ending if not is_total(row)]
         if not all(0 < extent(row) <= width for row in ending) or not all(map(is_note, notes)):
             continue
+        # 'Average' may be an answer, if the figure beside it is a rating that others gave too.
+        if len(ending) == 1 and not notes and all(text in column(records, at) for at, text in _figures(ending[0])):
+            continue
         leading = ending[: ending.index(notes[0]) + 1] if notes else []
         # A blank row means nothing if the records have them too. JSON and Parquet have none.
         apart = any(isinstance(row, Apart) for row in leading) and gaps == sum(isinstance(row, Apart) for row in ending)
@@ -120,6 +123,10 @@ def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool) -> b
     narrowest = min(map(extent, records))
     narrow = (extent(row) < narrowest and not speaks_of_oneself(cell_text(row[extent(row) - 1])) for row in rows)
     return apart and (worded[0] or (len(records) > 1 and all(map(max, narrow, worded))))
+
+
+def _figures(row: Row) -> list[tuple[int, str]]:
+    return [(at, cell_text(cell).strip()) for at, cell in enumerate(row) if not is_blank(cell)][1:]
 
 
 def _filled(row: Row) -> list[Any]:

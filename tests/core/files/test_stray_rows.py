@@ -68,6 +68,7 @@ def test_they_come_back_unlabelled_and_are_known_again(sheet, form, name):
     "rows",
     [
         [*ROWS, ["Thin walls"]],
+        [*ROWS, ["Average", 2]],
         [*ROWS, ["Note: I could not sleep"]],
         [*ROWS, ["Exported photos were blurred"]],
         [*ROWS, [], ["Thin walls", 1]],
