@@ -10,8 +10,9 @@ from statistics import median
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import count_words, quoted
-from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, first_row, is_note, is_prose, numbered_names
-from zsc.files.header_checks import column, has_header, titles_above
+from zsc.files.first_row import has_header, titles_above
+from zsc.files.header import SAMPLE_ROWS, Header, extent, find_header, is_note, is_prose, numbered_names
+from zsc.files.header_checks import column
 from zsc.files.other_rows import is_total, reads_as_note
 from zsc.files.records import ONE_COLUMN, Record, declared_separator, records
 from zsc.files.source import Source
@@ -80,7 +81,7 @@ def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
         with suppress(ZscError):
             for record in islice(records(source, separator), SAMPLE_ROWS):
                 sample.append([] if declared and record.line == 1 else record.cells)
-        if header := first_row(sample) if source.options.header_rows == 0 else find_header(sample, expect):
+        if header := find_header(sample, expect, source.options.header_rows):
             layout = Layout(separator, sample, header)
             if layout.splits or separator in (declared, ONE_COLUMN):
                 layouts.append(layout)

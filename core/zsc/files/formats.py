@@ -7,8 +7,8 @@ from itertools import islice
 from zsc.contract.errors import ZscError
 from zsc.files.cells import count_words, listed, quoted
 from zsc.files.csv_reader import Layout, find_layout
+from zsc.files.first_row import header_evidence
 from zsc.files.header import extent, is_prose, looks_like_names
-from zsc.files.header_checks import header_evidence
 from zsc.files.names import names_a_text
 from zsc.files.source import Source
 

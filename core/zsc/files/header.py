@@ -24,14 +24,16 @@ class Header(NamedTuple):
     named: bool
 
 
-def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
-    """The header among a sheet's first rows, or None if they are blank.
+def find_header(rows: Sequence[Row], expect: Sequence[str], header_rows: int | None = None) -> Header | None:
+    """The header among a sheet's first rows, or the first record if it has none, or None if they are blank.
 
     It is the first row that is not blank, unless a later one plainly is, since the rows above it get no label.
     """
     filled = [position for position, row in enumerate(rows) if extent(row)]
     if not filled:
         return None
+    if header_rows == 0:
+        return Header(filled[0], False)
     for position in filled:
         if {"predicted", "confidence"} <= set(map(folded, rows[position])):
             return Header(position, True)
@@ -51,11 +53,6 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> Header | None:
             return Header(position, True)
     position = first if first in named else _header_by_shape(rows, filled)
     return Header(position, position in named)
-
-
-def first_row(rows: Sequence[Row]) -> Header | None:
-    """Where a table begins that has no header, or None if the rows are blank."""
-    return next((Header(position, False) for position, row in enumerate(rows) if extent(row)), None)
 
 
 def numbered_names(width: int) -> list[str]:

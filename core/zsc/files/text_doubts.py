@@ -7,8 +7,9 @@ from itertools import islice
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, is_blank, quoted
 from zsc.files.fields import Field, text_of
+from zsc.files.first_row import judge_first_row
 from zsc.files.header import Row, has_numbers
-from zsc.files.header_checks import ROWS_COMPARED, judge_first_row
+from zsc.files.header_checks import ROWS_COMPARED
 from zsc.files.table import Table
 from zsc.runtime.console import notice
 

@@ -122,6 +122,7 @@ def test_what_stands_above_the_names_is_not_the_header(file, workbook, top):
     [
         ("Guest,,Stay,\nName,City,Mood,Comment", "Al,Rome,calm,"),
         ("How was your stay?\nOpen-Ended Response", ""),
+        ("Values,Details\nStars,Feedback", "4,"),
         ("Q1,Q2\nHow would you rate us?,What happened to you?", "4,"),
     ],
 )
@@ -189,6 +190,7 @@ def lines(request, file, workbook):
         [f"guest{number}@example.org,{text}" for number, text in enumerate(LONG)],
         [f"T-{number},{text}" for number, text in enumerate(SHORT)],
         [f"open,{text}" for text in LONG],
+        [f"{code},{text}" for code, text in zip(["f3a9c01e", "77b2d4aa", "c0de91b5"], SHORT, strict=True)],
         [f"2025-01-05,open,{text}" for text in LONG * 2],
         [f"{name},{text}" for name, text in zip(["Al", "Jo", "Li"], LONG, strict=True)],
         ["Where is my key?", *LONG],

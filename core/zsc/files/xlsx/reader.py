@@ -8,8 +8,8 @@ from typing import Any
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
-from zsc.files.header import SAMPLE_ROWS, Header, find_header, first_row, numbered_names
-from zsc.files.header_checks import has_header, titles_above
+from zsc.files.first_row import has_header, titles_above
+from zsc.files.header import SAMPLE_ROWS, Header, find_header, numbered_names
 from zsc.files.other_rows import MOST_FOOTERS
 from zsc.files.source import Source
 from zsc.files.spool import Spool
@@ -105,7 +105,7 @@ def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[A
         rows = _top_rows(sheet.rows())
         if found := find_header(rows, expect):
             size = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
-            header = (source.options.header_rows == 0 and first_row(rows)) or found
+            header = find_header(rows, expect, source.options.header_rows) or found
             filled.append((math.inf if found.named else size, sheet, rows, header))
     if not filled:
         where = source.name if wanted is None else f"sheet {quoted(wanted)} of {source.name}"
