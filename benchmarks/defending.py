@@ -20,7 +20,8 @@ from peer_bertopic import bertopic_topics
 from results import Results, markdown_table, print_sections
 from scenarios import fitted
 from zsc.model.labeller import vectors_of
-from zsc.model.reasons import WORD, without
+from zsc.model.reasons import without
+from zsc.model.splitting import words_in
 
 CHECKED, DRAWS, SEEDS = 150, 200, 3
 PRECISIONS = (0.7, 0.8, 0.9, 0.95)
@@ -153,7 +154,7 @@ def explanations(bench: Bench) -> str:
         for text in [text for text in data.texts if len(set(text.split())) > 2 * DELETED][:EXPLAINED_ROWS]:
             explained = classifier.explain(text)
             words = [word.text.casefold() for word in explained.words]
-            every = sorted({word.casefold() for word in WORD.findall(text)})
+            every = sorted({word.casefold() for word in words_in(text)})
             deleted = [words[:DELETED], *(dice.sample(every, DELETED) for _ in range(5))]
             chances = classifier.predict_proba([text, *(without(text, own) for own in deleted)])
             whole, strongest, *chance = chances[:, list(classifier.classes_).index(explained.label)]

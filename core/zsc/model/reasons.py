@@ -11,16 +11,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from zsc.contract.task import Array
+from zsc.model.splitting import EMOJI, pieces, words_in
+from zsc.model.texts import normalised
 
 Chance: TypeAlias = Callable[[Sequence[str]], Array]
 """Gives the probability of one label for each cleaned text."""
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
-_LETTER = rf"[^\W{_UNSPACED}]"
-_MARK = "[\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"
-_EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff]"
-# Where no space parts the words, two characters stand for one. An emoji is a word too.
-WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}(?:{_LETTER}|{_MARK}|['\u2019-](?=\w))*|{_EMOJI}")
 # A text with more distinct words is first tried in runs, and only the words of the strongest runs are tried alone.
 _MOST_WORDS = 48
 _RUNS = 16
@@ -54,10 +50,10 @@ def reasons(
     text: str, chance: Chance, ignored: Collection[str] = (), clean: Callable[[str], str] = str
 ) -> tuple[Reason, ...]:
     """A word is deleted wherever it occurs, in any letter case. Those that are `ignored` are not tried."""
-    read, emoji = clean(text), set(re.findall(_EMOJI, text))
-    tried = ({word.casefold() for word in WORD.findall(read)} | emoji) - set(ignored)
+    read, emoji = clean(text), set(EMOJI.findall(text))
+    tried = ({word.casefold() for word in words_in(read)} | emoji) - set(ignored)
     spellings: dict[str, str] = {}
-    for word in WORD.findall(text):
+    for word in words_in(text):
         if word.casefold() in tried:
             spellings.setdefault(word.casefold(), word)
 
@@ -96,5 +92,5 @@ def _in_company(alone: Mapping[str, float], falls: Callable[[Sequence[Collection
 
 def without(text: str, words: Collection[str]) -> str:
     """The text without these words, which are in lower case. Its lines stay, since the cleaners go by them."""
-    rest = WORD.sub(lambda found: "" if found[0].casefold() in words else found[0], text)
-    return re.sub(" {2,}", " ", rest).strip()
+    rest = "".join(piece for piece, is_word in pieces(text) if not (is_word and piece.casefold() in words))
+    return normalised(re.sub(" {2,}", " ", rest))

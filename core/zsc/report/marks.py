@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from zsc.model.reasons import WORD, Reason
+from zsc.model.reasons import Reason
+from zsc.model.splitting import pieces
 
 Explain: TypeAlias = Callable[[str, str, Collection[str], int], Sequence[Reason]]
 """Gives the reasons for a text and a label, without trying some words, and reading only so many characters."""
@@ -19,9 +20,4 @@ def marked(text: str, excerpt: str, label: str, explain: Explain) -> Iterator[tu
     """The text's excerpt in pieces, each with whether it is one of the strongest words for the label."""
     found = explain(text, label, _NOT_TRIED, len(excerpt))[:_MARKS]
     strongest = {word.casefold() for word, weight in found if weight > max(found[0].weight / 5, 0)}
-    done = 0
-    for word in WORD.finditer(excerpt):
-        if word[0].casefold() in strongest:
-            yield from ((excerpt[done : word.start()], False), (word[0], True))
-            done = word.end()
-    yield excerpt[done:], False
+    return ((piece, piece.casefold() in strongest) for piece, _ in pieces(excerpt))

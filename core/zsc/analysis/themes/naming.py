@@ -1,21 +1,20 @@
 """The words that set a theme's texts apart from the other texts, and a name made of them."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from zsc.analysis.themes.stop_words import is_stop_word, stop_words_for
 from zsc.contract.geometry import unit_length
 from zsc.contract.task import Array
-from zsc.model.reasons import WORD
+from zsc.model.splitting import pieces
 
 _CHARACTERS_READ = 2000
 _CANDIDATES, _WORDS, _IN_A_NAME = 25, 10, 3
 # Words that begin with the same letters, such as "refund" and "refunded", count as one.
 _STEM = 5
-_FILLERS = ENGLISH_STOP_WORDS - {"bill", "interest", "fire", "system", "call", "computer"}
 
 
 def telling_words(
@@ -26,7 +25,10 @@ def telling_words(
     everywhere = Counter(term for own in terms for term in own)
     found: list[list[str]] = []
     for rows in groups:
+        stop_words = stop_words_for([texts[row] for row in rows])
         counts = Counter(term for row in rows for term in terms[row])
+        empty = {term for term in counts if " " not in term and is_stop_word(term, stop_words)}
+        counts = Counter({term: count for term, count in counts.items() if empty.isdisjoint(term.split())})
         repeated = {term: count for term, count in counts.items() if count > 1} or counts
         gains = {
             term: count * np.log1p(count * len(texts) / (len(rows) * everywhere[term]) / 2) * count / everywhere[term]
@@ -47,22 +49,27 @@ def name_from(words: Sequence[str]) -> str:
 
 def _terms(text: str) -> Iterator[str]:
     """The words, and the pairs of words with only a space between them."""
-    text = text[:_CHARACTERS_READ].lower()
-    words = [word for word in WORD.finditer(text) if _means_something(word[0])]
-    yield from (word[0] for word in words)
-    yield from (f"{one[0]} {other[0]}" for one, other in pairwise(words) if text[one.end() : other.start()] == " ")
-
-
-def _means_something(word: str) -> bool:
-    is_filler = word in _FILLERS or word.partition("'")[0] in _FILLERS or word.endswith("n't")
-    return not is_filler and not word.isdigit() and (len(word) > 1 or not word.isascii())
+    before, gap = "", ""
+    for piece, is_word in pieces(text[:_CHARACTERS_READ].lower()):
+        if not is_word:
+            gap = piece
+            continue
+        yield piece
+        if before and gap == " ":
+            yield f"{before} {piece}"
+        before, gap = piece, ""
 
 
 def _varied(terms: Sequence[str]) -> list[str]:
     """Without the terms that share a word with an earlier one."""
     kept, seen = [], set[str]()
     for term in terms:
-        if seen.isdisjoint(stems := {word.removesuffix("s")[:_STEM] for word in term.split()}):
+        if seen.isdisjoint(stems := set(map(_stem, term.split()))):
             kept.append(term)
             seen |= stems
     return kept
+
+
+def _stem(word: str) -> str:
+    # A Korean syllable comes apart into its letters, so a noun is the same with any particle.
+    return unicodedata.normalize("NFD", word).removesuffix("s")[:_STEM]
