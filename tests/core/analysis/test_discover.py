@@ -3,8 +3,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from sklearn.neighbors import NearestNeighbors
 
 import zsc
+from zsc.analysis.themes import grouping
 
 KEY = "sk-4f9a77c1e2d05b36"
 
@@ -165,3 +167,39 @@ def test_the_command_says_what_it_sends_before_it_sends_it(command, chat_server)
 def test_the_command_does_not_write_over_its_input(command, jargon):
     assert command("discover", "-o", "in.txt").exit_code == 2
     assert Path("in.txt").read_text() == "\n".join(jargon())
+
+
+@pytest.mark.parametrize(
+    ("frame", "noun"),
+    [
+        ("私の{}がまだできていません", "パスワード"),
+        ("我的{}已经没有了", "密码"),
+        ("ฉันยังไม่ได้{}เลยครับ", "ชำระ"),
+        ("Ich habe meine {} immer noch nicht", "rechnung"),
+        ("Todavía no tengo mi {} con ustedes", "factura"),
+        ("У меня всё ещё нет моего {}", "заказа"),  # noqa: RUF001
+        ("لا أريد {} من هذا", "الفاتورة"),
+        ("मुझे मेरा {} अभी तक नहीं", "पार्सल"),
+        ("그리고 저는 아직 {} 없습니다", "배송이"),
+        ("I still do not have my {}", "die"),
+    ],
+)
+def test_a_themes_words_are_whole_and_no_stop_words_in_any_script(frame, noun, discover):
+    (theme,) = discover([f"{frame.format(noun)} {number}" for number in range(12)], themes=1)
+
+    assert theme.words == (noun,)
+
+
+def test_no_step_compares_every_row_of_a_large_sample_with_every_other(discover, jargon, monkeypatch):
+    sizes, fit, separation = [], NearestNeighbors.fit, grouping.silhouette_score
+    monkeypatch.setattr(grouping, "_COMPARED", 150)
+    monkeypatch.setattr(NearestNeighbors, "fit", lambda self, rows: sizes.append(len(rows)) or fit(self, rows))
+    monkeypatch.setattr(
+        grouping,
+        "silhouette_score",
+        lambda rows, *more, **named: sizes.append(len(rows)) or separation(rows, *more, **named),
+    )
+
+    themes = discover(jargon(600))
+
+    assert ([theme.rows for theme in themes], max(sizes)) == ([200] * 3, 150)

@@ -1,4 +1,4 @@
-"""Grouping the texts' vectors. A group is an array of rows."""
+"""Grouping the texts' vectors. A group is an array of rows, and the rows come in random order."""
 
 import warnings
 
@@ -14,6 +14,8 @@ from zsc.contract.task import Array
 _NEIGHBOURS = 10
 _COUNTS_TRIED = (3, 4, 5, 6, 8, 10, 12, 15, 20)
 _FEWEST_ROWS = 5
+# Comparing every row with every other takes the square of their number, so it is done among about this many.
+_COMPARED = 3000
 # Of the rows that each label would have if all were equally common, this share shows what the label covers.
 _CORE = 0.6
 _MISSED, _MOST_CANDIDATES = 5, 100
@@ -23,10 +25,13 @@ _SLIGHT = 0.01
 def natural_groups(vectors: Array, count: int | None, seed: int) -> list[Array]:
     """Without a count, the one whose groups stand apart best."""
     points = _centred(vectors)
-    counts = [count] if count else [one for one in _COUNTS_TRIED if one * _FEWEST_ROWS <= len(points)] or [2]
+    if count:
+        return _groups(_places(_smoothed(points, count), count, seed))
+    counts = [one for one in _COUNTS_TRIED if one * _FEWEST_ROWS <= len(points)] or [2]
     smooth = _smoothed(points, max(counts))
-    tries = [_places(smooth, one, seed) for one in counts]
-    return _groups(tries[0] if count else max(tries, key=lambda places: _separation(points, places, seed)))
+    tries = {one: _places(smooth[:_COMPARED], one, seed) for one in counts}
+    best = max(tries, key=lambda one: _separation(points[:_COMPARED], tries[one], seed))
+    return _groups(tries[best] if len(points) <= _COMPARED else _places(smooth, best, seed))
 
 
 def missed_groups(vectors: Array, labels: Array, count: int | None, seed: int) -> list[Array]:
@@ -71,9 +76,12 @@ def _centred(vectors: Array) -> Array:
 
 def _smoothed(points: Array, groups: int) -> Array:
     """Each point moves to the mean of its neighbours, which keeps what they share and loses what is its own."""
-    count = max(1, min(_NEIGHBOURS, len(points) // (2 * groups)))
-    neighbours = NearestNeighbors(n_neighbors=count).fit(points).kneighbors(points, return_distance=False)
-    return unit_length(points[neighbours].mean(axis=1))
+    smooth = []
+    for block in np.array_split(points, max(1, round(len(points) / _COMPARED))):
+        count = max(1, min(_NEIGHBOURS, len(block) // (2 * groups)))
+        neighbours = NearestNeighbors(n_neighbors=count).fit(block).kneighbors(block, return_distance=False)
+        smooth.append(unit_length(block[neighbours].mean(axis=1)))
+    return np.concatenate(smooth)
 
 
 def _places(points: Array, count: int, seed: int) -> Array:
