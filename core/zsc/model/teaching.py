@@ -10,6 +10,7 @@ from zsc.contract.task import Answer
 from zsc.model.choosing import choose
 from zsc.model.fitting import Fitter
 from zsc.model.labels import LabelFinder
+from zsc.model.near_copies import one_of_each
 from zsc.model.texts import clean_text
 from zsc.model.training_data import Examples
 from zsc.parts.guards import TeacherGuard
@@ -61,10 +62,13 @@ def _teach(
     """
     task, examples, closed = fitter.task, dict(examples), set(settled)
     done = earlier = len(closed.intersection(task.texts))
-    pool = fitter.pool(rows, {*closed, *examples})
+    copies = one_of_each(task.texts, {*closed, *examples}, len(task.texts))
+    pool = fitter.pool(rows, set(task.texts).difference(copies))
     if earlier:
         more = "" if earlier < rows else f" To ask about more, raise --teacher-rows above {earlier:,}."
         notice(f"{earlier:,} of these texts were answered earlier, and are not asked again.{more}")
+    if earlier + len(pool) < rows and (spared := len(set(task.texts).difference(copies, closed, examples))):
+        notice(f"{spared:,} texts are not asked about, since they repeat others with other numbers, names or dates.")
     rows, unclear = min(rows, earlier + len(pool)), 0
     if done >= rows:
         return
@@ -74,7 +78,8 @@ def _teach(
     def next_round() -> dict[str, str]:
         """The texts to ask about, each with the label that the model gives it now."""
         probabilities, size = fitter.probabilities(examples, pool), max(_ROUND_ROWS, rows // _MOST_ROUNDS)
-        chosen = choose(pool, probabilities, min(size, rows - done), task.seed, fitter.views, taught=bool(examples))
+        size = min(size, rows - done)
+        chosen = choose(pool, copies, probabilities, size, task.seed, fitter.views, taught=bool(examples))
         return {pool[row]: task.ids[probabilities[row].argmax()] for row in chosen}
 
     # Before the lesson begins, so that a person is not greeted and then kept waiting while the texts are encoded.

@@ -65,6 +65,16 @@ def test_no_answer_is_lost_to_a_failure_and_none_is_asked_for_twice(pupil, jargo
     assert len(answers) == 50
 
 
+def test_a_teacher_is_asked_about_a_notice_once_however_often_it_runs(pupil, jargon):
+    notices = {f"Order {41000 + number} could not be processed.": "money" for number in range(200)}
+    truth, answers = notices | jargon(30), {}
+
+    for rows in (25, 100):
+        pupil(teacher=Oracle(truth), teacher_rows=rows).fit([*truth], answers=answers)
+
+    assert (len(answers), len(notices.keys() & answers)) == (31, 1)
+
+
 def test_a_teacher_that_stops_ends_the_rounds(pupil, jargon):
     teacher = Oracle(jargon(), stops_at=7)
 
