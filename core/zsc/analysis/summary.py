@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from zsc.model.decisions import Prediction
-from zsc.model.hierarchy import families
+from zsc.model.hierarchy import ancestors_of, child_of, families, has_levels
 from zsc.model.labeller import Labeller, model_of
 from zsc.runtime.console import warn
 
@@ -18,6 +18,15 @@ class Family(NamedTuple):
 
     rows: int
     labels: list[str]
+
+
+class Line(NamedTuple):
+    """A line of a hierarchy's outline. Its `depth` counts from 0, and its `label` is None if it is a subtotal."""
+
+    name: str
+    depth: int
+    rows: int
+    label: str | None
 
 
 class Summary(NamedTuple):
@@ -39,12 +48,15 @@ class Summary(NamedTuple):
     """With `parents`, the subtotal of each parent. The most frequent comes first."""
     students: dict[str, int]
     """How many of the `rows` each quick student answered. The full pipeline answered the others."""
+    outline: tuple[Line, ...] = ()
+    """For labels written `Parent > Child`, the subtotals at every level, each followed by what is under it."""
 
 
 def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
     sureness, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
+    under = Counter[str]()
     for prediction in predictions:
         if prediction.non_answer:
             non_answers += 1
@@ -55,6 +67,7 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
             sureness += prediction.confidence
             counts.update(prediction.labels)
             parents.update(prediction.parents)
+            under.update(branches(prediction.labels))
             if prediction.student:
                 students[prediction.student] += 1
     for message in shortfalls(classifier, counts, rows, highest):
@@ -62,7 +75,8 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
     ordered = {label: counts[label] for label in in_order(classifier, counts)}
     by_parent = subtotals(ordered, parents) if classifier.parents else {}
     by_student = dict(students.most_common())
-    return Summary(rows, ordered, withheld, blank, sureness / max(rows, 1), non_answers, by_parent, by_student)
+    confidence, lines = sureness / max(rows, 1), outline(list(ordered), counts, under)
+    return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
 
 
 def in_order(classifier: Labeller, counts: Counter[str]) -> list[str]:
@@ -73,6 +87,32 @@ def in_order(classifier: Labeller, counts: Counter[str]) -> list[str]:
 def subtotals(labels: Iterable[str], parents: Counter[str]) -> dict[str, Family]:
     found = families(labels)
     return {parent: Family(parents[parent], found[parent]) for parent in sorted(found, key=lambda one: -parents[one])}
+
+
+def branches(labels: Iterable[str]) -> set[str]:
+    """A row with these labels counts once under each of these."""
+    return {branch for label in labels for branch in (*ancestors_of(label), label)}
+
+
+def outline(labels: Sequence[str], counts: Mapping[str, int], under: Counter[str]) -> tuple[Line, ...]:
+    """`under` counts the rows of all `branches`. At each level the most frequent comes first."""
+    parents = {parent for label in labels for parent in ancestors_of(label)}
+
+    def lines(labels: Sequence[str], depth: int) -> Iterator[Line]:
+        groups: dict[str, list[str]] = {}
+        for label in labels:
+            path = (*ancestors_of(label), label)
+            if depth < len(path):
+                groups.setdefault(path[depth], []).append(label)
+            else:
+                # A label can be a parent too.
+                yield Line(child_of(label), depth, counts[label], label)
+        for branch in sorted(groups, key=lambda branch: -under[branch]):
+            yield Line(child_of(branch), depth, under[branch], None if branch in parents else branch)
+            if branch in parents:
+                yield from lines(groups[branch], depth + 1)
+
+    return tuple(lines(labels, 0)) if has_levels(labels) else ()
 
 
 def shortfalls(classifier: Labeller, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:

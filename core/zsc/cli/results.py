@@ -30,8 +30,10 @@ def show_rows(labelled: Iterator[tuple[str, list[Any]]], headings: list[str]) ->
 
 def show_summary(summary: "zsc.Summary") -> None:
     counts = list(summary.counts.items())
-    if summary.parents:
-        counts = list(_under_parents(summary))
+    if summary.outline:
+        # If there are very many labels, only their parents are shown.
+        lines = [one for one in summary.outline if len(counts) <= _CLASSES_SHOWN or not (one.label and one.depth)]
+        counts = [("  " * line.depth + line.name, line.rows) for line in lines]
     elif rest := counts[_CLASSES_SHOWN:]:
         counts[_CLASSES_SHOWN:] = [(f"({len(rest):,} more)", sum(count for _, count in rest))]
     counts += [("(no label)", summary.withheld)] * bool(summary.withheld)
@@ -53,13 +55,3 @@ def show_summary(summary: "zsc.Summary") -> None:
             f"students the rest: {quick}. To have it read every row, add --thorough."
         )
     notice("These shares are uncorrected: they count zsc's mistakes too. `zsc audit` corrects them.")
-
-
-def _under_parents(summary: "zsc.Summary") -> Iterator[tuple[str, int]]:
-    """Each parent's subtotal, and below it its labels. If there are very many, only the parents are shown."""
-    for parent, (rows, labels) in summary.parents.items():
-        yield parent, rows
-        if labels != [parent] and len(summary.counts) <= _CLASSES_SHOWN:
-            yield from (
-                (f"  {label.removeprefix(parent).lstrip(' ->') or label}", summary.counts[label]) for label in labels
-            )

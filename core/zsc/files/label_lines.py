@@ -7,6 +7,7 @@ from itertools import islice
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Label
 from zsc.files.cells import count_words, folded, label_text, quoted
+from zsc.files.label_levels import is_level
 from zsc.files.label_sheets import CLASS_COLUMNS, FIELDS, PLAIN_HEADERS, names_the_classes
 from zsc.files.source import Source
 from zsc.model.labels import MAX_LABELS
@@ -27,6 +28,8 @@ def has_header(source: Source) -> bool:
     for position, line in enumerate(lines):
         cells = [folded(cell).strip('"') for cell in re.split("[,;|\t]", line.removesuffix(","))]
         known = [cell for cell in cells if cell in (*CLASS_COLUMNS, *FIELDS) or names_the_classes(cell)]
+        if len(cells) > 1 and all(map(is_level, cells[:2])):
+            return True
         # "name, address" is a class with two names, but "name, description" and "label,notes" are headers.
         unspaced = "\t" in line or (position == 0 and ", " not in line)
         if len(cells) > 1 and (len(known) > 1 or "label" in known or (known and unspaced)):

@@ -24,6 +24,7 @@ PLAIN_HEADERS = ("label", "labels", "classes", "category", "categories", "topic"
 CLASS_COLUMNS = tuple(
     dict.fromkeys(("label", "class", "category", "name", "id", *PLAIN_HEADERS, "intent", "tag", "code"))
 )
+_HEADERS = (*CLASS_COLUMNS, *FIELDS, "parent", "level 1")
 _TITLE_ROWS = 5
 _NAMES_THE_CLASSES = re.compile(r"(label|class|category|topic|theme|intent|tag)[ _.-]?(names?|text|title)")
 _CODE = re.compile(r"[^\W\d]{0,3}[-_ ]?\d[\d._-]*|[A-Za-z]")
@@ -39,13 +40,16 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     if (bare := _bare_list(source)) is not None:
         yield from ((label, {}) for label in bare)
         return
-    table = read_table(source, [*CLASS_COLUMNS, *FIELDS])
+    table = read_table(source, _HEADERS)
     rows = list(islice(table.rows(), MAX_LABELS + 1))
     columns = {key: table.column(key, "--labels-file") for key in FIELDS if table.matching(key)}
-    if levels := level_columns(table, partial(_has_words, rows), rows):
-        parent, child = (quoted(table.columns[column]) for column in levels)
-        source.remark(f"The classes of {table.name} are read as {parent} > {child}, a hierarchy for --parents.")
-        yield from ((label, _filled(row, columns)) for label, row in joined_levels(rows, *levels))
+    with_words = [at for at in range(len(table.columns)) if at not in columns.values() and _has_words(rows, at)]
+    headers = {at: table.columns[at] for at in with_words}
+    classes = [at for at, name in headers.items() if folded(name) in CLASS_COLUMNS or names_the_classes(name)]
+    if levels := level_columns(table, rows, with_words, classes):
+        names = " > ".join(quoted(table.columns[column]) for column in levels)
+        source.remark(f"The classes of {table.name} are read as the hierarchy {names}.")
+        yield from ((label, _filled(row, columns)) for label, row in joined_levels(rows, levels))
         return
     if "names" not in columns and (meanings := _names_of_codes(table, rows)) is not None:
         columns["names"] = meanings
@@ -78,8 +82,8 @@ def _bare_list(source: Source) -> list[str] | None:
     if BY_SUFFIX.get(source.suffix) not in ("csv", "tsv", "xlsx"):
         return None
     with suppress(ZscError):
-        headed = read_table(source.read_as(source.options), [*CLASS_COLUMNS, *FIELDS])
-        if len(headed.columns) > 1 and any(map(headed.matching, (*CLASS_COLUMNS, *FIELDS, "parent"))):
+        headed = read_table(source.read_as(source.options), _HEADERS)
+        if len(headed.columns) > 1 and any(map(headed.matching, _HEADERS)):
             return None
     table = read_table(source.read_as(replace(source.options, header_rows=0)), CLASS_COLUMNS)
     rows = [[label_text(cell) for cell in row if not is_blank(cell)] for row in islice(table.rows(), MAX_LABELS + 2)]

@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # "Wait >5 min" and "size >= 2" have no parent.
 _LEVEL = re.compile(r"\s*(?:-?>+(?!=|\d)|\u203a|\u00bb)\s*")
 
 
+@lru_cache(maxsize=1 << 14)
+def ancestors_of(label: str) -> tuple[str, ...]:
+    """`A` and `A > B` for the label `A > B > C`."""
+    levels = list(filter(None, _LEVEL.split(label.strip())[:-1]))
+    return tuple(" > ".join(levels[: depth + 1]) for depth in range(len(levels)))
+
+
 def parent_of(label: str) -> str:
     """All but the last level. A label that has only one is its own parent."""
-    return " > ".join(filter(None, _LEVEL.split(label.strip())[:-1])) or label
+    return (label, *ancestors_of(label))[-1]
 
 
 def child_of(label: str) -> str:
@@ -25,4 +33,4 @@ def families(labels: Iterable[str]) -> dict[str, list[str]]:
 
 
 def has_levels(labels: Iterable[str]) -> bool:
-    return any(parent_of(label) != label for label in labels)
+    return any(map(ancestors_of, labels))

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
-from zsc.analysis.summary import subtotals
+from zsc.analysis.summary import outline
 from zsc.report.marks import Explain, marked
 from zsc.report.tally import Report
 from zsc.report.text_map import Encode, map_texts
@@ -33,7 +33,7 @@ class Section:
         self.marked = partial(marked, explain=explain)
         self.scored = report.rows - report.blank
         self.topics = list(report.scale) or sorted(report.words, key=lambda label: (-report.counts[label], label))
-        self.families = subtotals(self.topics, report.parents) if report.parents else {}
+        self.outline = outline(self.topics, report.counts, report.under)
         # These stand for withheld answers: rows with no label, and rows with the catch-all label.
         self.leftovers = [label for label in report.counts if label not in report.words]
         self.unused = sum(not report.counts[label] for label in self.topics)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zsc.analysis.metrics import NO_LABEL, Reliability
+from zsc.analysis.summary import branches
 from zsc.contract.task import Verbalizer
 from zsc.model.decisions import Prediction
 from zsc.model.texts import draw_sample
@@ -57,7 +58,7 @@ class Report:
         self.scale = scale
         # The non-answers are among the blank rows.
         self.rows = self.blank = self.non_answers = 0
-        self.parents = Counter[str]()
+        self.under = Counter[str]()
         self.has_several_labels = False
         self.counts = Counter[str]()
         self.confidence_total = self.highest_confidence = 0.0
@@ -83,7 +84,7 @@ class Report:
 
         for label in prediction.labels or (row.label,):
             self.counts[label] += 1
-        self.parents.update(prediction.parents)
+        self.under.update(branches(prediction.labels))
         self.has_several_labels |= len(prediction.labels) > 1
         self.confidence_total += confidence
         self.highest_confidence = max(self.highest_confidence, confidence)

@@ -1,5 +1,7 @@
+import re
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import zsc
@@ -97,3 +99,78 @@ def test_an_example_may_name_only_the_child(toy):
 def test_labels_without_parents_are_refused(toy):
     with pytest.raises(zsc.ZscError, match="--parents needs labels that have a parent"):
         toy(["wait >5 min", "money"], parents=True).fit(["a"])
+
+
+LEAVES = ["Play > Ball > sport", "Play > Ball > tennis", "Play > Board > chess", "Work > Bank > money"]
+FILLED = "Play,Ball,sport\nPlay,Ball,tennis\nPlay,Board,chess\nWork,Bank,money\n"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Theme,Subtheme,Code",
+        "Level 1,Level 2,Level 3",
+        "L1,L2,L3",
+        "Category,Sub-category,Sub-sub-category",
+        "Category,Subcategory,Label",
+        "Domain,Category,Subcategory",
+        "Ebene 1,Ebene 2,Ebene 3",
+        "Division,Team,Matter",
+        "Our code frame\n\nLevel 1,Level 2,Level 3",
+    ],
+)
+@pytest.mark.parametrize(
+    "body",
+    [
+        FILLED,
+        "Play,Ball,sport\n,,tennis\n,Board,chess\nWork,Bank,money\n",
+        "Play,,\n,Ball,\n,,sport\n,,tennis\n,Board,\n,,chess\nWork,,\n,Bank,\n,,money\n",
+    ],
+)
+def test_a_sheet_may_have_any_number_of_levels(header, body, tmp_path):
+    (tmp_path / "labels.csv").write_text(f"{header}\n{body}")
+
+    assert [label.id for label in zsc.read_labels(tmp_path / "labels.csv")] == LEAVES
+
+
+def test_merged_cells_and_branches_of_different_depths(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [["Tier 1", "Tier 2", "Tier 3", "Tier 4"], ["Play", "Ball", "Team", "rugby"], [None, None, None, "polo"]]
+    for row in [*rows, [None, "chess"], ["Work", None, "money"]]:
+        book.active.append(row)
+    for cells in ("A2:A4", "B2:B3", "C2:C3"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "labels.xlsx")
+
+    ids = [label.id for label in zsc.read_labels(tmp_path / "labels.xlsx")]
+
+    assert ids == ["Play > Ball > Team > rugby", "Play > Ball > Team > polo", "Play > chess", "Work > money"]
+
+
+@pytest.mark.parametrize("header", ["Owner,Class", "Category,Label", "Group,Intent"])
+def test_a_column_beside_a_plain_list_is_no_level(header, tmp_path):
+    (tmp_path / "labels.csv").write_text(f"{header}\nAnn,sport\nAnn,money\n")
+
+    assert [label.id for label in zsc.read_labels(tmp_path / "labels.csv")] == ["sport", "money"]
+
+
+def test_every_level_has_its_subtotal_without_a_flag(label):
+    Path("labels.csv").write_text(f"Level 1,Level 2,Level 3\n{FILLED}")
+    Path("in.csv").write_text("text\nsport\nmy sport\ntennis\nchess\nmoney\n")
+
+    shown = label("--report", "report.html").stderr
+
+    outline = [("Play", 4), ("  Ball", 3), ("    sport", 2), ("    tennis", 1), ("  Board", 1), ("    chess", 1)]
+    outline += [("Work", 1), ("  Bank", 1), ("    money", 1)]
+    assert [(name, int(rows)) for name, rows in re.findall(r"(?m)^( *\w+) +(\d+) +\d+%", shown)] == outline
+    page = Path("report.html").read_text(encoding="utf-8")
+    lines = re.findall(r'(?s)padding-left:(\d+)px">(\w+)<.*?class="n">(\d+)<', page)
+    assert [(" " * (int(indent) // 8) + name, int(rows)) for indent, name, rows in lines] == outline
+
+
+def test_a_row_with_several_labels_counts_once_under_each_parent(toy):
+    classifier = toy(["Top > In > sport", "Top > In > chess", "Top > Out > money"], multi_label=True).fit(["a"])
+
+    summary = zsc.summarise(classifier, classifier.classify(["sport chess money"]))
+
+    assert {line.name: line.rows for line in summary.outline if not line.label} == {"Top": 1, "In": 1, "Out": 1}
