@@ -1,7 +1,6 @@
 """Sending a request until its failure no longer looks like one that passes, and counting what that takes."""
 
 from collections import Counter
-from itertools import count
 from typing import Any
 
 import zsc
@@ -22,10 +21,8 @@ class Sender:
 
     def send(self, body: dict[str, Any]) -> Reply | Refusal:
         """A reply, or a refusal that another request might not get. Any other failure is an error."""
-        for tries in count():
-            outcome = self._send_once(body)
-            if isinstance(outcome, Reply):
-                return outcome
+        tries = 0
+        while not isinstance(outcome := self._send_once(body), Reply):
             seconds = outcome.seconds_to_wait(tries)
             if seconds is None or seconds > LONGEST_WAIT or tries == self._retries:
                 break
@@ -34,9 +31,10 @@ class Sender:
             elif seconds >= _SECONDS_WORTH_A_NOTICE:
                 zsc.notice(f"The chat server is busy. Trying again in {seconds:.0f} seconds.")
             pause(seconds)
+            tries += 1
         if isinstance(outcome, NoResponse):
             raise zsc.ZscError(outcome.message)
-        if outcome.holds_for_any_request:
+        if isinstance(outcome, Refusal) and outcome.holds_for_any_request:
             raise outcome.as_error(self._endpoint, body["model"])
         return outcome
 

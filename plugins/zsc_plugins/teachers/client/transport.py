@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any
 
@@ -26,6 +26,7 @@ _ssl_context = cache(httpx2.create_ssl_context)
 def post(endpoint: Endpoint, body: dict[str, Any], timeout: float) -> httpx2.Response | NoResponse:
     """Any exception in this thread, such as Ctrl-C, drops the connection, so the server can stop its work too."""
     with zsc.progress(_WAITING, None) as advance, start_blocking_portal() as portal:
+        response: Future[httpx2.Response | NoResponse]
         response = portal.start_task_soon(_post, _client(endpoint, timeout), endpoint, body, timeout)
         while not wait([response], _GLANCE_SECONDS).done:
             advance(0)
