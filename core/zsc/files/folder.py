@@ -1,19 +1,22 @@
 """Reading a folder in which each file is one text."""
 
+import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import listed
+from zsc.files.mail import is_raw_mail, subject_and_body
 from zsc.files.source import ReadOptions, Source
 from zsc.files.spool import Spool
 from zsc.files.table import Table
-from zsc.runtime.console import warn
+from zsc.runtime.console import notice, warn
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".eml", ".html", ".htm", "")
+_MAIL_BYTES = 200_000_000
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -29,8 +32,24 @@ def read_folder(folder: Path, options: ReadOptions) -> Table:
         )
     if others := [name for name in names if Path(name).suffix.lower() not in TEXT_SUFFIXES]:
         warn(f"Some files in {folder} get no label, because {kinds}: {listed(others)}.")
-    rows = Spool([name, _text(folder / name, options)] for name in texts).filled()
-    return Table(str(folder), ["file", "text"], rows.__iter__, path=folder)
+    return read_files(folder, {name: folder / name for name in texts}, options)
+
+
+def read_files(origin: Path, files: Mapping[str, Path], options: ReadOptions) -> Table:
+    """A row for each file, with its name and its text."""
+    mails = 0
+
+    def text_of(path: Path) -> str:
+        nonlocal mails
+        source = Source(path, options)
+        mail = _mail(source)
+        mails += mail is not None
+        return _joined(source.decoded(limits.CELL_CHARACTERS) if mail is None else [mail], path)
+
+    rows = Spool([name, text_of(path)] for name, path in files.items()).filled()
+    if mails:
+        notice(f"Of each e-mail in {origin}, zsc reads the subject and the body, and no attached files.")
+    return Table(str(origin), ["file", "text"], rows.__iter__, path=origin)
 
 
 def _file_names(folder: Path) -> Iterator[str]:
@@ -50,9 +69,30 @@ def _natural_order(name: str) -> list[str]:
     return [*(piece.zfill(20) if piece.isdigit() else piece.casefold() for piece in _DIGITS.split(name)), name]
 
 
-def _text(path: Path, options: ReadOptions) -> str:
+def _mail(source: Source) -> str | None:
+    """None if the file is no raw e-mail. Mail is read as bytes, since each of its parts names its own charset."""
+    encoding = source.options.encoding or "utf-8"
+    with source.opened() as stream:
+        start = stream.read(limits.CELL_CHARACTERS).removeprefix(codecs.BOM_UTF8)
+        if not is_raw_mail(start, named_so=source.suffix == ".eml"):
+            return None
+        raw = start + stream.read(_MAIL_BYTES)
+    if len(raw) > _MAIL_BYTES:
+        raise ZscError(f"{source.name} is over the limit of {_MAIL_BYTES:,} bytes. Save it without its attachments.")
+    try:
+        return subject_and_body(raw, encoding)
+    except (UnicodeError, LookupError) as error:
+        raise ZscError(
+            f"{source.name} names no charset that zsc knows, and cannot be read as {encoding} text. "
+            f"Name its encoding, as in {source.options.encoding_flag} cp1252."
+        ) from error
+    except RecursionError as error:
+        raise ZscError(f"{source.name} has too many parts within parts. Save its text as a .txt file.") from error
+
+
+def _joined(pieces: Iterable[str], path: Path) -> str:
     lines, length = [], 0
-    for line in Source(path, options).decoded(limits.CELL_CHARACTERS):
+    for line in pieces:
         lines.append(line)
         if (length := length + len(line)) > limits.CELL_CHARACTERS:
             raise ZscError(f"{path} is over the limit of {limits.CELL_CHARACTERS:,} characters. Shorten or split it.")
