@@ -2,23 +2,43 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 # Unicode also lists a few ordinary signs as emoji, such as the one for copyright. They lie outside these ranges.
 _PICTURE = re.compile("[\u231a-\u2bff\U0001f000-\U0001faff]")
 _SKIN_TONE = re.compile(r"_?(?:medium-)?(?:light|medium|dark)_skin_tone")
+# A name such as "party popper" describes the picture, and not what people mean by it. The list is model-written.
+_PICTURES_BY_FEELING = {
+    "happy": "😀😃😄😁😆😊🙂☺😇😌😉🤗😂🤣😛😜😝😺😸😹",
+    "love it": "😍🥰😘😗😙😚😻😽🫶🫰🤟💋💐🌹❤♥❣💕💞💓💗💖💘💝💟🧡💛💚💙💜🤍🤎🩷🩵",
+    "great": "👍👌👏🙌💪🤘🤙✌🤝😎🤩💯✅✔☑🆒✨🌟💫🔥🏆🥇🏅",
+    "wonderful": "🎉🎊🥳🎈🥂🍾🌈",
+    "delicious": "😋🤤",
+    "thank you": "🙏",
+    "angry": "😡😠🤬😤👿😾💢🖕",
+    "sad": "😞😔😟😕🙁☹😢😭😥😓🫤😿💔🥀",
+    "annoyed": "😒🙄😑🤦😣😖😫😩😬",
+    "afraid": "😨😰😱😧😦🙀",
+    "disgusting": "🤮🤢💩",
+    "boring": "🥱",
+    "bad": "👎❌❎🚫⛔🤡🗑",
+}
+_FEELINGS = {picture: feeling for feeling, pictures in _PICTURES_BY_FEELING.items() for picture in pictures}
 
 
 @dataclass(frozen=True)
 class Emoji:
     """Replaces each emoji with its English name, such as "thumbs up", because the models do not know the pictures."""
 
+    feelings: bool = field(default=True, metadata={"earlier": False})
+    """Whether to add the feeling that an emoji plainly shows, as in "thumbs up (great)"."""
+
     def clean(self, texts: Sequence[str]) -> list[str]:
-        return [_in_words(text) if _PICTURE.search(text) else text for text in texts]
+        return [_in_words(text, self.feelings) if _PICTURE.search(text) else text for text in texts]
 
 
-def _in_words(text: str) -> str:
+def _in_words(text: str, feelings: bool) -> str:
     import emoji
 
     pieces, end = [], 0
@@ -26,7 +46,9 @@ def _in_words(text: str) -> str:
     for one in found:
         between = text[end : one["match_start"]].strip(" \ufe0f")
         name = _SKIN_TONE.sub("", emoji.demojize(one["emoji"], delimiters=("", ""))).replace("_", " ")
-        pieces += [between, name]
+        # Skin tone and gender follow the first character.
+        feeling = feelings and _FEELINGS.get(one["emoji"][0])
+        pieces += [between, f"{name} ({feeling})" if feeling else name]
         end = one["match_end"]
     if not found:
         return text

@@ -2,9 +2,9 @@
 
 import re
 from functools import cache
-from itertools import groupby
+from itertools import dropwhile, groupby
 
-from zsc_plugins.cleaners.mail_thread import LANGUAGES
+LANGUAGES = ["en", "de", "es", "fr", "it", "nl", "pl", "sv"]
 
 _MORE_SIGN_OFFS = (
     r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) )?(?:regards|wishes)", r"(?:many )?thanks(?: again| in advance)?",
@@ -29,30 +29,21 @@ _RULE = re.compile(r"[-_=*~]{2,}")
 _CONTACT = re.compile(r"\w@\w|https?://|www\.|(?<![\d.-])(?!\d+[-.]\d\d?[-.]\d+\b)\d[\d ().-]{7,}\d")
 _WRITER = re.compile(r"\b(?:I|[Mm]y|me|[Ii]ch)\b")
 _DEVICE = re.compile(r"phone|ipad|android|samsung|galaxy|blackberry|huawei|outlook|mail|mobil|móvil|handy|tablet", re.I)
-_POINTER = re.compile(
-    r"(?:fyi|fwd?|forwarding(?: this)?|(?:please |pls )?see below|any (?:updates?|news)(?: on this)?|\W)+", re.I
-)
+_LAST_WORD = re.compile(r" [a-z]+[.!]$")
 _PARTICLES = frozenset({"of", "the", "at", "and", "de", "van", "von", "der", "da"})
 _SIGNATURE_LINES, _LONGEST_LINE = 12, 160
 
 
-def without_frills(lines: list[str], is_mail: bool) -> list[str]:
+def without_frills(lines: list[str], is_mail: bool, *, keeps_forms: bool = True) -> list[str]:
     """A greeting or a bare "Thanks" goes only where something else shows that the text `is_mail`."""
     body = [line for line in _without_disclaimers(lines) if not _is_by_the_mail_program(line)]
-    body = _without_signature(body, is_mail or body != lines)
+    body = _without_signature(body, is_mail or body != lines, keeps_forms)
     if not is_mail and body == lines:
         return lines
-    while body and (not body[0] or _GREETING.fullmatch(body[0]) or _RULE.fullmatch(body[0])):
-        body = body[1:]
+    body = list(dropwhile(lambda line: not line or _GREETING.fullmatch(line) or _RULE.fullmatch(line), body))
     while body and (not body[-1] or _RULE.fullmatch(body[-1])):
-        body = body[:-1]
+        body.pop()
     return body
-
-
-def only_points_below(lines: list[str]) -> bool:
-    """Whether the message says no more than "FYI" or "Any update?"."""
-    text = " ".join(lines)
-    return len(text) <= 40 and bool(_POINTER.fullmatch(text))
 
 
 def _without_disclaimers(lines: list[str]) -> list[str]:
@@ -72,7 +63,7 @@ def _is_by_the_mail_program(line: str) -> bool:
     return len(line) <= 90 and bool(_BANNER.fullmatch(line) or is_footer)
 
 
-def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
+def _without_signature(lines: list[str], is_mail: bool, keeps_forms: bool) -> list[str]:
     filled = [at for at, line in enumerate(lines) if line]
     for at in filled[-_SIGNATURE_LINES - 1 :]:
         rest = [line for line in lines[at + 1 :] if line]
@@ -83,7 +74,10 @@ def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
         signs_off = len(lines[at]) <= 60 and _sign_off().fullmatch(lines[at])
         if signs_off and is_signature and (is_mail or (at > filled[0] and (rest or "," in lines[at]))):
             return lines[:at] + postscripts
-        if at > filled[0] and rest and ((lines[at] == "--" and is_signed) or _is_card(lines[at - 1 :])):
+        if at == filled[0] or not rest:
+            continue
+        is_card = _is_card(lines[at - 1 :]) and not (keeps_forms and _is_form(lines[at:]))
+        if is_card or (lines[at] == "--" and is_signed):
             return lines[:at] + postscripts
     return lines
 
@@ -99,6 +93,11 @@ def _is_card(lines: list[str]) -> bool:
     if (gap and not _RULE.fullmatch(gap)) or len(card[0].split()) < 2 or not _begins_with_a_name(card[0]):
         return False
     return any(map(_CONTACT.search, card)) and not any(map(_is_sentence, card))
+
+
+def _is_form(lines: list[str]) -> bool:
+    """Whether these are details such as "Order: 17", or have a last word such as "Please refund it." below them."""
+    return ":" in lines[0] or any(map(_LAST_WORD.search, lines))
 
 
 def _is_sentence(line: str) -> bool:

@@ -3,14 +3,17 @@
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html.entities import html5
+
+from zsc.files.mail import mail_text
+from zsc_plugins.cleaners import release_1_1
+from zsc_plugins.cleaners.markup_tags import hidden_words, parsable
 
 _BLOCKS = "address article blockquote br dd div dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section table tr ul"
 _INLINE = "a b big body center code em font html i o:p s script small span strong style sub sup td th title u"
 _TAGS = frozenset(f"{_BLOCKS} {_INLINE}".split())
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9:]*)(\s[^<>]*|/)?>", re.IGNORECASE)
-_BARE_BRACKET = re.compile(r"<(?!!|/?[A-Za-z][\w:]*(?:[\s/][^<>]*)?>)")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _EARLIER_MAIL = "blockquote, .yahoo_quoted"
 # Characters for private use stand for the layout, so that all other white space can be collapsed as a browser does.
@@ -20,17 +23,22 @@ _MOST_ESCAPES = 3
 
 @dataclass(frozen=True)
 class Markup:
-    """Turns HTML into the text that a browser would show, and its entities into the characters that they stand for."""
+    """Turns HTML or a raw e-mail into the text that a browser or a mail program would show."""
+
+    legacy: bool = field(default=False, metadata={"earlier": True})
+    """Whether to follow the rules of release 1.1, as the models that it saved do."""
 
     def clean(self, texts: Sequence[str]) -> list[str]:
-        return list(map(_plain, texts))
+        return [_plain(text if self.legacy else mail_text(text), self.legacy) for text in texts]
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, legacy: bool) -> str:
     # An export often escapes what was escaped already.
     for _ in range(_MOST_ESCAPES):
+        if _is_html(text) and legacy:
+            return _unescaped(_shown(release_1_1.parsable(text)))
         if _is_html(text):
-            return _unescaped(_shown(text))
+            return _unescaped(_shown(parsable(text)) or hidden_words(text))
         if (unescaped := _unescaped(text)) == text:
             break
         text = unescaped
@@ -63,7 +71,6 @@ def _is_html(text: str) -> bool:
 def _shown(text: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
-    text = _BARE_BRACKET.sub("&lt;", text)
     # A ticket is often plain text with a few tags in it, and its line ends then mean what they say.
     keeps_lines = not text.startswith("<")
     page = LexborHTMLParser(text.replace("\n", _BREAK) if keeps_lines and not _tag_spans_lines(text) else text)
