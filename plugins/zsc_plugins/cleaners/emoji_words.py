@@ -25,14 +25,16 @@ _PICTURES_BY_FEELING = {
     "bad": "👎❌❎🚫⛔🤡🗑",
 }
 _FEELINGS = {picture: feeling for feeling, pictures in _PICTURES_BY_FEELING.items() for picture in pictures}
+# These may also mean the thing itself, so they keep their names too.
+_THINGS = "🔥🏆🥇🏅💐🌹🌈🎈🥂🍾🗑🚫⛔🤝"
 
 
 @dataclass(frozen=True)
 class Emoji:
-    """Replaces each emoji with its English name, such as "thumbs up", because the models do not know the pictures."""
+    """Replaces each emoji with words, such as "great" or "package", because the models do not know the pictures."""
 
     feelings: bool = field(default=True, metadata={"earlier": False})
-    """Whether to add the feeling that an emoji plainly shows, as in "thumbs up (great)"."""
+    """Whether an emoji that plainly shows a feeling becomes that feeling. Otherwise each becomes its English name."""
 
     def clean(self, texts: Sequence[str]) -> list[str]:
         return [_in_words(text, self.feelings) if _PICTURE.search(text) else text for text in texts]
@@ -45,10 +47,11 @@ def _in_words(text: str, feelings: bool) -> str:
     found = [one for one in emoji.emoji_list(text) if _PICTURE.search(one["emoji"])]
     for one in found:
         between = text[end : one["match_start"]].strip(" \ufe0f")
-        name = _SKIN_TONE.sub("", emoji.demojize(one["emoji"], delimiters=("", ""))).replace("_", " ")
+        words = _SKIN_TONE.sub("", emoji.demojize(one["emoji"], delimiters=("", ""))).replace("_", " ")
         # Skin tone and gender follow the first character.
-        feeling = feelings and _FEELINGS.get(one["emoji"][0])
-        pieces += [between, f"{name} ({feeling})" if feeling else name]
+        if feelings and (picture := one["emoji"][0]) in _FEELINGS:
+            words = f"{words}, {_FEELINGS[picture]}" if picture in _THINGS else _FEELINGS[picture]
+        pieces += [between, words]
         end = one["match_end"]
     if not found:
         return text

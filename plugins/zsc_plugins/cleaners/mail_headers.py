@@ -139,9 +139,11 @@ def _names_a_writer(line: str, is_quoted: bool) -> bool:
         return False
     if is_quoted:
         return bool(date or _ADDRESS.search(line))
-    # Where no quotation is marked, a person's own "On 3 March 2025 Ann sent word:" looks much the same.
-    if mailbox or not date:
-        return bool(mailbox) and (bool(date) or len(line.split()) <= 5)
-    before, after = line[: date.start()].split(), line[date.end() :].split()
-    has_name = any("@" in word or (word[0].isalpha() and not word[0].islower()) for word in after)
-    return bool(time) and has_name and len(before) <= 3 and len(after) <= 8
+    # Where no quotation is marked, a heading or a person's own "On 3 March 2025 Ann sent word:" looks much the same.
+    words = line[date.end() if date else 0 : -1].split()
+    has_verb = any(word[0].islower() and "@" not in word for word in words)
+    has_name = any("@" in word or word[0].isupper() for word in words)
+    if not date:
+        return bool(mailbox) and has_verb and len(words) <= 5
+    begins_with_date = len(line[: date.start()].split()) <= 3
+    return bool(mailbox or (time and begins_with_date and has_name and has_verb and len(words) <= 8))

@@ -106,10 +106,10 @@ def test_only_the_message_is_left(text):
         ("Priority: High\nFrom: a@example.com\nSubject: Refund\n\nIt broke.", "Priority: High\nRefund\nIt broke."),
         ("Look<br>If quantity<limit it crashes", "Look\nIf quantity<limit it crashes"),
         ("WHY? I'M SURE I PAID.", "Why? I'm sure I paid."),
-        ("Late again😡😡 👍🏽", "Late again enraged face (angry) thumbs up (great)"),
+        ("Late again😡😡 👍🏽", "Late again angry great"),
         ("⭐️⭐️⭐️ fine", "3 stars fine"),
-        ("❤️", "red heart (love it)"),
-        ("🤦‍♀️ 📦", "woman facepalming (annoyed) package"),
+        ("❤️", "love it"),
+        ("🤦‍♀️ 📦 🔥", "annoyed package fire, great"),
     ],
 )
 def test_what_matters_is_kept(text, expected):

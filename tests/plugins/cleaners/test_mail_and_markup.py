@@ -68,6 +68,8 @@ def test_a_date_or_an_address_is_enough_above_a_marked_quotation(header):
         "A new ticket.\n\nContact: Ann <ann@example.com>\nDate: 2 March 2026\nIssue: parcel lost",
         "A new ticket.\n\nFrom: ann@example.com\nDate: 2 March 2026\nMessage: parcel lost",
         "Received: yesterday\nFrom: Amazon\nProblem: box crushed",
+        "Who does what.\nAnn Lee <ann@example.com>:\nthe drivers",
+        "The storm has passed.\n9 October 2025, 5:10 P.M.:\nPower is back.",
         "Pros: cheap\nCons: loud\nVerdict: fine\n\nWould buy again.",
     ],
 )
