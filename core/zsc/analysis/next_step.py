@@ -27,7 +27,7 @@ def next_step(classifier: Labeller, summary: Summary) -> NextStep:
     assert model
     examples, enough = len(model.known), max(_USUAL_ANSWERS, _ANSWERS_A_LABEL * len(words))
     only_names = all(word.source in ("name", "description") for own in words.values() for word in own)
-    only_names &= not any(label.texts for label in model.labels) and not model.scale
+    only_names &= not (model.had_texts or model.scale or any(label.texts for label in model.labels))
     estimate, confidence = classifier.estimate_, summary.confidence
     is_good = estimate is not None and examples >= 50 and (estimate.low >= 0.85 or confidence >= _GOOD)
 

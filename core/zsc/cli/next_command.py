@@ -14,7 +14,7 @@ from zsc.parts.options import NONE, as_list
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.runtime.shell import command_line
+from zsc.runtime.shell import as_argument, command_line
 
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
@@ -38,7 +38,7 @@ def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", opti
         written, _ = answer_names(table_of(texts), options["output_column"], top_k=1)
         column = [] if written == "predicted" else ["--output-column", written]
         command = writing + command_line(
-            ["audit", labelled, *column, "--draw", str(step.rows), "-o", _unused("sample.csv")]
+            ["audit", as_argument(labelled), *column, "--draw", str(step.rows), "-o", _unused("sample.csv")]
         )
     elif step.rung == "knowledge":
         server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]
@@ -78,12 +78,16 @@ def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
     by_spelling = {spelling: option for option in options for spelling in option.opts}
     kept, typed = [], iter(context.meta.get(ARGUMENTS, ()))
     for word in typed:
+        if word == "--":
+            # Options are added at the end, where they would be taken for files.
+            kept += ["FILE" if file == "-" else as_argument(file) for file in typed]
+            break
         spelling = word.partition("=")[0] if word.startswith("--") else word[:2]
         option = by_spelling.get(spelling)
         words = [word, next(typed, "")] if option and not option.is_flag and word == spelling else [word]
         if word == "-":
             # Standard input cannot be read twice, and the teacher `ask` needs it for the answers.
             kept.append("FILE")
-        elif word != "--" and (option is None or is_wanted(option.opts[-1])):
+        elif option is None or is_wanted(option.opts[-1]):
             kept += words
     return kept

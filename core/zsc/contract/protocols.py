@@ -28,7 +28,10 @@ class ModelInfo(NamedTuple):
 
 @runtime_checkable
 class Cleaner(Protocol):
-    """Takes out of a text what would mislead the later stages. The output still has the original text."""
+    """Takes out of a text what would mislead the later stages. The output still has the original text.
+
+    One whose work depends on the labels has a method `options_for(task)`, which gives new values for its options.
+    """
 
     def clean(self, texts: Sequence[str]) -> Sequence[str]:
         """A text for each, which depends on no other text. It is "" where there is nothing to classify."""
@@ -133,7 +136,8 @@ class Clusterer(Protocol):
 class Learner(Protocol):
     """Lets the examples correct the scores. It runs only if there are examples, and no earlier stage sees their labels.
 
-    One whose scores have `fits` sets `gives_fits` to true.
+    One whose scores have `fits` sets `gives_fits` to true. One that can add examples to what it learnt before, whose
+    texts are gone, has a method `go_on(state, words, task, scores)`, which gives the new state.
     """
 
     def fit(self, words: Verbalizer, task: Task, scores: Scores) -> State:

@@ -1,11 +1,11 @@
 """`zsc.Classifier`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import tee
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -16,10 +16,13 @@ from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Array, Label
 from zsc.model.cleaning import Cleaning
+from zsc.model.continuing import is_new
+from zsc.model.decisions import Rules
 from zsc.model.fitting import Fitter
+from zsc.model.label_codes import codes_in
 from zsc.model.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.labeller import Labeller, SavedModel
-from zsc.model.labels import LabelFinder
+from zsc.model.labels import LabelFinder, topic_labels
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.old_pickles import upgraded_pickle
 from zsc.model.pipeline_teacher import teacher_of
@@ -27,11 +30,11 @@ from zsc.model.predictor import Predictor
 from zsc.model.preparation import Prepared, prepare
 from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
 from zsc.model.texts import clean_texts
-from zsc.model.training_data import Known, rows_with_labels, with_examples
+from zsc.model.training_data import rows_with_labels, with_examples
 from zsc.model.tutoring import Tutor
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.runtime.console import warn
+from zsc.runtime.console import notice, warn
 from zsc.runtime.session import Session
 
 _TEACHER_ROWS = 200
@@ -54,11 +57,12 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         about: A sentence that says what the texts are and what the labels mean. A chat model reads it, and for
             the labels "yes" and "no" it is the question.
         balanced: Say that the classes are about equally common.
-        scale: Say that the labels are the steps of one scale, with the lowest first.
+        scale: Say whether the labels are the steps of one scale, with the lowest first. By default zsc recognises
+            the usual scales, such as stars.
         parents: For labels written `Parent > Child`, also give each text's parent and the confidence in that.
         multi_label: Give a text every label that fits it.
         abstain: Give no label to a text that fits none.
-        other: Give this label to a text that fits none. It is never read as a topic.
+        other: Give this label to a text that fits none. By default it is any label named Other or the like.
         min_confidence: Also withhold the answers whose confidence is lower than this.
         thorough: Have the full pipeline read every text, however many there are.
         fit_rows: Fit on at most this many distinct unlabelled texts. Every example is used as well.
@@ -69,8 +73,10 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         progress: Show progress bars and notices on standard error.
     """
 
-    # The examples of a loaded model, which a new fit keeps.
-    _earlier: Known = {}  # noqa: RUF012
+    # A loaded model, whose texts are gone, is not thrown away by a new fit.
+    _goes_on = False
+    # scikit-learn's meta-estimators fit clones, and give them each label as one of these numbers.
+    _is_clone, _codes = False, cast("Mapping[str, int]", {})
 
     def __init__(
         self,
@@ -84,7 +90,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         teacher_rows: int = _TEACHER_ROWS,
         about: str | None = None,
         balanced: bool = False,
-        scale: bool = False,
+        scale: bool | None = None,
         parents: bool = False,
         multi_label: bool = False,
         abstain: bool = False,
@@ -130,19 +136,50 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         session, earlier = Session(self.device, self.cache, self.progress), getattr(self, "_fit", None)
         with session.active(fitting=True):
             check_teacher_rows(self.teacher_rows)
-            pipeline, assembly, teaching, task, given, known = self._prepared(texts, y, answered=bool(answers))
+            y = self._read_codes(y)
+            pipeline, assembly, teaching, task, given, known, rules, start = self._prepared(texts, y, bool(answers))
             teacher = teacher_of(assembly, teaching, task.labels, given)
             if not teacher and self.teacher_rows != _TEACHER_ROWS:
                 warn("--teacher-rows has no effect without a teacher. Add --teacher ask, or --teacher chat.")
+            if start and not (teacher or answers or is_new(start, given)):
+                self._fit = ModelInUse(start, session, pipeline=pipeline)
+                return self
             tutor = Tutor(assembly, task, self.fit_rows, thorough=self.thorough)
-            groundwork = earlier and earlier.groundwork
-            fitter = Fitter(assembly, task, given, self.fit_rows, groundwork, tutor.rows_read, taught=bool(teacher))
+            groundwork, rows = earlier and earlier.groundwork, tutor.rows_read
+            fitter = Fitter(assembly, task, given, self.fit_rows, groundwork, rows, taught=bool(teacher), start=start)
             examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
-            fit = partial(fitter.fit, examples, known, self._rules(), chosen=len(examples) > len(given))
+            fit = partial(fitter.fit, examples, known, rules, chosen=len(examples) > len(given))
             model, groundwork, estimate = tutor.with_students(fitter, fit, examples)
+            if start and start.tiers and not model.tiers:
+                notice("The model's students do not know the new examples, so the full pipeline now reads every text.")
             predictor = Predictor(model, assembly)
             self._fit = ModelInUse(model, session, predictor, estimate, groundwork, pipeline)
         return self
+
+    @property
+    def classes_(self) -> Array:
+        """The labels, sorted."""
+        return np.array(sorted(self._codes.values())) if self._codes else super().classes_
+
+    @property
+    def other_(self) -> str | None:
+        """The label for a text that fits none: `other`, or else a label such as Other that the fit took for it."""
+        taken = self._fitted().model.rules.other
+        is_listed = any(getattr(label, "id", label) == taken for label in self.labels)
+        return taken if self.other is None and is_listed else self.other
+
+    def predict(self, texts: Iterable[Any]) -> Array:
+        """Each text's label, or None if the text is blank or the answer withheld. `multi_label` gives lists."""
+        labels = super().predict(texts)
+        return np.array([self._codes.get(label) for label in labels]) if self._codes else labels
+
+    def predict_proba(self, texts: Iterable[Any]) -> Array:
+        """A row of probabilities for each text, in the order of `classes_`.
+
+        A blank text has the same probability for every topic. A text that gets the label `other` has 1 for it.
+        """
+        table = super().predict_proba(texts)
+        return table[:, np.argsort([self._codes[label] for label in self._classes()])] if self._codes else table
 
     def fit_predict(self, texts: Iterable[Any], y: Iterable[Any] | None = None) -> Array:
         """The same as `fit(texts, y).predict(texts)`."""
@@ -151,8 +188,8 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def score(self, texts: Iterable[Any], y: Iterable[Any], sample_weight: Iterable[float] | None = None) -> float:
         """The share of texts whose whole answer is right. `y` is read as `fit` reads it."""
-        find = LabelFinder(self._fitted().model.labels, self.other, several=self.multi_label)
-        for_texts, for_truth = tee(rows_with_labels(texts, y))
+        find = LabelFinder(self._fitted().model.labels, self.other_, several=self.multi_label)
+        for_texts, for_truth = tee(rows_with_labels(texts, self._decoded(y)))
         pairs = zip(self.stream(text for text, _ in for_texts), for_truth, strict=True)
         right = [set(answer.labels) == set(find.all_in(true, strict=False)) for answer, (_, true) in pairs]
         weights = None if sample_weight is None else np.fromiter(sample_weight, float)
@@ -163,7 +200,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def find_words(self, texts: Iterable[Any] | None = None, y: Iterable[Any] | None = None) -> Wording:
         """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
         with Session(self.device, self.cache, self.progress).active():
-            _, assembly, _, task, examples, _ = self._prepared(background_texts() if texts is None else texts, y)
+            _, assembly, _, task, examples, *_ = self._prepared(background_texts() if texts is None else texts, y)
             cleaning = Cleaning(assembly)
             task = cleaning.task(cleaning.without_non_answers(task, examples))
             task, sources = with_written_labels(assembly, with_examples(task, cleaning.examples(examples)))
@@ -189,25 +226,27 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         options |= {"about": model.about or None, "scale": bool(model.scale)}
         labels = [model.labels[model.ids.index(step)] for step in model.scale] or list(model.labels)
         loaded = cls(labels, pipeline=saved.pipeline, settings=settings, plugins=plugins)
-        loaded._fit, loaded._earlier = saved._fit, model.known
+        loaded._fit, loaded._goes_on = saved._fit, True
         return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
 
     def __repr__(self, *arguments: Any, **options: Any) -> str:
         return without_secrets(BaseEstimator.__repr__(self, *arguments, **options))
 
     def __getstate__(self) -> dict[str, Any]:
-        state = dict(super().__getstate__())
-        if fitted := state.pop("_fit", None):
-            state |= {"_model": fitted.model, "_warnings": list(fitted.session.warnings), "_estimate": fitted.estimate}
+        state = super().__getstate__()
+        if "_model" in state and any(getattr(label, "texts", ()) for label in self.labels):
+            labels = [replace(label, texts=()) if isinstance(label, Label) else label for label in self.labels]
+            state |= {"labels": labels, "_goes_on": True}
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle from an earlier release lacks the parameters that came later.
-        state = Classifier(()).get_params() | upgraded_pickle(state)
-        if model := state.pop("_model", None):
-            session = Session(warnings=state.pop("_warnings", []))
-            state["_fit"] = ModelInUse(model, session, estimate=state.pop("_estimate", None))
-        super().__setstate__(state)
+        super().__setstate__(Classifier(()).get_params() | upgraded_pickle(state))
+
+    def __sklearn_clone__(self) -> Self:
+        clone: Self = super().__sklearn_clone__()
+        clone._is_clone = True
+        return clone
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fit")
@@ -217,8 +256,20 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
         return tags
 
-    def _prepared(self, texts: Iterable[Any], y: Iterable[Any] | None, *, answered: bool = False) -> Prepared:
-        return prepare(self.get_params(deep=False), self._rules(), self._earlier, texts, y, answered)
+    def _prepared(self, texts: Iterable[Any], y: Iterable[Any] | None, answered: bool = False) -> Prepared:
+        rules = Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents)
+        loaded = self._fit.model if self._goes_on else None
+        return prepare(self.get_params(deep=False), rules, loaded, texts, y, answered)
+
+    def _read_codes(self, y: Iterable[Any] | None) -> Iterable[Any] | None:
+        if self._is_clone and not self.multi_label:
+            classes = {*(label.id for label in topic_labels(self.labels, self.other)), *filter(None, [self.other])}
+            self._codes = codes_in(y, sorted(classes))
+        return self._decoded(y)
+
+    def _decoded(self, y: Iterable[Any] | None) -> Iterable[Any] | None:
+        labels = {code: label for label, code in self._codes.items()}
+        return [labels.get(one, one) for one in y] if labels and y is not None else y
 
     def _fitted(self) -> ModelInUse:
         if not self.__sklearn_is_fitted__():

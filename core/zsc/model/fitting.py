@@ -48,10 +48,12 @@ class Fitter:
         rows_read: int | None = None,
         *,
         taught: bool = False,
+        start: Model | None = None,
     ) -> None:
         """`task` has no examples, and `given` are the user's own. `taught` says that a teacher will give more.
 
         Where students will read the other texts, the stages are fitted to only `rows_read` of them.
+        With a model to `start` from, its first stages stay as they are, and its learner goes on.
         """
         self._assembly, self._fit_rows, self._taught, self._earlier = assembly, fit_rows, taught, earlier
         self._cleaning = Cleaning(assembly)
@@ -60,7 +62,8 @@ class Fitter:
         self._rows_read = rows_read or fit_rows
         self._sample = replace(self.clean_task, texts=draw_sample(self.clean_task.texts, self._rows_read, task.seed))
         self._groundwork: Groundwork | None = None
-        self.rival = _rival_of_the_learner(assembly, taught)
+        self._start = start
+        self.rival = None if start else _rival_of_the_learner(assembly, taught)
         self.learner: Any = None if self.rival else next(iter(assembly.stage(LEARNER)), None)
 
     def fit(self, examples: Examples, known: Known, rules: Rules, *, chosen: bool = False) -> Fitted:
@@ -72,19 +75,19 @@ class Fitter:
         clean = self._cleaning.examples(examples)
         groundwork, found = self._laid(clean), None
         states, stages = dict(groundwork.states), self._assembly.first_stages()
-        if self.learner and examples:
+        if self._has_a_lesson(examples):
             task, scores, states[self.learner.name], left_out = self._learn(groundwork, clean)
             stages.append(self.learner)
             if left_out is not None:
                 found = estimate(self._as_written(task, examples), scores, left_out, chosen=chosen)
 
-        recipe = self._assembly.recipe().without(TEACHER.key)
+        start, recipe = self._start, self._assembly.recipe().without(TEACHER.key)
         if self.rival:
             # A saved recipe names its learner as a user would, so a new fit would no longer leave it out.
             recipe = recipe.without(LEARNER.key)
         model = Model(
             recipe=recipe,
-            labels=tuple(self.task.labels),
+            labels=start.labels if start else tuple(replace(label, texts=()) for label in self.task.labels),
             words={label: tuple(own) for label, own in groundwork.credited_words.items()},
             rules=rules,
             states=states,
@@ -95,6 +98,8 @@ class Fitter:
             fit_rows=self._fit_rows,
             about=self.task.about,
             scale=tuple(self.task.scale),
+            rows=start.rows if start else min(len({*self.task.texts, *examples}), self._fit_rows),
+            had_texts=start.had_texts if start else any(label.texts for label in self.task.labels),
         )
         parts = self._assembly.parts_of([*self._assembly.stage(CLEANER), *stages])
         return Fitted(model.with_models(parts), groundwork, found)
@@ -117,7 +122,7 @@ class Fitter:
         examples, texts = self._cleaning.examples(examples), self._cleaning.texts(texts)
         groundwork = self._laid(examples)
         scores = groundwork.scores(self._assembly, texts)
-        if self.learner and examples:
+        if self._has_a_lesson(examples):
             _, _, state, _ = self._learn(groundwork, examples)
             scores = self.learner.load(state, len(self.task.labels))(texts, scores)
         return scores.probabilities
@@ -132,7 +137,17 @@ class Fitter:
         texts = [originals.get(text, text) for text in task.texts]
         return with_examples(replace(task, texts=texts), {text: examples[text] for text in originals.values()})
 
+    def _has_a_lesson(self, examples: Examples) -> bool:
+        return bool(self.learner and examples) or self._learnt_before() is not None
+
+    def _learnt_before(self) -> State | None:
+        return self._start.states.get(self.learner.name) if self._start and self.learner else None
+
     def _laid(self, examples: Examples) -> Groundwork:
+        if start := self._start:
+            states = {stage.name: start.states[stage.name] for stage in self._assembly.first_stages()}
+            self._groundwork = self._groundwork or Groundwork(None, self.task, start.words, start.words, states)
+            return self._groundwork
         if not self.learner:
             return lay_groundwork(self._assembly, with_examples(self._sample, examples))
         if self._groundwork is None:
@@ -147,6 +162,9 @@ class Fitter:
         texts = [*unlabelled, *draw_sample(examples, len(examples), self.task.seed)]
         task = with_examples(replace(groundwork.task, texts=texts, learner_follows=False), examples)
         scores = groundwork.scores(self._assembly, texts)
+        if (before := self._learnt_before()) is not None:
+            state = self.learner.go_on(before, groundwork.words, task, scores) if examples else before
+            return task, scores, state, None
         state, left_out = self.learner.learn(groundwork.words, task, scores)
         return task, scores, state, left_out
 

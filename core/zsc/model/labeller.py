@@ -1,14 +1,16 @@
 """All that a fitted model can do. `zsc.Classifier` adds the fit, and `zsc.SavedModel` only opens a folder."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import tee, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError
 from zsc.contract.kinds import LEARNER
 from zsc.contract.task import Array, State, Word
@@ -30,6 +32,14 @@ from zsc.runtime.console import notice
 from zsc.runtime.session import Session
 
 
+@Sequence.register
+class _Labels(np.ndarray[Any, Any]):
+    """polars types an array by its first item, even None, and a sequence by the first that has a value."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+
 class Labeller:
     pipeline: PipelineSpec
     multi_label: bool
@@ -48,7 +58,12 @@ class Labeller:
     @property
     def classes_(self) -> Array:
         """The labels, sorted."""
-        return np.array(sorted({*self._fitted().model.ids, *filter(None, [self.other])}), dtype=object)
+        return np.array(self._classes(), dtype=object)
+
+    @property
+    def other_(self) -> str | None:
+        """The label for a text that fits none: `other`, or else a label such as Other that the fit took for it."""
+        return self.other
 
     @property
     def words_(self) -> dict[str, list[Word]]:
@@ -59,6 +74,16 @@ class Labeller:
     def text_columns_(self) -> list[str]:
         """The columns that a loaded model's texts came from."""
         return list(self._fitted().model.text_columns)
+
+    @property
+    def output_column_(self) -> str | None:
+        """The name that the run which saved a loaded model gave to its column of labels, if it chose one."""
+        return self._fitted().model.output_column
+
+    @property
+    def encoding_(self) -> str | None:
+        """The encoding of that run's file, if it named one."""
+        return self._fitted().model.encoding
 
     @property
     def warnings_(self) -> list[str]:
@@ -73,14 +98,15 @@ class Labeller:
     def predict(self, texts: Iterable[Any]) -> Array:
         """Each text's label, or None if the text is blank or the answer withheld. `multi_label` gives lists."""
         answers = (list(answer.labels) if self.multi_label else answer.label for answer in self.stream(texts))
-        return np.fromiter(answers, dtype=object)
+        labels = np.fromiter(answers, dtype=object)
+        return labels if isinstance(next(iter(labels), ""), str) else labels.view(_Labels)
 
     def predict_proba(self, texts: Iterable[Any]) -> Array:
         """A row of probabilities for each text, in the order of `classes_`.
 
         A blank text has the same probability for every topic. A text that gets the label `other` has 1 for it.
         """
-        rules, classes, tables = self._checked_rules(), list(self.classes_), []
+        rules, classes, tables = self._checked_rules(), self._classes(), []
         for outcome in self._outcomes(self._fitted(), texts):
             table = outcome.probabilities
             if rules.other is not None:
@@ -118,10 +144,48 @@ class Labeller:
         answered = with_predictions(self, texts, predictions)
         return rows_to_review(answered, rows, self.seed, views, taught=bool(fitted.model.known))
 
-    def save(self, folder: Path | str, *, text_columns: Sequence[str] = ()) -> None:
-        """Write the model as JSON and safetensors. `zsc predict` will look for texts in `text_columns`."""
-        columns = tuple(text_columns or self.text_columns_)
-        storage.save(replace(self._fitted().model, rules=self._checked_rules(), text_columns=columns), Path(folder))
+    def save(
+        self,
+        folder: Path | str,
+        *,
+        text_columns: Sequence[str] = (),
+        output_column: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        """Write the model as JSON and safetensors. `zsc predict` will use the keywords as `zsc run` did."""
+        given = {"text_columns": tuple(text_columns), "output_column": output_column, "encoding": encoding}
+        changes: dict[str, Any] = {name: value for name, value in given.items() if value}
+        storage.save(replace(self._fitted().model, rules=self._checked_rules(), **changes), Path(folder))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It has no secret and no text of the user's, which a warning or a doubtful example would quote."""
+        state = {name: value if name == "labels" else without_secrets(value) for name, value in self._options().items()}
+        if fitted := getattr(self, "_fit", None):
+            state |= {"_model": fitted.model, "_estimate": fitted.estimate and fitted.estimate._replace(doubtful=())}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if model := state.pop("_model", None):
+            session = Session(warnings=state.pop("_warnings", []))
+            state["_fit"] = ModelInUse(model, session, estimate=state.pop("_estimate", None))
+        vars(self).update(state)
+
+    def __copy__(self) -> Self:
+        """Unlike a pickle, a copy leaves nothing out."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = copy(self)
+        vars(twin).update(deepcopy(self._options(), memo))
+        return twin
+
+    def _classes(self) -> list[str]:
+        return sorted({*self._fitted().model.ids, *filter(None, [self.other_])})
+
+    def _options(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_fit"}
 
     def _fitted(self) -> ModelInUse:
         return self._fit
@@ -131,7 +195,7 @@ class Labeller:
         return replace(self._fitted().session, device=self.device, cache=self.cache, progress=self.progress)
 
     def _rules(self) -> Rules:
-        return Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents)
+        return Rules(self.multi_label, self.abstain, self.other_, self.min_confidence, self.parents)
 
     def _checked_rules(self) -> Rules:
         """The rules can be changed after the fit, so they are checked again whenever they differ from the fit's."""

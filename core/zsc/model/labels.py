@@ -13,15 +13,25 @@ from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.model.hierarchy import child_of
 from zsc.model.questions import negation_of
+from zsc.model.scales import spelt_out
 from zsc.model.spellings import cut_into_labels, pieces_of, spelling_key
 from zsc.model.texts import clean_text, normalised
-from zsc.runtime.console import warn
 
 SEPARATOR = "|"
 MAX_LABELS = 10_000
 MAX_LABEL_CHARACTERS = 1_000
 
-_CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "none", "none of the above", "unknown", "uncategorized"}
+# The plainest come first, since only one label can be the catch-all.
+_CATCH_ALLS = (
+    "other", "others", "something else", "anything else", "everything else", "all other", "none of the above",
+    "none of these", "misc", "miscellaneous", "sonstiges", "sonstige", "andere", "autre", "autres", "otro", "otros",
+    "outro", "outros", "altro", "overig", "其他", "その他", "uncategorized", "uncategorised", "unclassified", "none",
+    "unknown",
+)  # fmt: skip
+# As in "99. Other (please specify)", "Other / Misc" and "Other issues".
+_AROUND_A_CATCH_ALL = re.compile(
+    r"^\d+\W+|\W*(?:\(.*\)|please specify)?\W*$|(?<=other) (?:misc\w*|topics?|issues?|reasons?|comments?|unknown)$"
+)
 # What joins words in an identifier or a path. Short pieces, as in "I/O" and "e-mail", stay together.
 _JOINERS = re.compile(r"_+|\s*(?:-?>+|::|\u203a|\u00bb)\s*|(?<=\w\w)\s*[/\\|]\s*(?=\w\w)|(?<=\w\w)[-.](?=[^\W\d]{2})")
 _WHOLE_NUMBER = re.compile(r"^(-?\d+)(?:\.0+)?$")
@@ -60,18 +70,19 @@ def named_labels(given: Iterable[str | Label], other: str | None) -> list[Label]
         if len(labels) > MAX_LABELS:
             raise ZscError(f"There are more than {MAX_LABELS:,} labels. Check that the list holds labels, not texts.")
 
-    if other is None:
-        for label in labels.values():
-            if label_key(label.id) in _CATCH_ALLS and not (label.description or label.words):
-                warn(
-                    f"{label.id!r} is read as a topic. To give it to texts that fit no label, add --other {label.id!r}."
-                )
-    else:
+    if other is not None:
         labels.pop(label_key(other), None)
     found = list(labels.values())
     if not found:
         raise ZscError(f"There are no labels{'' if other is None else f' besides {other!r}'}. Name at least one.")
-    return found
+    return spelt_out(found)
+
+
+def catch_all_among(labels: Iterable[Label]) -> Label | None:
+    """The label for the texts that fit no other, by its name. One with words or texts of its own is a topic."""
+    plain = (label for label in labels if not (label.words or label.texts))
+    by_name = {_AROUND_A_CATCH_ALL.sub("", label.names[0].casefold()): label for label in plain}
+    return next((by_name[name] for name in _CATCH_ALLS if name in by_name), None)
 
 
 def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Label]:

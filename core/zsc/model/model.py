@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import SCORING, STUDENT
 from zsc.contract.protocols import ModelInfo
@@ -15,7 +16,7 @@ from zsc.model.decisions import Rules
 from zsc.recipes.recipe import Recipe
 from zsc.runtime.model_folder import FORMAT
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,13 @@ class Model:
     about: str = ""
     # The labels' ids with the lowest first, if they are a scale.
     scale: tuple[str, ...] = ()
+    # How many texts it was fitted to, if that is known.
+    rows: int = 0
+    # Whether its labels had `texts`. Those are not kept, since they may be rows of a file, as a theme's are.
+    had_texts: bool = False
+    # What `zsc predict` should do as the run that saved it did.
+    output_column: str | None = None
+    encoding: str | None = None
 
     @property
     def ids(self) -> list[str]:
@@ -70,7 +78,7 @@ class Model:
     def content(self) -> dict[str, Any]:
         """The model as JSON values and arrays, which name none of zsc's classes."""
         return {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(self)} | {
-            "recipe": self.recipe.content(),
+            "recipe": without_secrets(self.recipe.content()),
             "labels": [asdict(label) for label in self.labels],
             "words": {label: [list(word) for word in own] for label, own in self.words.items()},
             "rules": asdict(self.rules),
@@ -94,12 +102,12 @@ class Model:
             raise ValueError("its recipe lacks a student that was taught")
         if model.scale and sorted(model.scale) != model.ids:
             raise ValueError("its scale does not match its labels")
-        if len(model.words) != len(model.labels) or not {*sum(set(model.known.values()), ())} <= {*model.ids}:
+        if model.words.keys() != {*model.ids} or not {*sum(set(model.known.values()), ())} <= {*model.ids}:
             raise ValueError("its labels are not those that it was fitted with")
         return model
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model.from_content, (self.content(), self.recipe.objects, self.recipe.plugins)
+        return Model.from_content, (self.content(), without_secrets(self.recipe.objects), self.recipe.plugins)
 
 
 def check_format(content: Mapping[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Classifiers that release 1.0 pickled. They hold the two classes below in place of a `Model`."""
+"""Classifiers that earlier releases pickled. Those of 1.0 hold the two classes below in place of a `Model`."""
 
 from dataclasses import fields
 from pathlib import Path
@@ -19,6 +19,10 @@ class Blueprint(SimpleNamespace):
 
 
 def upgraded_pickle(state: dict[str, Any]) -> dict[str, Any]:
+    state.pop("_sklearn_version", None)
+    # Only a loaded classifier kept its earlier examples.
+    if state.pop("_earlier", None) is not None:
+        state["_goes_on"] = True
     if "_fitted" not in state:
         return state
     fitted, built_from = state["_fitted"], state["_fitted_from"]

@@ -4,20 +4,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zsc.contract.kinds import SCORING, TEACHER
+from zsc.contract.kinds import LEARNER, SCORING, TEACHER
 from zsc.contract.task import Label, Task
 from zsc.model.cleaning import cleaned
+from zsc.model.continuing import goes_on, is_new
 from zsc.model.decisions import Rules
 from zsc.model.fitting import check_before_fitting
-from zsc.model.framing import check_reads_a_scale, framed
+from zsc.model.framing import check_scale, framed, with_catch_all
 from zsc.model.labels import labels_in_order
 from zsc.model.languages import TEXTS_READ, other_language
-from zsc.model.scales import check_steps
+from zsc.model.model import Model
 from zsc.model.training_data import Examples, Known, make_task
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option
-from zsc.recipes.recipe import PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
-from zsc.recipes.resolving import assemble_with_teacher
+from zsc.recipes.recipe import DEFAULT_PIPELINE, PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
+from zsc.recipes.resolving import assemble, assemble_with_teacher
 from zsc.runtime.console import notice
 
 
@@ -30,31 +31,45 @@ class Prepared(NamedTuple):
     task: Task
     given: Examples
     known: Known
+    rules: Rules
+    # The loaded model, if the fit is to go on from it.
+    start: Model | None
 
 
 def prepare(
     options: Mapping[str, Any],
     rules: Rules,
-    earlier: Known,
+    loaded: Model | None,
     texts: Iterable[Any],
     y: Iterable[Any] | None,
     answered: bool,
 ) -> Prepared:
     """`options` are a classifier's parameters, and `answered` says that a teacher's earlier answers will be added."""
-    in_order = labels_in_order(options["labels"], rules.other)
-    labels, pipeline = sorted(in_order, key=lambda label: label.id), options["pipeline"]
+    in_order, pipeline = labels_in_order(options["labels"], rules.other), options["pipeline"]
+    assembly, teaching = _assemble(pipeline, options)
+    in_order, rules = with_catch_all(assembly, in_order, rules, loaded.ids if loaded else ())
+    labels = sorted(in_order, key=lambda label: label.id)
     if options["scale"]:
-        check_steps(in_order, rules.multi_label)
-    assembly, teaching = _assemble(pipeline, options, labels, rules)
+        check_scale(assembly, in_order, rules)
+    _check(assembly, labels, rules, options["cluster"])
 
     reading = {name: options[name] for name in ("fit_rows", "seed", "balanced", "about")}
-    task, given, known = make_task(labels, texts, y, rules=rules, earlier=earlier, **reading)
+    task, given, known = make_task(labels, texts, y, rules=rules, earlier=loaded.known if loaded else {}, **reading)
     if better := pipeline_for_language(pipeline, options["settings"], assembly, [*task.texts[:TEXTS_READ], *given]):
         pipeline = better
-        assembly, teaching = _assemble(pipeline, options, labels, rules)
-    taught = bool(given or known or answered or teaching or assembly.stage(TEACHER))
-    task = framed(assembly, task, in_order if options["scale"] else (), taught=taught)
-    return Prepared(pipeline, assembly, teaching, task, given, known)
+        assembly, teaching = _assemble(pipeline, options)
+        _check(assembly, labels, rules, options["cluster"])
+    has_teacher = bool(answered or teaching or assembly.stage(TEACHER))
+    task = framed(assembly, task, in_order, options["scale"], taught=has_teacher or bool(given or known))
+
+    start = loaded if loaded and goes_on(loaded, assembly, task, given) else None
+    if start and (has_teacher or is_new(start, given)) and not assembly.stage(LEARNER):
+        # The other stages could learn the new examples only by forgetting the old.
+        learner = {LEARNER.key: assemble(DEFAULT_PIPELINE).stage(LEARNER)[0].name}
+        assembly, teaching = _assemble(pipeline, {**options, "settings": {**(options["settings"] or {}), **learner}})
+    for own in filter(None, (assembly, teaching)):
+        own.adapt_cleaners(task)
+    return Prepared(pipeline, assembly, teaching, task, given, known, rules, start)
 
 
 def pipeline_for_language(
@@ -76,20 +91,20 @@ def plugin_files(plugins: Iterable[Path | str] | Path | str) -> tuple[Path, ...]
     return tuple(Path(file).resolve() for file in ([plugins] if isinstance(plugins, str | Path) else plugins))
 
 
-def _assemble(
-    pipeline: PipelineSpec, options: Mapping[str, Any], labels: list[Label], rules: Rules
-) -> tuple[Assembly, Assembly | None]:
+def _assemble(pipeline: PipelineSpec, options: Mapping[str, Any]) -> tuple[Assembly, Assembly | None]:
     assembly, teaching = assemble_with_teacher(
         pipeline, options["settings"], plugin_files(options["plugins"]), options["knowledge"], options["teacher"]
     )
+    assembly.recipe()
+    return assembly, teaching
+
+
+def _check(assembly: Assembly, labels: list[Label], rules: Rules, cluster: str | None) -> None:
     check_before_fitting(assembly, labels, rules)
-    if options["scale"]:
-        check_reads_a_scale(assembly)
-    if options["cluster"]:
+    if cluster:
         from zsc.distributed.driver import check_cluster
 
-        check_cluster(options["cluster"], assembly.recipe().without(TEACHER.key))
-    return assembly, teaching
+        check_cluster(cluster, assembly.recipe().without(TEACHER.key))
 
 
 def _sets_the_method(settings: Mapping[str, Any], assembly: Assembly) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Label
@@ -12,6 +13,9 @@ _NEGATION = re.compile(r"(?:not?|non)[ -](?:an? |about )?(.+)|non(\w+)")
 _ANSWERS = {("yes", "no"), ("true", "false"), ("y", "n")}
 _AFTER_YES = re.compile(
     r"\b(?:(?:yes|true)\W{0,3}(?:means(?: that)?|if|when|for|=|:)|whether) (.+?)(?:, (?:and )?no\b|;|$)", re.I
+)
+_DENIAL = re.compile(
+    r"\b(?:(?:does|do) ?n[o']t|not?|nothing|never)\b ?|n't\b|\b(?:else|other|otherwise|unrelated)\b", re.IGNORECASE
 )
 _SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?<=[.:])(?<!\b[A-Z]\.)\s+(?=[A-Z])|\n")
 _OPENING = re.compile(
@@ -31,20 +35,23 @@ def negation_of(label: Label) -> Label:
 
 
 def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[Label]:
-    """Bare "yes" and "no" get their names from `about`. They can do without it if examples will say what they mean."""
+    """Bare "yes" and "no" get their names from `about` or a description. Examples can stand in for those."""
     by_name = {label.names[0].casefold(): label for label in labels}
     pair = next((pair for pair in _ANSWERS if {*pair} <= {*by_name}), None)
-    if pair is None or len(labels) > 2:
-        if pair and not taught:
-            warn(
-                f"Beside other labels, {pair[0]!r} and {pair[1]!r} are read as topics, and --about is not the "
-                "question. Give only those two. For doubtful rows, add --min-confidence and --other."
+    if len(labels) > 2:
+        if pair and not taught and not all(_is_explained(by_name[name]) for name in pair):
+            raise ZscError(
+                f"Beside other labels, {pair[0]!r} and {pair[1]!r} cannot answer a question. Give only those two, and "
+                "add --min-confidence and --other for doubtful rows. Or describe each label in a labels file."
             )
         return list(labels)
-    yes, no = (by_name[name] for name in pair)
-    if not about and (len(yes.names) > 1 or no.description or no.words or yes.texts):
+    if not (answers := [by_name[name] for name in pair] if pair else _described_as_opposites(labels)):
         return list(labels)
-    if not (subject := _subject_of(about) if about else yes.description or next(iter(yes.words), "")):
+    yes, no = answers
+    # A "no" that is described as something in particular is a topic.
+    if not about and (len(yes.names) > 1 or (_is_explained(no) and not _DENIAL.search(no.description)) or yes.texts):
+        return list(labels)
+    if not (subject := _subject_of((about if pair else "") or yes.description or next(iter(yes.words), ""))):
         if taught:
             return list(labels)
         raise ZscError(
@@ -65,12 +72,26 @@ def question_in(labels: Sequence[Label]) -> str | None:
         if meant and meant != label.id:
             if len(labels) == 2:
                 return meant
-            if not (label.description or label.words or label.texts):
+            if not _is_explained(label):
                 warn(
                     f"Beside more labels than {meant!r}, {label.id!r} is read as a topic much like it. "
                     f"To give it to texts that fit no other label, add --other {label.id!r}."
                 )
     return None
+
+
+def _is_explained(label: Label) -> bool:
+    return bool(label.description or label.words or label.texts)
+
+
+def _described_as_opposites(labels: Sequence[Label]) -> list[Label]:
+    """Both labels, if the second's description only denies the first's."""
+    for yes, no in permutations(labels):
+        denied, count = _DENIAL.subn("", no.description)
+        subject = _subject_of(yes.description).casefold()
+        if count and subject and subject == _subject_of(denied).casefold() and no.names[0] != f"not {yes.names[0]}":
+            return [yes, no]
+    return []
 
 
 def _subject_of(about: str) -> str:

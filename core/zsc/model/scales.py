@@ -1,38 +1,71 @@
-"""Labels that are the steps of a scale: checking their order, and noticing them where the user has not said so."""
+"""Labels that are the steps of a scale: recognising them, and putting them in order."""
 
 import re
-import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Label
-from zsc.runtime.console import warn
+from zsc.runtime.shell import quoted
 
-_NUMBER = re.compile(r"(\d+) ?(?:stars?|points?|(?:/|out of) ?\d+)?")
+_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_STAR, _EMPTY_STAR = "\u2605\u2b50\U0001f31f*", "\u2606\u2729\ufe0f "
+_UNIT = rf"(?:stars?|sterne?|étoiles?|estrell?as?|stell[ae]|ster(?:ren)?|星|points?|[{_STAR}]\ufe0f?|(?:/|out of) ?\d+)"
+_RATING = re.compile(rf"(\d+(?:\.5)?|{'|'.join(_NUMBER_WORDS)})(?:[ -]?{_UNIT})+")
+_NUMBERED = re.compile(r"([-+]?\d+)(?:[\s.:=)(\u2013-]+(\D+?)\)?)?")
+_RANGE = re.compile(rf"(\d+) ?(?:-|\u2013|to|\.\.) ?(\d+) ?({_UNIT})?", re.IGNORECASE)
+_MOST_STEPS = 11
 _RANKS = {
-    -2: "terrible awful lowest",
-    -1: "negative bad poor dissatisfied unsatisfied unhappy disagree unlikely low detractor",
-    0: "neutral mixed average fair ok okay medium moderate passive neither",
-    1: "positive good satisfied happy agree likely high promoter",
+    -2: "terrible awful lowest worst never",
+    -1: "negative bad poor dissatisfied unsatisfied unhappy disagree unlikely low detractor worse rarely difficult",
+    0: "neutral mixed average fair ok okay medium moderate passive neither same sometimes",
+    1: "positive good satisfied happy agree likely high promoter better often easy",
     1.6: "great",
-    2: "excellent highest",
+    2: "excellent highest best always",
 }
 _RANK_OF = {word: rank for rank, words in _RANKS.items() for word in words.split()}
-_DEGREES = {"very": 1.5, "strongly": 1.5, "extremely": 1.8, "somewhat": 0.5, "slightly": 0.4}
+_DEGREES = {
+    "not at all": -1.5, "not": -1, "not very": -0.5, "slightly": 0.3, "somewhat": 0.5, "moderately": 0.7, "fairly": 0.7,
+    "quite": 0.8, "": 1, "very": 1.5, "strongly": 1.5, "much": 1.5, "highly": 1.5, "extremely": 1.8, "completely": 1.8,
+}  # fmt: skip
+_DEGREE = re.compile(rf"(?:({'|'.join(sorted(filter(None, _DEGREES), key=len, reverse=True))}) )?(.+)", re.DOTALL)
+
+
+def spelt_out(labels: Sequence[Label]) -> list[Label]:
+    """A single label such as `1-5` or `1 to 5 stars` stands for each of its steps."""
+    if len(labels) > 1 or not (span := _RANGE.fullmatch(labels[0].id.strip())):
+        return list(labels)
+    numbers = range(int(span[1]), int(span[2]) + 1)
+    if not 2 <= len(numbers) <= _MOST_STEPS:
+        return list(labels)
+    names = [f"{number} {span[3] or ''}".strip().removesuffix("s" * (number == 1)) for number in numbers]
+    return [Label(name, (name,)) for name in names]
+
+
+def recognised_steps(labels: Sequence[Label], *, taught: bool) -> list[Label]:
+    """The labels with the lowest first if they are plainly a scale, and otherwise none."""
+    names = [label.names[0] for label in labels]
+    if all(re.fullmatch(r"[-+]?\d+", name) for name in names):
+        is_explained = taught or any(label.description or label.words or label.texts for label in labels)
+        if len(labels) > 1 and not is_explained and all(abs(int(name)) < _MOST_STEPS for name in names):
+            raise ZscError(
+                f"The labels {names[0]} to {names[-1]} are bare numbers, which may be ratings or codes. For ratings, "
+                "with the highest best, add --scale. For codes, say what each means in a labels file or in --examples."
+            )
+        return []
+    return _in_order(labels) if len(labels) > 2 else []
 
 
 def check_steps(steps: Sequence[Label], multi_label: bool) -> None:
     check_one_label(multi_label)
     if {label.names[0].casefold() for label in steps} == {"yes", "no"}:
         raise ZscError("Yes and no answer a question. Leave out --scale, and give the question with --about.")
-    ranks = [_rank(label.names[0].casefold()) or 0 for label in steps]
     # People differ on whether "great" is above "very good".
-    rises = {second > first for first, second in pairwise(ranks) if abs(second - first) > 0.2}
+    rises = {second > first for first, second in pairwise(_ranks(steps)) if abs(second - first) > 0.2}
     if (ordered := _in_order(steps)) and len(rises) > 1:
-        raise ZscError(
-            f"With --scale the labels must be in order, with the lowest first. Give them as {_flag(ordered)}."
-        )
+        listed = quoted(",".join(label.id for label in ordered))
+        raise ZscError(f"With --scale the labels must be in order, with the lowest first. Give --labels {listed}.")
 
 
 def check_one_label(multi_label: bool) -> None:
@@ -40,27 +73,59 @@ def check_one_label(multi_label: bool) -> None:
         raise ZscError("A text has only one place on a scale. Leave out --scale or --multi-label.")
 
 
-def suggest_scale(labels: Sequence[Label]) -> None:
-    # Numbers with descriptions are usually codes for topics.
-    are_codes = any(label.description for label in labels) and all(label.names[0].isdigit() for label in labels)
-    if len(labels) > 2 and not are_codes and (ordered := _in_order(labels)):
-        warn(f"The labels look like the steps of a scale, but are read as topics. Use --scale {_flag(ordered)}.")
+def named_for_a_scorer(step: Label) -> Label:
+    """A model makes little of "one star" or of a row of stars, so a rating is named as a number of stars."""
+    if (number := _rating(step.names[0].casefold())) is None:
+        return step
+    return replace(step, names=(f"{number:g} star{'s' * (number != 1)}", *step.names[1:]))
 
 
-def _in_order(labels: Sequence[Label]) -> list[Label] | None:
-    ranks = [_rank(label.names[0].casefold()) for label in labels]
-    known = {rank: label for rank, label in zip(ranks, labels, strict=True) if rank is not None}
-    return [known[rank] for rank in sorted(known)] if len(known) == len(labels) else None
+def _in_order(labels: Sequence[Label]) -> list[Label]:
+    by_rank = dict(zip(_ranks(labels), labels, strict=False))
+    return [by_rank[rank] for rank in sorted(by_rank)] if len(by_rank) == len(labels) else []
 
 
-def _rank(name: str) -> float | None:
-    if number := _NUMBER.fullmatch(name):
-        return int(number[1])
-    first, *rest = name.split()
-    if first in _DEGREES and len(rest) == 1 and rest[0] in _RANK_OF:
-        return _DEGREES[first] * _RANK_OF[rest[0]]
-    return _RANK_OF.get(first) if not rest or first in ("neither", "low", "medium", "high") else None
+def _ranks(labels: Sequence[Label]) -> list[float]:
+    """Each label's place, by the first way of reading that suits them all. It is empty if none does."""
+    names = [label.names[0].casefold() for label in labels]
+    for ranks in list(map(_rating, names)), list(map(_numbered, names)), _opinions(names), _degrees(names):
+        if ranks and None not in ranks:
+            return [rank or 0 for rank in ranks]
+    return []
 
 
-def _flag(labels: Sequence[Label]) -> str:
-    return f"--labels {shlex.quote(','.join(label.id for label in labels))}"
+def _rating(name: str) -> float | None:
+    if not name.strip(_STAR + _EMPTY_STAR):
+        return sum(map(name.count, _STAR))
+    if not (found := _RATING.fullmatch(name)):
+        return None
+    return _NUMBER_WORDS.index(found[1]) if found[1] in _NUMBER_WORDS else float(found[1])
+
+
+def _numbered(name: str) -> float | None:
+    """As in "1 = very poor" and "2", but not "1. billing"."""
+    found = _NUMBERED.fullmatch(name)
+    return int(found[1]) if found and not (found[2] and _opinion(found[2]) is None) else None
+
+
+def _opinions(names: Sequence[str]) -> list[float | None]:
+    """A subject that all the names share, as in "low risk" and "high risk", has no part in their order."""
+    subjects = {name.rpartition(" ")[2] for name in names}
+    return [_opinion(name.rpartition(" ")[0] if len(subjects) == 1 else name) for name in names]
+
+
+def _opinion(name: str) -> float | None:
+    degree, word = _split(name)
+    rank = _RANK_OF.get("neither" if word.startswith("neither ") else word)
+    return None if rank is None else _DEGREES[degree] * rank
+
+
+def _degrees(names: Sequence[str]) -> list[float | None]:
+    """As in "not urgent", "somewhat urgent" and "very urgent"."""
+    degrees, words = zip(*map(_split, names), strict=True)
+    return [_DEGREES[degree] for degree in degrees] if len(set(words)) == 1 else []
+
+
+def _split(name: str) -> tuple[str, str]:
+    found = _DEGREE.fullmatch(name)
+    return (found[1] or "", found[2]) if found else ("", name)

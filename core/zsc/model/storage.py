@@ -11,11 +11,10 @@ import safetensors.numpy
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Array
 from zsc.model.model import Model, check_format
-from zsc.runtime.atomic import written_whole
+from zsc.runtime.atomic import finish_replacing, written_whole
 from zsc.runtime.model_folder import ARRAYS, DESCRIPTION, check_model_folder
 
 Place: TypeAlias = list[int | str]
@@ -30,27 +29,28 @@ def save(model: Model, folder: Path) -> None:
             "Offer its class in a plugin, or pickle the classifier."
         )
     arrays: list[tuple[Place, Array]] = []
-    content = model.content()
-    content |= {"recipe": without_secrets(content["recipe"]), "states": _without_arrays(model.states, [], arrays)}
+    content = model.content() | {"states": _without_arrays(model.states, [], arrays)}
     # safetensors writes an array's memory as it lies.
     tensors = safetensors.numpy.save({str(at): np.asarray(array, order="C") for at, (_, array) in enumerate(arrays)})
     content |= {"array_places": [place for place, _ in arrays], "arrays_sha256": hashlib.sha256(tensors).hexdigest()}
-    content["states_sha256"] = _states_digest(content)
+    content = json.loads(json.dumps(content, default=_as_json))
+    content["sha256"] = _digest(content)
     with written_whole(folder) as draft:
         draft.mkdir()
         (draft / ARRAYS).write_bytes(tensors)
-        text = json.dumps(content, indent=1, ensure_ascii=False, default=_as_json)
+        text = json.dumps(content, indent=1, ensure_ascii=False)
         (draft / DESCRIPTION).write_bytes(f"{text}\n".encode(errors="backslashreplace"))
 
 
 def load(folder: Path, plugins: tuple[Path, ...] = ()) -> Model:
+    finish_replacing(folder)
     if not (folder / DESCRIPTION).is_file():
         raise ZscError(f"{folder} is no saved model: it has no {DESCRIPTION}. Give a folder made by --save.")
     try:
         content = json.loads((folder / DESCRIPTION).read_bytes())
         check_format(content)
-        if content["format_version"] > 1 and content["states_sha256"] != _states_digest(content):
-            raise ValueError("its labels, or what was learnt for them, are not as they were saved")
+        if not _is_as_saved(content):
+            raise ValueError("it is not as it was saved")
         _put_arrays_back(content, (folder / ARRAYS).read_bytes())
         return Model.from_content(content, plugins=plugins)
     except ZscError:
@@ -69,10 +69,16 @@ def damaged(folder: Path, reason: str) -> ZscError:
     )
 
 
-def _states_digest(content: Mapping[str, Any]) -> str:
-    """The states have a column for each label, so the number of labels is part of them."""
+def _is_as_saved(content: dict[str, Any]) -> bool:
+    """Format 1 has no digest, and format 2 has one of only what was learnt."""
+    if "sha256" in content or content["format_version"] > 2:
+        return bool(content.pop("sha256") == _digest(content))
     learnt = [len(content["labels"]), content["states"], content["array_places"]]
-    return hashlib.sha256(json.dumps(learnt, sort_keys=True).encode()).hexdigest()
+    return bool(content["format_version"] == 1 or content["states_sha256"] == _digest(learnt))
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def _without_arrays(value: Any, place: Place, arrays: list[tuple[Place, Array]]) -> Any:

@@ -42,6 +42,9 @@ def normalised(text: str) -> str:
 
 def clean_text(value: Any) -> str:
     """The value as stripped text. None, NaN and the like are the empty text."""
+    if hasattr(value, "as_py"):
+        # Arrow wraps each value, even a null.
+        value = value.as_py()
     if isinstance(value, str):
         return normalised(value)
     if isinstance(value, bytes | Iterable):

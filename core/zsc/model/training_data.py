@@ -82,11 +82,6 @@ def make_task(
     sample = sample or draw_sample(by_text, fit_rows, seed)
     if not sample:
         raise ZscError("There is nothing to fit on: every text is blank. Check that the right column is read.")
-    if known and (absent := len(known.keys() - {text_digest(text).hex() for text in by_text})):
-        warn(
-            f"{absent:,} of the loaded model's examples are not among these texts. They keep their labels, but teach "
-            "the new fit nothing, since a saved model holds no texts. To have them count, give them in y."
-        )
     task = Task(labels, sample, (), seed, balanced, (about or "").strip(), rules.multi_label, rules.other)
     return replace(task, abstain=rules.abstain), by_text, known
 

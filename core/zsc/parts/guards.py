@@ -124,8 +124,7 @@ class FittedGuard(Guard):
 
     def fit(self, words: Verbalizer, task: Task, *scores: Scores) -> State:
         with blamed_on(self.title):
-            state = outputs.checked_state(self.part.fit(words, task, *scores))
-        return state | ({_VERSION: self._version} if self._version > 1 else {})
+            return self._stamped(self.part.fit(words, task, *scores))
 
     def load(self, state: State, labels: int | None = None) -> Callable[..., Scores]:
         with blamed_on(self.title):
@@ -144,6 +143,9 @@ class FittedGuard(Guard):
     def _version(self) -> int:
         return int(getattr(self.part, "state_version", 1))
 
+    def _stamped(self, state: State) -> State:
+        return outputs.checked_state(state) | ({_VERSION: self._version} if self._version > 1 else {})
+
     def _up_to_date(self, state: State) -> State:
         own = dict(state)
         version = own.pop(_VERSION, 1)
@@ -160,6 +162,15 @@ class LearnerGuard(FittedGuard):
             with blamed_on(self.title):
                 left_out = outputs.checked_left_out(left_out, task)
         return state, left_out
+
+    def go_on(self, state: State, words: Verbalizer, task: Task, scores: Scores) -> State:
+        if not hasattr(self.part, "go_on"):
+            raise ZscError(
+                f"{self.title} cannot add examples to what it has learnt, and a saved model holds no texts. "
+                "Give the earlier texts and examples again, or fit a new Classifier."
+            )
+        with blamed_on(self.title):
+            return self._stamped(self.part.go_on(self._up_to_date(state), words, task, scores))
 
     def load(self, state: State, labels: int | None = None) -> Callable[..., Scores]:
         correct = super().load(state, labels)

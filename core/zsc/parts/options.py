@@ -13,6 +13,7 @@ from zsc.contract.kinds import Kind, kind_of
 from zsc.contract.protocols import DEFAULT_PART
 
 NONE = "none"
+_SLOT = "{}"
 
 
 class Typed(str):
@@ -66,7 +67,7 @@ class Option:
         if self.optional and (given is None or given == NONE):
             return None
         if self.several:
-            given = [self._with_path(item, folder) for item in as_list(given, split=str not in self.item_types)]
+            given = [self._with_path(item, folder) for item in as_list(given)]
         else:
             given = self._with_path(given, folder)
         if isinstance(given, bool) and not {bool, Any} & set(self.item_types):
@@ -108,8 +109,8 @@ def options_of(part_class: type) -> dict[str, Option]:
     }
 
 
-def as_list(given: Any, *, split: bool = True) -> list[Any]:
-    """Make a list of one value or several. Text from `--set` can be a TOML array or, if `split`, a comma list."""
+def as_list(given: Any) -> list[Any]:
+    """Make a list of one value or several. Text from `--set` can be a TOML array or a list with commas."""
     if isinstance(given, Typed):
         import tomllib
 
@@ -118,7 +119,9 @@ def as_list(given: Any, *, split: bool = True) -> list[Any]:
                 return list(tomllib.loads(f"value = {given}")["value"])
         except (ValueError, RecursionError):
             pass  # Not an array after all, as in a template that opens with a bracket.
-        return [item.strip() for item in given.strip("[]").split(",") if item.strip()] if split else [str(given)]
+        items = [item.strip() for item in given.strip("" if _SLOT in given else "[]").split(",") if item.strip()]
+        # A piece without a slot is no template, so its comma belongs to the sentence.
+        return [str(given)] if _SLOT in given and not all(_SLOT in item for item in items) else items
     return list(given) if isinstance(given, list | tuple) else [given]
 
 

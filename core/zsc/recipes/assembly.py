@@ -23,6 +23,7 @@ from zsc.contract.kinds import (
     missing_methods,
 )
 from zsc.contract.protocols import MaskedModel
+from zsc.contract.task import Task
 from zsc.parts.combined_sources import Combined
 from zsc.parts.guards import Guard, KnowledgeGuard, blamed_on, guard
 from zsc.parts.options import NONE, Option, as_list, options_of, plain
@@ -100,6 +101,18 @@ class Assembly:
                 f"The teachers are {', '.join(sorted(teachers))}, and `zsc pipelines` lists the pipelines."
             )
         return str(given)
+
+    def adapt_cleaners(self, task: Task) -> None:
+        """Let each cleaner that needs to know the labels set its own options, which the recipe then keeps."""
+        for old in self.stage(CLEANER):
+            if hasattr(old.part, "options_for"):
+                with blamed_on(old.title):
+                    options = old.part.options_for(task)
+                    part = dataclasses.replace(old.part, **options)
+                table = old.table | {name: plain(value) for name, value in options.items()}
+                new = self.built[old.name] = dataclasses.replace(old, part=part, table=table)
+                self._adopted_by_id = {key: new if one is old else one for key, one in self._adopted_by_id.items()}
+                self._objects |= {old.name: part} if old.name in self._objects else {}
 
     def held(self) -> set[Guard]:
         """The parts that are in a field of another."""

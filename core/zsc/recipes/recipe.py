@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from zsc.contract.credentials import without_secrets
 from zsc.contract.kinds import STAGES, STUDENT
 from zsc.parts.options import NONE, as_list, plain
 
@@ -47,6 +48,9 @@ class Recipe:
             del stages[STUDENT.key]
         tables = {name: {key: plain(value) for key, value in own.items()} for name, own in self.tables.items() if own}
         return stages | {"parts": tables}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return without_secrets(vars(self))
 
     def without(self, key: str) -> Self:
         """The recipe with this stage left empty."""

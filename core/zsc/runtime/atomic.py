@@ -13,7 +13,7 @@ from zsc.contract.errors import ZscError
 from zsc.runtime.session import cache_dir
 
 _SCRATCH_NAME = re.compile(r"\.zsc-[a-z0-9_]{8}")
-_SECONDS_TO_TAKE_A_LOCK = 3600
+_SECONDS_TO_TAKE_A_LOCK, _SECONDS_TO_RENAME = 3600, 5
 # On Windows, a private folder's permissions stay with the file that is moved out of it.
 _SCRATCH_MODE = 0o777 if os.name == "nt" else 0o700
 
@@ -30,13 +30,20 @@ def written_whole(target: Path) -> Iterator[Path]:
         if not (draft.is_dir() and target.is_dir()):
             draft.replace(target)
             return
-        # No system renames one folder over another, so the old one steps aside first.
+        # No system renames one folder over another, so the old one steps aside first. See `finish_replacing`.
         old = target.rename(scratch / "old")
         try:
             draft.rename(target)
         except BaseException:
             old.rename(target)
             raise
+
+
+def finish_replacing(folder: Path) -> None:
+    """Call this before reading a folder. If its writer was killed after the old one stepped aside, the new moves in."""
+    folder = folder.resolve()
+    if not folder.exists():
+        _clear_abandoned(folder.parent, wait=_SECONDS_TO_RENAME)
 
 
 @contextmanager
@@ -60,20 +67,23 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _clear_abandoned(parent: Path) -> None:
-    """Remove the scratch folders of runs that were killed. One that holds `old` has the only copy of a user's model."""
+def _clear_abandoned(parent: Path, wait: float = 0) -> None:
+    """Finish the work of runs that were killed while they replaced a folder, and remove their scratch folders."""
     from filelock import FileLock
 
     for scratch in parent.glob(".zsc-*"):
         # A lock that is held raises Timeout, which is an OSError.
         with suppress(OSError, NotImplementedError):
             content = {entry.name for entry in scratch.iterdir()}
-            if not _SCRATCH_NAME.fullmatch(scratch.name) or not content <= {"lock", "new"}:
+            if not _SCRATCH_NAME.fullmatch(scratch.name) or not content <= {"lock", "new", "old"}:
                 continue
-            if content != {"lock", "new"} and time.time() - scratch.stat().st_mtime < _SECONDS_TO_TAKE_A_LOCK:
+            if not content >= {"lock", "new"} and time.time() - scratch.stat().st_mtime < _SECONDS_TO_TAKE_A_LOCK:
                 continue
-            with FileLock(scratch / "lock", timeout=0):
-                pass
+            with FileLock(scratch / "lock", timeout=wait * ("old" in content)):
+                # The old folder steps aside only when the new one is whole.
+                for draft in scratch.glob("new/*") if (scratch / "old").exists() else ():
+                    if not (parent / draft.name).exists():
+                        draft.rename(parent / draft.name)
             shutil.rmtree(scratch)
 
 
@@ -95,7 +105,12 @@ def made_once(name: str, make: Callable[[Path], object]) -> Path:
 
 
 def create_cache_folder(folder: Path) -> None:
+    """The cache is private to its user, since what a text was about can be worked out from its vector."""
     try:
+        cache_dir().mkdir(0o700, parents=True, exist_ok=True)
+        # An earlier release left it open. Only its owner can close it.
+        with suppress(OSError):
+            cache_dir().chmod(0o700)
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise ZscError(

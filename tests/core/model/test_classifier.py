@@ -135,9 +135,35 @@ def test_the_catch_all_is_no_topic_but_is_a_class(toy):
     assert classifier.predict_proba(["other"]).tolist() == [[1, 0, 0]]
 
 
-def test_a_label_named_like_a_catch_all_brings_a_suggestion(toy):
-    with pytest.warns(zsc.ZscWarning, match="--other 'Misc'"):
-        toy(["sport", "Misc"]).fit(TEXTS)
+@pytest.mark.parametrize("name", ["Other", "misc.", "Other (please specify)", "None of these", "Other/Misc", "Autre"])
+def test_a_label_named_like_a_catch_all_is_the_catch_all(toy, toy_plugin, tmp_path, name):
+    texts = ["goal match", "the weather", name, "bank loan"]
+    fitted = toy(["sport", name, "money"]).fit(texts)
+    fitted.save(tmp_path / "model")
+
+    for classifier in fitted, zsc.SavedModel(tmp_path / "model", plugins=[toy_plugin]):
+        assert list(classifier.predict(texts)) == ["sport", name, name, "money"]
+        assert list(classifier.classes_) == sorted([name, "money", "sport"])
+        assert list(classifier.words_) == ["money", "sport"]
+    assert fitted.score(texts, ["sport", name, name, "sport"]) == 0.75
+    assert fitted.get_params()["other"] is None
+
+
+@pytest.mark.parametrize("label", ["other charges", "mother", zsc.Label("Other", words=("weather",))])
+def test_a_label_that_says_more_than_other_is_a_topic(toy, label):
+    assert len(toy(["sport", "money", label]).fit(TEXTS).words_) == 3
+
+
+def test_arrow_and_polars_keep_their_nulls(toy):
+    import polars as pl
+    import pyarrow as pa
+
+    texts = pa.chunked_array([[None, "a goal"], ["a loan"]])
+    labels = toy().fit(texts, pa.array([None, None, "money"])).predict(texts)
+
+    assert list(labels) == [None, "sport", "money"]
+    assert (pl.Series(labels).dtype, pl.Series(labels).to_list()) == (pl.String, [None, "sport", "money"])
+    assert type((labels == "sport").mean()) is np.float64
 
 
 @pytest.mark.parametrize("option", [{"abstain": True}, {"multi_label": True}, {"other": "Other"}])

@@ -12,14 +12,18 @@ import zsc
 class Recording:
     tasks: list = field(default_factory=list)
 
-    reads_axes = True
+    reads_axes = gives_fits = True
 
     def fit(self, words, task):
         self.tasks.append(task)
         return {"labels": len(task.labels)}
 
     def load(self, state):
-        return lambda texts: zsc.Scores(np.zeros((len(texts), state["labels"])))
+        def score(texts):
+            logits = np.zeros((len(texts), state["labels"]))
+            return zsc.Scores(logits, logits == 0)
+
+        return score
 
 
 @pytest.fixture
@@ -104,7 +108,7 @@ def test_about_is_the_question_for_described_answers_too(task_for):
 
 
 def test_yes_and_no_that_are_not_read_as_a_question_say_so(task_for):
-    with pytest.warns(zsc.ZscWarning, match="Give only those two"):
+    with pytest.raises(zsc.ZscError, match="Give only those two"):
         task_for("yes,no,unsure", about="Is it billing?")
     with pytest.raises(zsc.ZscError, match="Leave out --scale"):
         task_for("yes,no", about="Is it billing?", scale=True)
@@ -134,27 +138,87 @@ def test_a_scale_keeps_the_order_given(task_for):
 
 
 @pytest.mark.parametrize(
-    ("labels", "flag"),
+    "labels",
     [
-        ("positive,negative,neutral", "negative,neutral,positive"),
-        ("5 stars,1 star,3 stars", "'1 star,3 stars,5 stars'"),
-        ("Agree,Strongly agree,Disagree", "'Disagree,Agree,Strongly agree'"),
+        "negative,neutral,positive",
+        "very negative,negative,neutral,positive,very positive",
+        "1 star,3 stars,5 stars",
+        "one star,two stars,three stars",
+        "★,★★,★★★",
+        "★☆☆,★★☆,★★★",
+        "⭐️,⭐️⭐️,⭐️⭐️⭐️",
+        "1-star,2-star,3-star",
+        "1 Stern,2 Sterne,3 Sterne",
+        "Strongly disagree,Disagree,Neither agree nor disagree,Agree",
+        "1 = very poor,2,3,4 (excellent)",
+        "not urgent,somewhat urgent,very urgent",
+        "Not at all satisfied,Slightly satisfied,Very satisfied",
+        "low risk,medium risk,high risk",
     ],
 )
-def test_a_scale_is_suggested_and_its_order_checked(task_for, labels, flag):
-    with pytest.warns(zsc.ZscWarning, match=f"Use --scale --labels {flag}"):
+def test_a_scale_is_recognised_in_any_order(task_for, labels, capsys):
+    steps = labels.split(",")
+    mixed = [steps[1], steps[0], *steps[2:]]
+
+    assert list(task_for(mixed).scale) == steps
+    assert "read as a scale" in capsys.readouterr().err
+    assert task_for(mixed, scale=False).scale == task_for(mixed, multi_label=True).scale == ()
+    with pytest.raises(zsc.ZscError, match="must be in order"):
+        task_for(mixed, scale=True)
+
+
+@pytest.mark.parametrize("labels", ["one star,two stars,three stars", "★,★★,★★★", "1 to 3 stars"])
+@pytest.mark.parametrize("scale", [None, True])
+def test_stars_are_named_alike_however_they_are_written(task_for, labels, scale):
+    task = task_for(labels, scale=scale)
+
+    assert [task.labels[task.ids.index(step)].names for step in task.scale] == [("1 star",), ("2 stars",), ("3 stars",)]
+
+
+@pytest.mark.parametrize("labels", ["1-5", "1,2,3,4,5"])
+def test_bare_numbers_need_to_be_explained(task_for, labels):
+    with pytest.raises(zsc.ZscError, match="add --scale"):
         task_for(labels)
-    with pytest.raises(zsc.ZscError, match=rf"must be in order.*{flag}"):
-        task_for(labels, scale=True)
+    assert task_for(labels, scale=True).scale == ("1", "2", "3", "4", "5")
+    assert task_for(labels, y=["2"]).scale == ()
 
 
 @pytest.mark.filterwarnings("error::zsc.ZscWarning")
 @pytest.mark.parametrize(
     "labels",
-    ["negative,positive", "good,bad,billing", [zsc.Label(code, description=f"topic {code}") for code in "123"]],
+    [
+        "negative,positive",
+        "good,bad,billing",
+        "low battery,high price,average",
+        "1. billing,2. delivery,3. login",
+        "team 1,team 2,team 3",
+        "404,500,503",
+        [zsc.Label(code, description=f"topic {code}") for code in "123"],
+    ],
 )
-def test_no_scale_is_suggested_for_other_labels(task_for, labels):
+def test_other_labels_are_no_scale(task_for, labels):
     assert task_for(labels).scale == ()
+
+
+@pytest.mark.parametrize(
+    ("ids", "descriptions", "question"),
+    [
+        (("yes", "no"), ("The text is about billing", "The text is not about billing"), "yes"),
+        (("true", "false"), ("billing", "Anything else"), "true"),
+        (("in", "out"), ("It is about billing", "It isn't about billing"), "in"),
+        (("yes", "no"), ("billing", "delivery"), None),
+        (("in", "out"), ("billing", "The parcel has not come"), None),
+    ],
+)
+def test_a_description_that_denies_the_other_makes_a_question(task_for, ids, descriptions, question):
+    task = task_for([zsc.Label(one, description=text) for one, text in zip(ids, descriptions, strict=True)])
+
+    assert task.question == question
+    assert not question or task.labels[task.ids.index(question)].names == ("billing",)
+
+
+def test_a_catch_all_beside_one_label_makes_a_question(task_for):
+    assert task_for("billing,Other").question == "billing"
 
 
 def test_a_scale_that_cannot_be_read_is_refused(toy, task_for):

@@ -1,13 +1,25 @@
+import copy
+import hashlib
 import json
+import os
+import pickle
+import random
+import re
 import shutil
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import zsc
 from zsc.parts.registry import Registry
+from zsc.recipes.resolving import assemble
+from zsc_knowledge.probase import Probase
+from zsc_plugins.teachers.chat import Chat
 
 TEXTS = ["a private goal", "a private loan", "nothing at all"]
 
@@ -25,7 +37,9 @@ def load(toy_plugin):
 
 def edit(folder, change):
     content = json.loads((folder / "model.json").read_text())
+    del content["sha256"]
     change(content)
+    content["sha256"] = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
     (folder / "model.json").write_text(json.dumps(content))
 
 
@@ -58,7 +72,7 @@ def test_opening_needs_no_knowledge_source(folder, load):
         (lambda folder: (folder / "arrays.safetensors").write_bytes(b"cut"), "not the file that was saved"),
         (lambda folder: edit(folder, lambda content: content.pop("labels")), "has no valid labels"),
         (lambda folder: edit(folder, lambda content: content["labels"].pop()), r"model.json is damaged \(its labels"),
-        (lambda folder: edit(folder, lambda content: content.update(format_version=3)), "newer than this zsc"),
+        (lambda folder: edit(folder, lambda content: content.update(format_version=99)), "newer than this zsc"),
         (lambda folder: edit(folder, lambda content: content["models"]["bag"].update(revision="0")), "has changed"),
     ],
 )
@@ -156,8 +170,100 @@ def test_loading_refuses_to_change_how_a_built_in_part_reads_texts(on_tiny_model
 def test_fitting_a_loaded_model_again_keeps_its_corrections(folder, load):
     assert list(load(folder).fit_predict(TEXTS)) == ["money", "money", "Other"]
     assert load(folder).fit_predict(TEXTS, ["sport", None, None])[0] == "sport"
-    with pytest.warns(zsc.ZscWarning, match="1 of the loaded model's examples are not among these texts"):
-        assert list(load(folder).fit(["the match"]).predict(TEXTS[:1])) == ["money"]
+    assert list(load(folder).fit(["the match"]).predict(TEXTS[:1])) == ["money"]
+
+
+def test_no_flipped_bit_changes_what_a_model_says(folder, toy_plugin):
+    def answers():
+        loaded = zsc.SavedModel(folder, plugins=[toy_plugin], cache=False)
+        return loaded.classify([*TEXTS, "the match"]), loaded.text_columns_, loaded.words_
+
+    saved, expected, dice = (folder / "model.json").read_bytes(), answers(), random.Random(0)
+    places = [saved.index(b'"sport"') + 1, saved.index(b'"body"') + 1, *dice.sample(range(len(saved)), 200)]
+    for place in places:
+        flipped = bytes([saved[place] ^ 1 << dice.randrange(8)])
+        (folder / "model.json").write_bytes(saved[:place] + flipped + saved[place + 1 :])
+        with suppress(zsc.ZscError):
+            assert answers() == expected
+
+
+def test_a_changed_label_is_refused_in_a_model_of_the_last_format_too(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[2] / "fixtures/release_1_1/other_as_a_topic", tmp_path / "model")
+    (folder / "model.json").write_text(
+        (folder / "model.json").read_text().replace('"id": "billing"', '"id": "cilling"')
+    )
+
+    with pytest.raises(zsc.ZscError, match="is damaged"):
+        zsc.SavedModel(folder)
+
+
+KILLED_SAVES = """
+import itertools, os, sys, tempfile
+import zsc
+
+plugin, parent = sys.argv[1:]
+old, new = (zsc.Classifier(ids, pipeline="toy", plugins=[plugin]).fit(["a goal"]) for ids in (["a", "b"], ["c", "d"]))
+for step in itertools.count():
+    folder = tempfile.mkdtemp(dir=parent) + "/model"
+    old.save(folder)
+    if not os.fork():
+        steps = itertools.count()
+        sys.addaudithook(lambda event, _: event.startswith(("open", "os.")) and next(steps) == step and os._exit(9))
+        new.save(folder)
+        os._exit(0)
+    killed = os.wait()[1]
+    print(zsc.SavedModel(folder, plugins=[plugin]).classes_[0], end="", flush=True)
+    if not killed:
+        break
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
+def test_a_kill_at_any_file_step_of_a_save_leaves_the_old_model_or_the_new(toy_plugin, tmp_path):
+    command = [sys.executable, "-c", KILLED_SAVES, toy_plugin, tmp_path]
+
+    opened = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    assert re.fullmatch("a{10,}c{3,}", opened)
+
+
+def stored_forms(classifier, folder):
+    classifier.save(folder)
+    return [pickle.dumps(classifier), *(file.read_bytes() for file in folder.iterdir())]
+
+
+@pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
+def test_nothing_stored_holds_a_row_of_a_theme_or_a_doubtful_example(pupil, jargon, tmp_path):
+    rows = jargon()
+    texts, y = list(rows), ["food", "food", "sport", "money", *list(rows.values())[4:]]
+    labels = [zsc.Label("sport", texts=("a private row of last month's file",)), "money", "food"]
+    fitted = pupil(labels).fit([*texts, texts[0]], [*y, "money"])
+    assert fitted.estimate_.doubtful
+    assert texts[0] in "".join(fitted.warnings_)
+
+    for stored in stored_forms(fitted, tmp_path / "model"):
+        assert not [text for text in [*texts, "private"] if text.encode() in stored]
+    assert pickle.loads(pickle.dumps(fitted)).estimate_.accuracy == fitted.estimate_.accuracy
+    assert copy.deepcopy(fitted).labels == labels
+
+
+def test_nothing_stored_or_sent_to_a_worker_holds_a_password(toy, tmp_path):
+    address = "https://ann:hunter2@example.org/v?key=hunter3"
+    fitted = toy(settings={"thesaurus.extra": [address], "names.limit": 2}).fit(TEXTS)
+    unfitted = toy(settings={"chat.url": address}, teacher=Chat(url=address), knowledge=Probase(url=address))
+    recipe = assemble("simptc", {"knowledge": "probase", "probase.url": address}).recipe()
+
+    for stored in [*stored_forms(fitted, tmp_path / "model"), pickle.dumps(unfitted), pickle.dumps(recipe)]:
+        assert b"hunter" not in stored
+    assert unfitted.teacher.url == clone(unfitted).teacher.url == address
+
+
+def test_a_saved_model_pickles_after_a_prediction(folder, toy_plugin):
+    loaded = zsc.SavedModel(folder, plugins=[toy_plugin])
+    loaded.min_confidence = 0.9
+    expected = loaded.classify([*TEXTS, "the match"])
+
+    assert pickle.loads(pickle.dumps(loaded)).classify([*TEXTS, "the match"]) == expected
 
 
 def test_a_classifier_refuses_a_local_model_that_was_replaced_after_the_fit(make_tiny_model, tmp_path):

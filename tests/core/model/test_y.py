@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.model_selection import cross_val_predict, cross_val_score
 
 import zsc
@@ -23,11 +24,36 @@ def test_a_column_of_codes_may_have_blanks(toy):
     assert list(toy(CODED).fit_predict(TEXTS, pd.Series([1, None, None, 0]))) == ["1", "1", "0", "0"]
 
 
-def test_scikit_learn_works_with_coded_labels_and_the_error_says_so(toy):
+@pytest.mark.parametrize("numbered", [False, True])
+def test_scikit_learns_meta_estimators_read_the_right_columns(toy, numbered):
+    names = ["lion", "kiwi", "jade", "iris", "hawk", "goat", "fern", "elk", "dove", "crab", "bee", "ant"]
+    labels = [zsc.Label(str(number), (name,)) for number, name in enumerate(names)] if numbered else names
+    texts = [f"{name} {word}" for word in ("one", "two", "three", "four") for name in names]
+    y = np.array((list(range(12)) if numbered else names) * 4)
+    classifier = toy(labels, progress=False)
+
+    table = cross_val_predict(classifier, texts, y, cv=2, method="predict_proba")
+
+    assert list(np.unique(y)[table.argmax(axis=1)]) == list(y)
+    assert list(cross_val_score(classifier, texts, y, cv=2)) == [1, 1]
+    members = [("first", classifier)]
+    for ensemble in (
+        VotingClassifier(members),
+        VotingClassifier(members, voting="soft"),
+        StackingClassifier(members, cv=2),
+    ):
+        assert list(ensemble.fit(texts, y).predict([f"{name} five" for name in names])) == list(y[:12])
+
+
+def test_labels_may_have_numbers_of_their_own(toy):
     assert cross_val_score(toy(CODED), TEXTS, [0, 1, 0, 1], cv=2).tolist() == [1, 1]
-    assert cross_val_predict(toy(CODED), TEXTS, [0, 1, 0, 1], cv=2, method="predict_proba").shape == (4, 2)
+
+
+def test_numbers_that_cannot_be_matched_with_the_labels_are_refused(toy):
+    with pytest.raises(zsc.ZscError, match="just the labels that occur in y"):
+        cross_val_predict(toy(["art", "money", "sport"]), TEXTS, ["sport", "money"] * 2, cv=2, method="predict_proba")
     with pytest.raises(zsc.ZscError, match="If it is a class's code"):
-        cross_val_predict(toy(), TEXTS, ["sport", "money"] * 2, cv=2, method="predict_proba")
+        toy().fit(TEXTS, np.array([0, 1, 0, 1]))
 
 
 def test_an_id_that_is_no_text_is_refused(toy):

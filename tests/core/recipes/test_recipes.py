@@ -49,7 +49,10 @@ def test_a_copy_of_a_part_has_options_of_its_own(resolve):
     [
         ("bag.width", "30", 30),
         ("bag.version", "007", "007"),
-        ("thesaurus.extra", "a, b", ["a, b"]),
+        ("thesaurus.extra", "a, b", ["a", "b"]),
+        ("thesaurus.extra", "-99,-66", ["-99", "-66"]),
+        ("thesaurus.extra", "Well, it is {}.", ["Well, it is {}."]),
+        ("thesaurus.extra", "It is {}., {}", ["It is {}.", "{}"]),
         ("thesaurus.extra", '["a", "b"]', ["a", "b"]),
         ("thesaurus.extra", "[Topic: {}]", ["[Topic: {}]"]),
     ],

@@ -39,7 +39,7 @@ def test_the_draft_of_a_living_run_stays_and_that_of_a_killed_one_goes(tmp_path)
 
 
 def test_only_zscs_own_leftovers_are_cleared(tmp_path):
-    kept = [".zsc-abcd1234/old", ".zsc-settings/mine", ".zsc-notes/new"]
+    kept = [".zsc-abcd1234/mine", ".zsc-settings/mine", ".zsc-notes/new"]
     for name in [*kept, ".zsc-ab_d5678/new"]:
         (tmp_path / name).mkdir(parents=True)
         os.utime((tmp_path / name).parent, (0, 0))

@@ -63,8 +63,8 @@ def test_one_load_does_not_wait_for_another():
 
 @pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 def test_a_classifier_keeps_the_warnings_of_its_own_last_fit(toy):
-    classifier = toy(["sport", "Misc"]).fit(["a goal"])
+    classifier = toy(teacher_rows=5).fit(["a goal"])
 
-    assert [message[:26] for message in classifier.warnings_] == ["'Misc' is read as a topic."]
+    assert [message[:28] for message in classifier.warnings_] == ["--teacher-rows has no effect"]
     assert toy().fit(["a goal"]).warnings_ == []
-    assert classifier.set_params(labels=["sport", "money"]).fit(["a goal"]).warnings_ == []
+    assert classifier.set_params(teacher_rows=200).fit(["a goal"]).warnings_ == []

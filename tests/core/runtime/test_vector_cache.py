@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -103,3 +104,15 @@ def test_clearing_spares_other_files(encodings, zsc_command, tmp_path):
 
     assert encodings() == [2, 2]
     assert (tmp_path / "cache/mine.txt").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+@pytest.mark.parametrize("was_open", [False, True])
+def test_only_its_user_can_read_the_cache(toy, tmp_path, monkeypatch, was_open):
+    monkeypatch.setenv("ZSC_CACHE_DIR", str(tmp_path))
+    if was_open:
+        zsc.cache_dir().mkdir(0o755)
+
+    toy().fit(["a goal"])
+
+    assert zsc.cache_dir().stat().st_mode & 0o777 == 0o700

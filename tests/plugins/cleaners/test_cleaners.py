@@ -47,7 +47,7 @@ def clean(text):
         "The NASA and ESA launch was GREAT",
         "NBA球星LEBRON加盟湖人队",
         "© 2024 Müller → Köln",
-        *["no", "No.", "nothing", "None", "don't know", "no response", ":)", "+1", "0", "!!!"],
+        *["no response", ":)", "+1", "0", "!!!"],
     ],
 )
 def test_a_clean_text_is_left_alone(text):

@@ -74,11 +74,12 @@ def _ends(low: Pole, high: Pole, task: zsc.Task) -> tuple[Pole, Pole]:
     if first.casefold() != last.casefold() or len(low) > 1 or len(high) > 1:
         return low, high
     if not (subject := last or task.about):
-        zsc.warn(
+        if task.learner_follows:
+            return low, high
+        raise zsc.ZscError(
             f"The steps from {low[0].text!r} to {high[0].text!r} do not say what is measured. "
             f"Add it to their names, as in '{high[0].text} urgency', or give it as --about."
         )
-        return low, high
     ends = pole(*TOPICS), pole(subject)
     return ends[::-1] if re.search(r"\b(?:not?|non|low(?:est)?)\b", high[0].text, re.IGNORECASE) else ends
 

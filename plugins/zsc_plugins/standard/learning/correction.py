@@ -9,11 +9,21 @@ import zsc
 from zsc_plugins.standard.calibration.space import fit_space, place
 from zsc_plugins.standard.discriminant import log_likelihood
 from zsc_plugins.standard.learning.groups import fit_groups
-from zsc_plugins.standard.learning.process import MOST_SUPPORT, Regression, Rows, centred, likeness, tune
+from zsc_plugins.standard.learning.process import (
+    MOST_SUPPORT,
+    USUAL_NOISE,
+    Regression,
+    Rows,
+    Tuning,
+    centred,
+    likeness,
+    tune,
+)
 
 _FOLDS = 10
 _GROUP_WEIGHT = 0.08
 _MOST_FOR_SPACE = 4000
+_SAME_TEXT = 0.999
 
 
 class Corrected(NamedTuple):
@@ -61,7 +71,32 @@ def fit_correction(
     views, prior = regression.support
     stored = {"space": space, "views": [view.astype(np.float16) for view in views], "prior": prior}
     left_out = Corrected(*map(np.concatenate, zip(*folds, strict=True)))
-    return {**fitted(np.arange(0)), **stored, "weights": tuning.weights}, left_out
+    return {**fitted(np.arange(0)), **stored, "weights": tuning.weights, "noise": tuning.noise}, left_out
+
+
+def with_more_examples(state: zsc.State, examples: Rows, truth: zsc.Array) -> zsc.State:
+    """The process after it has also seen these examples. The earlier ones are worked out from its coefficients."""
+    old = Rows([view.astype(np.float32) for view in state["views"]], state["prior"])
+    tuning = Tuning(state["weights"], state.get("noise", USUAL_NOISE), state["trust"])
+    old_truth = _shares(state, likeness(old, old, tuning.weights), old.prior) + tuning.noise * state["coefficients"]
+    examples, groups = _directions(examples, state["space"]), state["groups"]
+    if truth.shape[1] > old_truth.shape[1]:
+        # These are the first examples of texts that fit no label.
+        old_truth, groups = np.pad(old_truth, [(0, 0), (0, 1)]), None
+        old = Rows(old.views, np.pad(old.prior, [(0, 0), (0, 1)]))
+    # A text that is labelled again counts once, with its new label.
+    kept = np.ones(len(old_truth), bool)
+    if old.views:
+        kept = (old.views[0] @ examples.views[0].T).max(axis=1) < _SAME_TEXT
+    regression = Regression(examples.joined(old.take(kept)), np.vstack([truth, old_truth[kept]]), tuning)
+    return {
+        **state,
+        "views": [view.astype(np.float16) for view in regression.support.views],
+        "prior": regression.support.prior,
+        "coefficients": regression.coefficients(np.arange(0)),
+        "examples": min(len(truth) + int(kept[: state["examples"]].sum()), MOST_SUPPORT),
+        "groups": groups,
+    }
 
 
 def corrected(state: zsc.State, rows: Rows) -> Corrected:

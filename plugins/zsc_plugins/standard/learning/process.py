@@ -15,6 +15,7 @@ _BLOCK = 4096
 # Where the tuning starts, and where it stays when the examples say little.
 _VIEW_WEIGHT, _PRIOR_WEIGHT, _CONSTANT_WEIGHT, _NOISE, _TRUST = 1.0, 0.3, 0.1, 0.1, 0.7
 _LOG_SPREAD, _TRUST_SPREAD, _LEAST_NOISE = 0.7, 0.3, 0.02
+USUAL_NOISE = _NOISE + _LEAST_NOISE
 # The columns of many labels are far from independent, so they count as no more than this many.
 _MOST_OUTPUTS = 3
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 import zsc
-from zsc_plugins.standard.learning.correction import corrected, fit_correction
+from zsc_plugins.standard.learning.correction import corrected, fit_correction, with_more_examples
 from zsc_plugins.standard.learning.process import Rows
 from zsc_plugins.standard.learning.second_opinion import fit_second_opinion, weighed, with_second_opinion
 from zsc_plugins.standard.learning.stand_ins import stand_ins
@@ -52,7 +52,10 @@ class Residual:
         balanced = task.balanced and not task.strays
         correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
         sharpness = fit_sharpness(left_out.scores, truth)
+        # Without other texts there are no stand-ins, and so nothing speaks for the labels that lack examples.
+        unseen = ~truth.any(axis=0) if len(others) < len(examples) else np.zeros(truth.shape[1], bool)
         return setting | {
+            "unseen": unseen[: len(task.labels)],
             "correction": correction,
             "sharpness": sharpness,
             "threshold": fit_threshold(left_out.shares, left_out.scores, truth)
@@ -61,6 +64,15 @@ class Residual:
             # Wrong examples lower the fitted sharpness, and would so hide themselves.
             "left_out": zsc.Scores(USUAL_SHARPNESS * left_out.scores).probabilities,
         }
+
+    def go_on(self, state: zsc.State, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
+        examples, truth = _truth(task)
+        setting = {**state, "strays": state["strays"] or bool(task.strays)}
+        rows = _rows(setting, self._views(task.texts), scores).take(examples)
+        truth = np.pad(truth, [(0, 0), (0, rows.prior.shape[1] - truth.shape[1])])
+        if "unseen" in state:
+            setting["unseen"] = state["unseen"] & ~truth.any(axis=0)[: len(task.labels)]
+        return setting | {"correction": with_more_examples(state["correction"], rows, truth)}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         def learnt(texts: Sequence[str], earlier: zsc.Scores) -> zsc.Scores:
@@ -73,6 +85,8 @@ class Residual:
                 probabilities = probabilities[:, :labels] + probabilities[:, labels:] / labels
             elif earlier.fits is not None:
                 fits &= (earlier.fits.any(axis=1) | found.near_an_example)[:, None]
+            if "unseen" in state:
+                probabilities += min(1, state["unseen"].sum() / (labels - 1)) * (earlier.probabilities - probabilities)
             return zsc.Scores(np.log(np.maximum(probabilities, 1e-30)), fits)
 
         return learnt

@@ -1,0 +1,74 @@
+"""A loaded model holds no texts, and still loses nothing in a new fit."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import zsc
+
+
+@pytest.fixture
+def reopened(toy_plugin, tmp_path):
+    def saved_and_loaded(classifier):
+        classifier.save(tmp_path / "model")
+        return zsc.Classifier.load(tmp_path / "model", plugins=[toy_plugin], progress=False)
+
+    return saved_and_loaded
+
+
+@pytest.fixture
+def taught(pupil, jargon, reopened):
+    return reopened(pupil().fit(list(jargon()), list(jargon().values())))
+
+
+def test_more_examples_add_to_what_a_model_knows_each_time(taught, jargon, reopened):
+    unseen = jargon(90, seed=1)
+    for word, label in ("puck", "sport"), ("tofu", "food"):
+        taught = reopened(taught.fit([f"{word} {word} n{number}" for number in range(5)], [label] * 5))
+
+    assert list(taught.predict(["puck puck", "tofu tofu"])) == ["sport", "food"]
+    assert taught.score(list(unseen), list(unseen.values())) == 1
+
+
+def test_a_fit_without_new_examples_changes_nothing(taught, jargon):
+    unseen = list(jargon(30, seed=1))
+    before = taught.predict_proba(unseen)
+
+    np.testing.assert_array_equal(taught.fit(unseen[:3]).predict_proba(unseen), before)
+
+
+def test_the_first_examples_of_the_catch_all_are_learnt(taught, jargon):
+    unseen = jargon(90, seed=1)
+    taught.set_params(other="Other").fit([f"rain wind n{number}" for number in range(8)], ["Other"] * 8)
+
+    assert list(taught.predict(["rain wind"])) == ["Other"]
+    assert taught.score(list(unseen), list(unseen.values())) == 1
+
+
+def test_a_pipeline_without_a_learner_gets_one(toy, reopened):
+    loaded = reopened(toy().fit(["a goal", "a loan", "old news"], [None, None, "money"]))
+    loaded.fit(["puck puck n1", "puck puck n2", "euro euro n3", "euro euro n4"], ["sport"] * 2 + ["money"] * 2)
+
+    assert list(loaded.predict(["puck puck", "euro euro", "old news"])) == ["sport", "money", "money"]
+
+
+def test_a_few_examples_of_one_label_do_not_take_over(pupil, reopened):
+    loaded = reopened(pupil().fit(["sport news", "money news", "food news"]))
+    loaded.fit([f"more food news n{number}" for number in range(6)], ["food"] * 6)
+
+    assert list(loaded.predict(["more sport news", "more money news"])) == ["sport", "money"]
+
+
+def test_a_pickle_goes_on_where_its_labels_texts_are_gone(pupil, jargon):
+    labels = [zsc.Label("sport", texts=("a fine match",)), "money", "food"]
+    opened = pickle.loads(pickle.dumps(pupil(labels).fit(list(jargon()), list(jargon().values()))))
+
+    assert list(opened.fit(["tofu"], ["food"]).predict(["escrow ledger", "scrum wicket"])) == ["money", "sport"]
+
+
+def test_other_labels_start_afresh_and_say_what_is_lost(taught):
+    with pytest.warns(zsc.ZscWarning, match="without the loaded model's 150 examples"):
+        taught.set_params(labels=["sport", "money", "food", "art"]).fit(["some art"])
+
+    assert list(taught.predict(["more art"])) == ["art"]
