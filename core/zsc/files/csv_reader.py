@@ -56,14 +56,17 @@ class Layout:
         return *fit, -self.header.position, self.separator == "\t", len(self.names)
 
     def goes_on(self, row: list[str], before: list[str]) -> bool:
-        """Whether the row has running text where the others have an id or a name, after a line that ends in a text."""
+        """Whether the row seems to be the rest of a text that the line before it left unfinished."""
+        is_cut, follows_cut = len(row) < len(self.names) or is_prose(row), len(before) < len(self.names)
+        if not before or not (is_cut or follows_cut) or not count_words(row[0]) or is_total(row) or is_total(before):
+            return False
         firsts, lasts = self._outer_columns
-        if not before or not firsts or not count_words(row[0]) or is_total(row):
+        if not firsts or not (follows_cut or median(map(count_words, lasts or [""])) > 1):
             return False
-        if len(before) >= len(self.names) and median(map(count_words, lasts or [""])) < 2:
-            return False
-        unlike = row[0][0].islower() and count_words(row[0]) > 2 and not any(cell[0].islower() for cell in firsts)
-        return unlike or not median(map(count_words, firsts))
+        if not median(map(count_words, firsts)):
+            return is_cut
+        # With no ids to go by, it must be the only row that begins in the middle of a sentence.
+        return count_words(row[0]) > 2 and {cell for cell in (row[0], *firsts) if cell[0].islower()} == {row[0]}
 
     @cached_property
     def _outer_columns(self) -> tuple[list[str], list[str]]:
@@ -140,7 +143,7 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
             yield None
             continue
         # Notes below the table look like the rest of a line too, but no record follows them.
-        if (len(cells) < width or is_prose(cells)) and layout.goes_on(cells, before) and not stray:
+        if not stray and layout.goes_on(cells, before):
             stray = ZscError(
                 f"{source.name}, line {line}, is no whole row, and seems to go on from the line above: "
                 f"{quoted(layout.separator.join(cells))}.\nPut a text that has line breaks in double quotes. "

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, count_words, folded, quoted
-from zsc.files.header import MOST_NOTES, Header, Row, extent, has_numbers, is_metadata
+from zsc.files.header import MOST_NOTES, Header, Row, extent, has_numbers, is_metadata, is_note
 from zsc.files.header_checks import (
     DIGITS,
     GAPS,
@@ -54,16 +54,18 @@ def titles_above(
     top, above = rows[header.position], rows[: header.position]
     if not (filled := [row for row in above if extent(row)]):
         return []
-    set_apart = not extent(above[-1]) and len(filled) <= MOST_NOTES
-    confirmed = len(top) > 1 or not set(map(folded, expect)).isdisjoint(map(folded, top))
-    if not (set_apart or confirmed) and sum(not is_metadata(row) for row in filled) > 1:
-        fix = (
-            f"If it is the header, give --text-column {quoted(top[0])}. Otherwise give --text-column "
-            f"{quoted(filled[0][0])} if that is the header, or add --no-header if there is none."
-        )
+    if extent(top) == 1:
+        set_apart = not extent(above[-1]) and len(filled) <= MOST_NOTES
+        several = not set_apart and sum(not is_metadata(row) for row in filled) > 1
+        doubtful = several or speaks_of_oneself(cell_text(filled[0][0]))
+    else:
+        whole = (row for row in filled if extent(row) == extent(top) and not is_note(row))
+        doubtful = any(judge_first_row(row, rows[header.position + 1 :]) == "record" for row in whole)
+    if doubtful and set(map(folded, expect)).isdisjoint(map(folded, top)):
+        fix = "Or name a column of the true header with --text-column, or add --no-header if there is none."
         raise ZscError(
-            f"Row {header.position + 1} of {name} looks like a header, but the {len(filled)} rows above it may be "
-            f"texts.\nIf they are a title, delete them.{source.offering(fix)}"
+            f"Row {header.position + 1} of {name} looks like a header, but what stands above it, from "
+            f"{quoted(filled[0][0])} on, may be records.\nPut the header in the first row.{source.offering(fix)}"
         )
     source.remark(
         f"The table in {name} begins in row {header.position + 1}. What stands above it is taken to be a title, and "

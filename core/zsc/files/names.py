@@ -26,9 +26,14 @@ _REMARK = re.compile(r"\([^()]*\)")
 _USUAL_ANSWER = re.compile(r"((?:zsc\d*_)*)predicted")
 _QUESTION_CODE = re.compile(r"Q(?:ID)?\d[\w.]*", re.IGNORECASE)
 _OF_ONESELF = re.compile(r"\b(I|[Mm]y|me)\b")
-_PROMPT = re.compile(r"(please )?(tell|describe|explain|share|give|provide|let|what|why|how)\b.* (us|you|your)\b")
+_PROMPT = re.compile(
+    r"(please )?(tell|describe|explain|share|give|provide|let|what|why|how)\b.* (us|you|your)\b"
+    r"|.*(own words|anything else you|(any|additional|other|your) (comments|feedback|suggestions))"
+    r"|please (describe|specify|enter|state)|(bitte )?beschreiben sie|veuillez (décrire|préciser)|describa"
+)
 _HEADING = re.compile(
-    r".*([?:]|\(optional\))$|q\d|(reason|comment|feedback|description|detail|suggestion)s? (for|of|on|about|from)\b"
+    r".*([?:]|\(optional\))$|q\d|(what|why|how|which)\b.*\?"
+    r"|(reason|comment|feedback|description|detail|suggestion)s? (for|of|on|about|from)\b"
 )
 _RANK = re.compile(r"_(?:\d+|parent)$")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
 from zsc.files.fields import Uncalculated
-from zsc.files.header import Row, extent, is_note, numbered_names
+from zsc.files.header import Row, extent, is_note, is_prose, numbered_names
 from zsc.files.header_checks import ROWS_COMPARED, are_coded, column, count_subheaders, holds_units, repeats
 from zsc.files.names import own_width, speaks_of_oneself
 from zsc.files.source import Source
@@ -88,8 +88,7 @@ def is_total(row: Row) -> bool:
 
 def reads_as_note(row: Row) -> bool:
     """True of 'Source: help desk' and 'Exported on 1 March 2025'."""
-    text = " ".join(map(cell_text, _filled(row)))[:200]
-    return bool(_NOTE.match(folded(text))) and is_note(row) and not speaks_of_oneself(text)
+    return bool(_NOTE.match(folded(_text(row)))) and is_note(row) and not speaks_of_oneself(_text(row))
 
 
 def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
@@ -100,7 +99,7 @@ def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
     for start in range(max(len(last) - MOST_FOOTERS, 1), len(last)):
         records, ending = [row[:width] for row in last[:start]], last[start:]
         notes = [row for row in ending if not is_total(row)]
-        if not all(0 < extent(row) <= width for row in ending) or not all(map(is_note, notes)):
+        if not all(0 < extent(row) <= width for row in ending) or not all(map(_is_remark, notes)):
             continue
         # 'Average' may be an answer, if the figure beside it is a rating that others gave too.
         if len(ending) == 1 and not notes and all(text in column(records, at) for at, text in _figures(ending[0])):
@@ -118,15 +117,24 @@ def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool) -> b
     worded = [reads_as_note(row) and not any(map(reads_as_note, records)) for row in rows]
     has_ids = are_coded(column(records, 0)) and not all(are_coded(column(records, at)) for at in range(len(records[0])))
     misplaced = [has_ids and count_words(row[0]) > 0 for row in rows]
-    if all(map(max, worded, misplaced)):
+    if all(one or other for one, other in zip(worded, misplaced, strict=True)):
         return True
     narrowest = min(map(extent, records))
-    narrow = (extent(row) < narrowest and not speaks_of_oneself(cell_text(row[extent(row) - 1])) for row in rows)
-    return apart and (worded[0] or (len(records) > 1 and all(map(max, narrow, worded))))
+    narrow = [extent(row) < narrowest or is_prose(row) or reads_as_note(row) for row in rows]
+    answers = any(speaks_of_oneself(_text(row)) for row in rows)
+    return apart and (worded[0] or (len(records) > 1 and all(narrow) and not answers))
+
+
+def _is_remark(row: Row) -> bool:
+    return is_note(row) or folded(row[0]) in ("note", "notes", "source")
 
 
 def _figures(row: Row) -> list[tuple[int, str]]:
     return [(at, cell_text(cell).strip()) for at, cell in enumerate(row) if not is_blank(cell)][1:]
+
+
+def _text(row: Row) -> str:
+    return " ".join(map(cell_text, _filled(row)))[:200]
 
 
 def _filled(row: Row) -> list[Any]:

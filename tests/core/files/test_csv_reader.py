@@ -142,10 +142,16 @@ def test_a_cell_that_says_text_does_not_make_its_row_the_header(file, grid):
     assert grid(file("a.csv", content)) == rows
 
 
+def test_records_above_a_header_are_not_taken_for_a_title(file, grid):
+    with pytest.raises(ZscError, match=r"Row 4 .* may be records"):
+        grid(file("a.csv", "1,bank loans\n2,cup final\n\nid,text\n3,sports news\n"))
+    assert grid(file("a.csv", "Report,News\nOwner,Al\n\nid,text\n3,cup\n")) == [["id", "text"], ["3", "cup"]]
+
+
 def test_rows_above_the_header_that_may_be_data_need_a_choice(file, grid):
     path = file("a.csv", "query\nbank loans\ncup final\ntext\nsports news\n")
 
-    with pytest.raises(ZscError, match=r"(?s)the 3 rows above it may be texts.*--text-column 'query'.*--no-header"):
+    with pytest.raises(ZscError, match=r"(?s)from 'query' on, may be records.*--text-column.*--no-header"):
         grid(path)
     assert len(grid(path, expect=["query"])) == 5
     assert grid(path, expect=["text"]) == [["text"], ["sports news"]]

@@ -35,6 +35,8 @@ FRAMED = {
     "no gap": [*ROWS, ["Source: the front desk"]],
     "commas": [*ROWS, [], ["Source: the front desk", " the bar", " the spa"]],
     "under ids": [*BY_ID, [], ["For internal use only"], ["Printed by:", "Al"]],
+    "named": [*BY_ID, ["Total", 3], ["3 rows selected"], ["Note", "Weekends are left out"]],
+    "cut at a comma": [*ROWS, [], ["From the front desk", " unchecked"], ["Do not share"]],
     "one column": [*ALONE, [], ["Exported on 1 March 2025"], ["Seaside Hotels"]],
 }
 
@@ -133,6 +135,7 @@ def test_sheets_with_one_header_need_a_choice(workbook):
         ("id,text\n1,The lift is out\n\nKind regards\n2,Cold and dark\n", "line 4, is no whole row"),
         ("id,text\n1,The lift\nwas out, as ever\n2,Cold and dark\n", "line 3, is no whole row"),
         ("name,text\nAl,The lift\nwas out of order\nJo,Cold and dark\n", "line 3, is no whole row"),
+        ("text,n\nCold,1\nThe lift\nwas out of order,4\n", "line 4, is no whole row"),
         ("id\ttext\tn\n1\tThe lift\nwas out of order\t4\n2\tCold\t5\n", "line 3, is no whole row"),
         ('"id,text"\n"1,The lift"\n"2,""Cold, dark"""\n', "seems to hold whole rows"),
         ("id\n101\n102\n", "only numbers or dates"),
