@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from zsc.files.labelled import write_labelled
     from zsc.files.labelled_file import LabelledFile
     from zsc.files.labels import read_labels, write_labels
+    from zsc.files.mail import mail_text
     from zsc.files.review import write_review
     from zsc.files.texts import Texts, read_texts
     from zsc.model.classifier import Classifier
@@ -67,6 +68,7 @@ _LATE = {
     "zsc.files.labelled": ("write_labelled",),
     "zsc.files.labelled_file": ("LabelledFile",),
     "zsc.files.labels": ("read_labels", "write_labels"),
+    "zsc.files.mail": ("mail_text",),
     "zsc.files.review": ("write_review",),
     "zsc.files.texts": ("Texts", "read_texts"),
     "zsc.model.classifier": ("Classifier",),
@@ -132,6 +134,7 @@ __all__ = [
     "loaded_once",
     "lookup",
     "made_once",
+    "mail_text",
     "next_step",
     "notice",
     "open_workspace",

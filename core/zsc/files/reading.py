@@ -8,7 +8,7 @@ from pathlib import Path
 from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.csv_reader import read_csv
-from zsc.files.folder import read_folder
+from zsc.files.folder import read_files, read_folder
 from zsc.files.formats import BY_SUFFIX, format_of
 from zsc.files.json_reader import read_json
 from zsc.files.other_rows import with_subheaders
@@ -29,6 +29,8 @@ def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[st
                 f"{path} is a folder, in which each file is one text. Leave out --format, --sheet and --header-rows."
             )
         return read_folder(path, options)
+    if path.suffix.lower() == ".eml" and not options.format:
+        return read_files(path, {path.name: path}, options)
     source = Source(path, options)
     table = read_table(source, expect)
     source.speak()

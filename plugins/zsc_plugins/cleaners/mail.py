@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from zsc.files.mail import mail_text
+from zsc import mail_text
 from zsc_plugins.cleaners import release_1_1
 from zsc_plugins.cleaners.mail_frills import without_frills
 from zsc_plugins.cleaners.mail_headers import headers_in

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html.entities import html5
 
-from zsc.files.mail import mail_text
+from zsc import mail_text
 from zsc_plugins.cleaners import release_1_1
 from zsc_plugins.cleaners.markup_tags import hidden_words, parsable
 

@@ -69,3 +69,9 @@ def test_a_mail_without_a_charset_needs_its_encoding_named(text_of):
     with pytest.raises(ZscError, match=r"a\.eml names no charset.*--encoding cp1252"):
         text_of(raw)
     assert text_of(raw, encoding="cp1252") == "Subject: Fee\n\nGebühr"
+
+
+def test_a_single_mail_is_one_text(file, grid):
+    path = file("a.eml", bytes(mail("It is\nlost.", cte="base64")))
+
+    assert grid(path) == [["file", "text"], ["a.eml", "Subject: Card\n\nIt is\nlost."]]
