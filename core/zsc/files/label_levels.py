@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
 from statistics import median
 from typing import Any
 
@@ -76,7 +75,7 @@ def joined_levels(rows: list[list[Any]], levels: list[int]) -> list[tuple[str, l
     paths = _paths(rows, levels)
     return [
         (" > ".join(path), row)
-        for row, path, following in zip_longest(rows, paths, paths[1:], fillvalue=())
+        for row, path, following in zip(rows, paths, [*paths[1:], ()], strict=False)
         if not (len(following) > len(path) and following[: len(path)] == path)
     ]
 
