@@ -21,6 +21,7 @@ _TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|ergebnis|average|mean|median|count)\s?:?"
 )
 _FIGURE = re.compile(r"\D{0,4}\d[\d\s.,:']*\D{0,4}")
+_NOTE_NAMES = ("note", "notes", "source")
 _NOTE = re.compile(
     r"©|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d|end of (report|export)"
     r"|(\w+ )?(exported|generated|printed|downloaded|copyright)\b.*\d{4}"
@@ -34,20 +35,21 @@ def with_subheaders(source: Source, table: Table) -> Table:
         return table
     first = list(islice(table.rows(), ROWS_COMPARED))
     unlabelled = list(takewhile(lambda row: extent(row) <= width, first))
+    labelled = [row[:width] for row in first[len(unlabelled) :]]
     # In JSON and Parquet, which have no place above the header, zsc writes a title as the first rows.
-    titles = [] if table.is_sheet else list(takewhile(lambda row: extent(row) and is_note(row), unlabelled))
-    body = [row[:width] for row in first[len(titles) :]]
-    count = 0
+    top = unlabelled if labelled and not table.is_sheet else []
+    titles = len(list(takewhile(lambda row: _are_notes([row], labelled), top)))
+    body, count = [row[:width] for row in first[titles:]], 0
     if table.is_sheet and source.options.header_rows is not None:
         count = max(source.options.header_rows - 1, 0)
-    elif len(unlabelled) > len(titles) and table.columns[:width] != numbered_names(width):
+    elif len(unlabelled) > titles and table.columns[:width] != numbered_names(width):
         count = count_subheaders(table.columns[:width], body) or holds_units(body)
     if count and source.options.header_rows is None:
         source.remark(
             f"The header of {table.name} is taken to be {count + 1} rows, as with units or in the export of a survey, "
             f"and they get no label.{source.offering('If only the first is the header, add --header-rows 1.')}"
         )
-    if not (count := count + len(titles) * (len(titles) < len(first))):
+    if not (count := count + titles):
         return table
     rows = table.rows
     return replace(table, subheaders=list(islice(rows(), count)), rows=lambda: islice(rows(), count, None))
@@ -97,40 +99,37 @@ def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
     if not table.is_sheet and width == len(table.columns):
         return []
     for start in range(max(len(last) - MOST_FOOTERS, 1), len(last)):
-        records, ending = [row[:width] for row in last[:start]], last[start:]
+        records, ending = last[:start], last[start:]
         notes = [row for row in ending if not is_total(row)]
-        if not all(0 < extent(row) <= width for row in ending) or not all(map(_is_remark, notes)):
-            continue
-        # 'Average' may be an answer, if the figure beside it is a rating that others gave too.
-        if len(ending) == 1 and not notes and all(text in column(records, at) for at, text in _figures(ending[0])):
+        if len(ending) == 1 and not notes and _is_rating(ending[0][: width + 1], records):
             continue
         leading = ending[: ending.index(notes[0]) + 1] if notes else []
-        # A blank row means nothing if the records have them too. JSON and Parquet have none.
+        # A blank row means nothing if the records have them too.
         apart = any(isinstance(row, Apart) for row in leading) and gaps == sum(isinstance(row, Apart) for row in ending)
-        if _are_notes(notes, records, apart=apart or not table.is_sheet):
+        if _are_notes(notes, [row[:width] for row in records], apart=apart):
             return ending
     return []
 
 
-def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool) -> bool:
+def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool = False) -> bool:
     """An answer may have its other cells blank, so a note must differ from the records in some further way."""
-    worded = [reads_as_note(row) and not any(map(reads_as_note, records)) for row in rows]
-    has_ids = are_coded(column(records, 0)) and not all(are_coded(column(records, at)) for at in range(len(records[0])))
-    misplaced = [has_ids and count_words(row[0]) > 0 for row in rows]
-    if all(one or other for one, other in zip(worded, misplaced, strict=True)):
+    width = len(records[0])
+    if not all(0 < extent(row) <= width and (is_note(row) or folded(row[0]) in _NOTE_NAMES) for row in rows):
+        return False
+    has_ids = are_coded(column(records, 0)) and not all(are_coded(column(records, at)) for at in range(width))
+    by_wording = not any(map(reads_as_note, records))
+    plain = [(has_ids and count_words(row[0]) > 0) or (by_wording and reads_as_note(row)) for row in rows]
+    if all(plain) or (apart and plain[0]):
         return True
     narrowest = min(map(extent, records))
-    narrow = [extent(row) < narrowest or is_prose(row) or reads_as_note(row) for row in rows]
-    answers = any(speaks_of_oneself(_text(row)) for row in rows)
-    return apart and (worded[0] or (len(records) > 1 and all(narrow) and not answers))
+    narrow = all(extent(row) < narrowest or is_prose(row) or reads_as_note(row) for row in rows)
+    return apart and narrow and len(records) > 1 and not any(speaks_of_oneself(_text(row)) for row in rows)
 
 
-def _is_remark(row: Row) -> bool:
-    return is_note(row) or folded(row[0]) in ("note", "notes", "source")
-
-
-def _figures(row: Row) -> list[tuple[int, str]]:
-    return [(at, cell_text(cell).strip()) for at, cell in enumerate(row) if not is_blank(cell)][1:]
+def _is_rating(row: Row, records: Sequence[Row]) -> bool:
+    """'Average' is an answer, and no total, if the figures beside it are ones that others gave too."""
+    _, *figures = [at for at, cell in enumerate(row) if not is_blank(cell)] or [0]
+    return bool(figures) and all(cell_text(row[at]).strip() in column(records, at) for at in figures)
 
 
 def _text(row: Row) -> str:

@@ -102,6 +102,11 @@ def test_lines_that_may_be_a_table_name_the_flag(piped):
         zsc.read_texts(piped("".join(f"{number},The lift was out of order\n" for number in range(5))))
 
 
+def test_a_single_mail_is_one_text(file, grid):
+    path = file("a.EML", "Subject: Lift\nContent-Transfer-Encoding: base64\n\nSXQgaXMgb3V0\n")
+    assert grid(path) == [["file", "text"], ["a.EML", "Subject: Lift\n\nIt is out"]]
+
+
 def test_a_folder_has_a_text_in_each_file(file, grid, tmp_path):
     (tmp_path / "may").mkdir()
     contents = {"10.txt": "ten\nlines\n", "2.TXT": "\ufefftwo", "may/a.md": "```\ncode\n```", "none.txt": ""}

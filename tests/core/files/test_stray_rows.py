@@ -1,5 +1,7 @@
 """Rows and cells that are no texts, or may be none."""
 
+import json
+
 import openpyxl
 import pytest
 from openpyxl.worksheet.table import Table
@@ -64,6 +66,11 @@ def test_they_come_back_unlabelled_and_are_known_again(sheet, form, name):
     assert [str(row[0]) for row in table.all_rows() if row[0] not in (None, "")] == [
         str(row[0]) for row in FRAMED[form][1:] if row
     ]
+
+
+def test_an_unlabelled_record_at_either_end_of_an_output_is_still_one(file):
+    rows = [{"No.": 1}, {"No.": 2, "text": TEXTS[0], "predicted": "x"}, {"No.": 3, "text": "Cold", "predicted": "x"}]
+    assert len(zsc.read_texts(file("a.json", json.dumps([*rows, {"No.": 4}])))) == 4
 
 
 @pytest.mark.parametrize(
