@@ -42,22 +42,19 @@ def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Correc
     """None if there is no telling a person's labels from zsc's."""
     if (confidences := confidence_column(table, labels)) is None:
         return None
-    confirmed, guesses, has_numbers = [], [], False
-    for row in table.rows():
-        if not (text := text_of(row, fields)) or repeats_header(table, row):
-            continue
-        label, confidence = label_text(row[labels]), confidence_in(row[confidences])
-        has_numbers |= confidence is not None
-        if confidence is not None and confidence < 1:
-            guesses.append(Guess(text, confidence, label))
-        elif label:
-            # zsc gives each guess a confidence below 1, so this was typed in, or was an example already.
-            confirmed.append((text, label))
+    rows = [
+        Guess(text, confidence_in(row[confidences]), label_text(row[labels]))
+        for row in table.rows()
+        if (text := text_of(row, fields)) and not repeats_header(table, row)
+    ]
+    # A person may have a column such as `label_confidence` too, with "high" or 4 in it.
+    by_zsc = folded(table.columns[labels]).endswith("predicted") or any(0 < (row.confidence or 0) < 1 for row in rows)
+    # zsc gives each guess a confidence below 1, so a row with 1 was an example already, or has been confirmed.
+    confirmed = [(row.text, row.label) for row in rows if row.label and (row.confidence == 1 or not by_zsc)]
+    guesses = [row for row in rows if by_zsc and row.confidence != 1 and (row.label or row.confidence)]
     found = list(zip(guesses, verdicts(guesses), strict=True))
     counts = Counter((verdict, bool(guess.label)) for guess, verdict in found)
     if 2 * (counts[Verdict.UNKNOWN, True] + counts[Verdict.UNKNOWN, False]) > len(guesses):
-        return None
-    if not has_numbers and folded(table.columns[labels]).endswith("predicted"):
         return None
 
     changed, kept, unknown = (

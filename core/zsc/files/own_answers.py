@@ -35,7 +35,7 @@ class Guess(NamedTuple):
     """A row of an output, with the label that it has now."""
 
     text: str
-    confidence: float
+    confidence: float | None
     label: str
 
 
@@ -50,8 +50,7 @@ def recorded(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Pre
     digests = array("Q")
     for count, (prediction, text) in enumerate(zip(predictions, texts, strict=True), 1):
         label, confidence = answer_cells(prediction, 1)
-        if confidence is not None:
-            digests.extend(_digests(Guess(text, confidence, label or "")))
+        digests.extend(_digests(Guess(text, confidence, label or "")))
         if count == len(texts):
             _keep(digests.tobytes())
         yield prediction
@@ -73,7 +72,7 @@ def verdicts(guesses: Sequence[Guess]) -> list[Verdict]:
 
 
 def _digests(guess: Guess) -> tuple[int, int]:
-    row = f"{guess.confidence:.4f} {_NOT_LETTERS.sub('', folded(guess.text))}"
+    row = f"{guess.confidence or 0:.4f} {_NOT_LETTERS.sub('', folded(guess.text))}"
     return _digest(row), _digest(f"{row} {_answer_key(guess.label)}")
 
 
