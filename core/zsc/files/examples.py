@@ -16,7 +16,7 @@ from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.text_columns import text_fields_like
-from zsc.files.texts import names_in
+from zsc.files.texts import names_in, with_literal_cells
 from zsc.model.labels import SEPARATOR, split_labels
 from zsc.model.spellings import spelling_key, usual_spellings, without_point_zero
 from zsc.runtime.console import notice
@@ -47,7 +47,7 @@ def read_examples(
     columns = names_in(text_columns)
     expect = [label_column or "label", output_column or "predicted", *columns]
     options = ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--examples-encoding")
-    table, _ = set_aside(open_table(Path(file), options, expect))
+    table, _ = set_aside(with_literal_cells(open_table(Path(file), options, expect)))
     labels = table.column(label_column, _FLAG) if label_column else _label_column(table, output_column)
     fields = text_fields_like(table, columns)
     if any(field.column == labels for field in fields):

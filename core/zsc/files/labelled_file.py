@@ -15,7 +15,7 @@ from zsc.files.checked_sample import ROW_COLUMN, checked_labels
 from zsc.files.destination import check_destination
 from zsc.files.labelled import report_formulas
 from zsc.files.names import added_by_zsc, answer_columns
-from zsc.files.other_rows import repeats_header, set_aside
+from zsc.files.other_rows import is_total, repeats_header, set_aside
 from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
@@ -49,6 +49,7 @@ class LabelledFile:
         table = open_table(Path(file), ReadOptions(encoding, sheet, takes_flags=False), [output_column or "predicted"])
         self._table, _ = set_aside(table)
         self._labels, self._confidence = _answers(self._table, output_column)
+        self._left_out = _no_answers(self._table, self._labels)
 
     @property
     def predicted(self) -> list[str]:
@@ -100,7 +101,7 @@ class LabelledFile:
         return checked_labels(_without_answers(self._table), list(map(Path, files)), encoding)
 
     def _cells(self, column: int) -> list[str]:
-        return ["" if repeats_header(self._table, row) else label_text(row[column]) for row in self._table.rows()]
+        return ["" if at in self._left_out else label_text(row[column]) for at, row in enumerate(self._table.rows())]
 
     def _number(self, cell: str, label: str) -> float | None:
         """A row with neither a label nor a number, such as one of units, is no answer."""
@@ -128,6 +129,18 @@ def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
             "Give --output-column the one to audit."
         )
     return named[0], pairs[named[0]]
+
+
+def _no_answers(table: Table, labels: int) -> set[int]:
+    """The positions of repeats of the header, and of totals that a person has put in zsc's own columns."""
+    given, doubted = set(), {}
+    for at, row in enumerate(table.rows()):
+        if repeats_header(table, row) or is_total(row):
+            doubted[at] = label_text(row[labels])
+        else:
+            given.add(label_text(row[labels]))
+    # The answer "Average" with the rating 3 looks like a total too, but other rows have its label.
+    return {at for at, label in doubted.items() if not label or label not in given}
 
 
 def _without_answers(table: Table) -> Table:

@@ -83,3 +83,7 @@ def test_the_error_for_excels_plain_csv_names_the_flag_of_the_examples(file):
 )
 def test_the_classes_of_a_column_are_found_in_any_spelling_and_however_they_are_joined(cells, several, classes):
     assert [label.id for label in classes_in(cells, several=several)] == classes
+
+
+def test_an_apostrophe_is_part_of_an_examples_text_in_json(file):
+    assert read_examples(file("e.jsonl", '{"text": "\'=refund", "label": "x"}\n')) == [("'=refund", "x")]
