@@ -50,8 +50,8 @@ class AnswerTable:
                 cell_text(text).encode(self._source.encoding)
             except UnicodeEncodeError as error:
                 raise ZscError(
-                    f"{self._path.name} is in {self._source.encoding}, which lacks the {text[error.start]!r} of "
-                    f"{quoted(text)}. Save it as UTF-8, which Excel calls 'CSV UTF-8'."
+                    f"{self._path.name} is in {self._source.encoding}, which lacks the {error.object[error.start]!r} "
+                    f"of {quoted(text)}. Save it as UTF-8, which Excel calls 'CSV UTF-8'."
                 ) from error
 
     def check_can_grow(self) -> None:

@@ -12,6 +12,7 @@ from zsc.files.answer_table import AnswerTable
 from zsc.files.cells import quoted
 from zsc.files.destination import check_destination
 from zsc.model.labels import SEPARATOR
+from zsc.model.texts import clean_texts
 from zsc.runtime.console import notice, warn
 from zsc.runtime.user_files import SECONDS_TO_SAVE, amend, locked
 
@@ -98,5 +99,5 @@ def check_room_for(texts: Iterable[str], path: Path, encoding: str | None) -> No
     """Refuse a file that could not hold some text, before a teacher's answer for that text is lost."""
     with locked(path):
         table = AnswerTable(path, encoding)
-    for text in texts:
+    for text in clean_texts(texts):
         table.check_holds(text)

@@ -16,10 +16,6 @@ _WORD = re.compile(
 )
 
 
-class Uncalculated(str):
-    """The text of a formula for which the workbook holds no result."""
-
-
 class Literal(str):
     """A text from a format that has no need to guard formulas, so that an apostrophe at its start belongs to it."""
 

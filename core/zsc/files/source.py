@@ -103,11 +103,14 @@ class Source:
 
     def pieces(self, characters: int) -> Iterator[str]:
         """The decoded lines, each cut into pieces of at most this many characters, without a fence around them."""
-        unclosed = (
-            f"{self.name} begins with a Markdown fence (```) but does not end with one, so it may be cut short or have "
-            "remarks below the table. Check its last lines."
-        )
-        return unfenced(self.decoded(characters), lambda: self.remark(unclosed, warning=True))
+
+        def unclosed() -> None:
+            raise ZscError(
+                f"{self.name} begins with a Markdown fence (```) but does not end with one, so it may be cut short or "
+                "have remarks below the table. Check its last lines, and keep only the table, without the fence."
+            )
+
+        return unfenced(self.decoded(characters), unclosed)
 
     def decoded(self, characters: int) -> Iterator[str]:
         """The whole text, in pieces that end with a line or after this many characters."""

@@ -57,7 +57,7 @@ def test_a_markdown_fence_is_no_part_of_the_file(file, form):
 
 def test_a_fence_within_a_text_stays(file):
     assert list(zsc.read_texts(file("a.csv", '```\ntext\n"Run\n```\n\nthis"\n```'))) == ["Run\n```\n\nthis"]
-    with pytest.warns(ZscWarning, match="does not end with one"):
+    with pytest.raises(ZscError, match="does not end with one"):
         zsc.read_texts(file("a.txt", "```\nlate\n```\nHope this helps!\n"))
 
 
