@@ -5,7 +5,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -79,6 +79,22 @@ def knowledge(bench: Bench) -> str:
 
     header = ["set", "names alone", "with the words", "with the words and the texts"]
     return markdown_table(header, with_mean(bench.rows("knowledge", REPLAYED, replay)))
+
+
+def some_labels(bench: Bench) -> str:
+    def replay(whole: DataSet, _: int) -> list[float]:
+        data = only(whole, range(min(600, len(whole.texts))))
+
+        def with_every_second(kind: str, start: int) -> DataSet:
+            labels = list(data.labels)
+            labels[start::2] = with_written(bench.folder, data, kind).labels[start::2]
+            return replace(data, labels=labels)
+
+        halves = [with_every_second(kind, start) for kind in ("texts", "words") for start in (0, 1)]
+        return list(map(accuracy, [data, *halves]))
+
+    header = ["set", "names alone", "texts: odd labels", "even labels", "words: odd labels", "even labels"]
+    return markdown_table(header, with_mean(bench.rows("some labels", REPLAYED, replay)))
 
 
 def teacher(bench: Bench) -> str:
@@ -241,7 +257,18 @@ def setfit(bench: Bench) -> str:
     return markdown_table(["set", *(cell for method in methods for cell in (method, "CPU seconds"))], with_mean(rows))
 
 
-_ALL = knowledge, teacher, examples, hand_picked, review, wrong_examples, several_labels, relearning, setfit
+_ALL = (
+    knowledge,
+    some_labels,
+    teacher,
+    examples,
+    hand_picked,
+    review,
+    wrong_examples,
+    several_labels,
+    relearning,
+    setfit,
+)
 SECTIONS = {section.__name__: section for section in _ALL}
 
 

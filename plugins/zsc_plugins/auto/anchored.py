@@ -35,10 +35,14 @@ class Anchored(Calibrating):
     """With --multi-label, this scorer reads each sentence and clause, to find a text's further subjects."""
 
     reads_made_up_texts: ClassVar[bool] = True
-    state_version: ClassVar[int] = 2
+    state_version: ClassVar[int] = 3
 
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:
-        """Version 1 lacks some of the constants that prediction reads. These are the values that they had."""
+        """Earlier versions lack some of the constants that prediction reads. These are the values that they had."""
+        if state.get("made_up"):
+            state = {**state, "made_up": {**state["made_up"], "weight_before": 1.0, "weight_beside": 0.0}}
+        if version == 2:
+            return state
         neighbours = min(20, len(state["correction"]["directions"]) // 5) + 1
         # The seventh feature of a row came later.
         weights = np.insert(state["confidence"]["weights"], 6, 0.0)

@@ -24,12 +24,13 @@ def fit_on_axis(encode: Encode, task: zsc.Task, scores: zsc.Scores, smoothing: f
         cuts = cut_question(evidence.smoothed, task.ids.index(task.question), task.balanced)
     else:
         cuts = cut_scale(evidence.smoothed, task.balanced)
-    made_up = fit_made_up(encode, task, scores.logits)
+    made_up = fit_made_up(encode, task)
+    written = np.mean([bool(label.texts) for label in task.labels])
     state: zsc.State = {
         "space": space,
         "neighbours": neighbours,
         "cuts": cuts,
-        "made_up": made_up and {**made_up, "share": _MADE_UP_WEIGHT},
+        "made_up": made_up and {**made_up, "share": _MADE_UP_WEIGHT * written},
         "probe": fit_probe(encode, english_only),
     }
     cautions.warn_of_unreadable(task.texts, unreadability(state["probe"], task.texts, views), english_only)

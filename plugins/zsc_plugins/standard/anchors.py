@@ -9,6 +9,7 @@ import numpy as np
 from annotated_types import Ge, Le
 
 import zsc
+from zsc_plugins.standard.uneven_words import evened
 from zsc_plugins.standard.word_shares import word_shares
 
 SLOT = "{}"
@@ -48,10 +49,13 @@ class Anchors:
         return getattr(self.encoder, "runs_in_any_thread", False)
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
-        kept = [self._within_budget(words[label], len(task.labels)) for label in task.ids]
-        vectors = word_vectors(self.encoder, kept, self.templates)
-        means = [word_shares(own, self.own_share) @ rows for own, rows in zip(kept, vectors, strict=True)]
-        anchors = zsc.unit_length(np.stack(means))
+        def anchors_for(chosen: zsc.Verbalizer) -> zsc.Array:
+            kept = [self._within_budget(chosen[label], len(task.labels)) for label in task.ids]
+            vectors = word_vectors(self.encoder, kept, self.templates)
+            means = [word_shares(own, self.own_share) @ rows for own, rows in zip(kept, vectors, strict=True)]
+            return zsc.unit_length(np.stack(means))
+
+        anchors = evened(anchors_for, lambda texts: zsc.unit_length(self.encoder.encode(texts)), words, task)
         if task.examples and self.example_share:
             anchors = self._pulled_by_examples(anchors, task)
         return {"anchors": anchors.astype(np.float32), "scale": SCALE}

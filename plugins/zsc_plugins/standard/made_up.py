@@ -4,7 +4,7 @@ They are not drawn from the user's file, so they only train a scorer and never j
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -22,42 +22,68 @@ _WEIGHT = 2.0
 _MOST_EACH = 50
 # So many texts of the user's count as much, in setting the scale, as the made-up ones do.
 _TEXTS_TO_TRUST = 10
+# Where only some labels have texts, the user's own are the ridge's other class, and count as so many made-up ones.
+_FILE_WEIGHT, _FEWEST_TEXTS, _MOST_TEXTS = 8, 20, 500
+_PARTIAL_WEIGHT, _PARTIAL_CORRECTION_WEIGHT = 15.0, 0.4
+# This brings such scores to about the spread of the scorer's.
+_PARTIAL_EVIDENCE = 0.4
 
 
-def fit_made_up(encode: Encode, task: zsc.Task, scores: zsc.Array) -> zsc.State | None:
-    """A ridge regression from the vectors to the labels, or None if no label has texts. `scores` are the task's."""
-    from sklearn.linear_model import Ridge
+def fit_made_up(encode: Encode, task: zsc.Task) -> zsc.State | None:
+    """A ridge regression from the vectors to the labels, or None if no label has texts.
 
-    written = np.array([bool(label.texts) for label in task.labels])
-    if not written.any():
-        return None
-    each = round(np.mean([min(len(label.texts), _MOST_EACH) for label in task.labels if label.texts]))
-    leads = scores - scores.mean(axis=0)
-    leads -= leads.mean(axis=1, keepdims=True)
-    # A label without texts of its own is represented by those of the user's that score best for it.
-    groups = [
-        label.texts[:_MOST_EACH] or [task.texts[row] for row in np.argsort(-leads[:, column], kind="stable")[:each]]
-        for column, label in enumerate(task.labels)
-    ]
+    Its scores count `weight_before` times in what the correction starts from, and `weight_beside` times in the
+    evidence for the confidence and for which labels fit.
+    """
+    if all(label.texts for label in task.labels):
+        return _fit_to_all(encode, task) | {"weight_before": 1.0, "weight_beside": 0.0}
+    if any(label.texts for label in task.labels):
+        # The correction would turn a lead in knowledge into a lead in size, so it starts from the names alone.
+        return _fit_to_some(encode, task) | {"weight_before": 0.0, "weight_beside": _PARTIAL_EVIDENCE}
+    return None
+
+
+def _fit_to_all(encode: Encode, task: zsc.Task) -> dict[str, Any]:
+    groups = [label.texts[:_MOST_EACH] for label in task.labels]
     means, points, truth, weights = _training_rows(encode, groups)
     words = [(label.words or label.names)[:_MOST_EACH] for label in task.labels]
     _, word_points, word_truth, word_weights = _training_rows(encode, words)
-    every_weight = each * np.concatenate([weights, _WORD_WEIGHT * word_weights])
-    ridge = Ridge(_RIDGE, fit_intercept=False)
-    ridge.fit(np.vstack([points, word_points]), np.vstack([truth, word_truth]), every_weight)
+    every_weight = round(np.mean(list(map(len, groups)))) * np.concatenate([weights, _WORD_WEIGHT * word_weights])
+    slopes = _ridge(np.vstack([points, word_points]), np.vstack([truth, word_truth]), every_weight)
 
-    own = _points(encode(task.texts[:2000]), means) @ ridge.coef_.T
-    variances = telling_variance(own), telling_variance(points @ ridge.coef_.T) / 4
+    own = _points(encode(task.texts[:2000]), means) @ slopes
+    variances = telling_variance(own), telling_variance(points @ slopes) / 4
     spread = np.sqrt(np.average(variances, weights=[len(own), _TEXTS_TO_TRUST])) or 1.0
-    weight = _WEIGHT * written.mean() / spread
-    # The user's own texts resemble one another more than they resemble made-up ones, which is no evidence.
-    biases = np.zeros(len(groups)) if written.all() else -own.mean(axis=0)
     return {
         "means": means,
-        "weights": (weight * ridge.coef_.T).astype(np.float32),
-        "biases": weight * biases,
-        "correction_weight": 1 - (1 - _CORRECTION_WEIGHT) * written.mean(),
+        "weights": (_WEIGHT / spread * slopes).astype(np.float32),
+        "biases": np.zeros(len(groups)),
+        "correction_weight": _CORRECTION_WEIGHT,
     }
+
+
+def _fit_to_some(encode: Encode, task: zsc.Task) -> dict[str, Any]:
+    """Each label's texts are told from the user's. Its scores average 0 there, so it gains only the rows like them."""
+    groups = [label.texts[:_MOST_EACH] for label in task.labels]
+    # A few texts may all be of one class, so ordinary ones join them.
+    views = encode([*task.texts[:_MOST_TEXTS], *zsc.background_texts()[: max(0, _FEWEST_TEXTS - len(task.texts))]])
+    means = [view.mean(axis=0) for view in views]
+    own, made_up = _points(views, means), _points(encode([text for group in groups for text in group]), means)
+    truth = np.repeat(np.eye(len(groups)), list(map(len, groups)), axis=0)
+    weights = np.repeat([1, _FILE_WEIGHT / len(own)], [len(made_up), len(own)])
+    slopes = _PARTIAL_WEIGHT * _ridge(np.vstack([made_up, own]), np.pad(truth, [(0, len(own)), (0, 0)]), weights)
+    return {
+        "means": means,
+        "weights": slopes.astype(np.float32),
+        "biases": -own.mean(axis=0) @ slopes,
+        "correction_weight": 1 - (1 - _PARTIAL_CORRECTION_WEIGHT) * np.mean(list(map(bool, groups))),
+    }
+
+
+def _ridge(points: zsc.Array, truth: zsc.Array, weights: zsc.Array) -> zsc.Array:
+    from sklearn.linear_model import Ridge
+
+    return np.asarray(Ridge(_RIDGE, fit_intercept=False).fit(points, truth, weights).coef_.T)
 
 
 def made_up_scores(state: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:

@@ -8,6 +8,7 @@ from annotated_types import Ge, Le
 
 import zsc
 from zsc_plugins.neural.tuning_options import TuningOptions
+from zsc_plugins.standard.uneven_words import evened
 from zsc_plugins.standard.word_logits import LabelWords, Scoring, head_scorer
 
 _FEWEST_PRIOR_TEXTS = 16
@@ -45,18 +46,28 @@ class Prompt(TuningOptions):
         return getattr(self.encoder, "runs_in_any_thread", False)
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
-        label_words = LabelWords.of(
-            [words[label] for label in task.ids], self.encoder, self.capitalised, self.own_share
-        )
         if self.tune and task.examples:
-            return self._tuned(label_words, task)
-        rows, biases = map(label_words.mean_over_tokens, self.encoder.output_layer())
-        if self.prior == "texts":
-            biases = -rows @ self.encoder.encode(_prior_texts(task, _MOST_PRIOR_TEXTS)).mean(axis=0)
-        return {"head": label_words.head(rows, biases, self.scoring)}
+            return self._tuned(self._label_words(words, task), task)
+        layer = self.encoder.output_layer()
+
+        def head_for(chosen: zsc.Verbalizer) -> zsc.State:
+            label_words = self._label_words(chosen, task)
+            rows, biases = map(label_words.mean_over_tokens, layer)
+            if self.prior == "texts":
+                biases = -rows @ self.encoder.encode(_prior_texts(task, _MOST_PRIOR_TEXTS)).mean(axis=0)
+            return label_words.head(rows, biases, self.scoring)
+
+        head = head_for(words)
+        # Subtracting each word's mean already gives all labels the same mean score.
+        if self.prior == "none" and self.scoring == "mean-log":
+            head = {**head, "rows": evened(lambda chosen: head_for(chosen)["rows"], self.encoder.encode, words, task)}
+        return {"head": head}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
         return head_scorer(self.encoder, state)
+
+    def _label_words(self, words: zsc.Verbalizer, task: zsc.Task) -> LabelWords:
+        return LabelWords.of([words[label] for label in task.ids], self.encoder, self.capitalised, self.own_share)
 
     def _tuned(self, label_words: LabelWords, task: zsc.Task) -> zsc.State:
         from zsc_plugins.neural.hardware import working_on

@@ -51,3 +51,19 @@ def test_they_are_not_examples(with_texts, unnamed, jargon):
     assert all(answer.confidence < 1 for answer in classifier.classify(classifier.labels[0].texts))
     assert len(classifier._fit.model.states["anchored"]["correction"]["directions"]) == len(unnamed)
     assert classifier.fit([*unnamed, *examples], [None] * len(unnamed) + [*examples.values()]).estimate_.rows == 6
+
+
+@pytest.mark.parametrize("written", ["sport", "food sport"])
+def test_labels_with_texts_take_no_rows_from_a_common_class_without(with_texts, jargon, written):
+    named = {text: label for text, label in jargon(900).items() if label in text}
+    truth = {text: label for row, (text, label) in enumerate(named.items()) if label == "money" or row % 10 == 0}
+
+    assert with_texts(written).fit([*truth]).score([*truth], truth.values()) == 1
+
+
+@pytest.mark.parametrize("rows", [4, 100])
+def test_texts_for_all_labels_but_one_still_help(with_texts, unnamed, rows):
+    truth = dict(list(unnamed.items())[:rows])
+    without, written = (with_texts(own).fit([*truth]).score([*truth], truth.values()) for own in ("", "money food"))
+
+    assert written > without + 0.3

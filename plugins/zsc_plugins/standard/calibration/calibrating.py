@@ -61,16 +61,17 @@ class Calibrating(ABC):
         known = np.zeros((count + len(task.examples), labels), np.float32)
         known[np.arange(count, len(known)), np.array([columns[label] for _, label in task.examples], int)] = 1
 
-        made_up = fit_made_up(self._views, task, scores.logits) if self.reads_made_up_texts else None
+        made_up = fit_made_up(self._views, task) if self.reads_made_up_texts else None
         scale, added = _scale_of(scores.logits), np.zeros_like(known)
         if made_up:
             added = made_up_scores(made_up, views)
-            made_up = {**made_up, "share": _scale_of(scale * scores.logits + added[:count])}
+            start = scale * scores.logits + made_up["weight_before"] * added[:count]
+            made_up = {**made_up, "share": _scale_of(start)}
         scaled = _scaled(np.pad(scale * scores.logits, [(0, len(task.examples)), (0, 0)]), made_up, added)
         space = fit_space(views, labels)
         sample = Sample(place(views, space), scaled, known, self.smoothing)
         correction, evidence, logits = self._fit_correction(words, task, scores, sample)
-        logits = with_made_up(made_up, logits, added)
+        evidence, logits = _beside(evidence, made_up, added), with_made_up(made_up, logits, added)
         best = logits.argmax(axis=1)
         scope = fit_scope(evidence, best, correction["bias"], sample.is_example)
         state = {
@@ -109,7 +110,7 @@ class Calibrating(ABC):
             scaled = _scaled(state["scale"] * scores.logits, made_up, added)
             evidence = evidence_for(correction, place(views, state["space"]), scaled)
             logits = with_made_up(made_up, correct(texts, scores, evidence), added)
-            return _judgement(state, texts, views, evidence, logits)
+            return _judgement(state, texts, views, _beside(evidence, made_up, added), logits)
 
         return judgement
 
@@ -123,7 +124,13 @@ def _scale_of(scores: zsc.Array) -> float:
 
 
 def _scaled(scores: zsc.Array, made_up: zsc.State | None, added: zsc.Array) -> zsc.Array:
-    return np.asarray(made_up["share"] * (scores + added) if made_up else scores, np.float32)
+    return np.asarray(made_up["share"] * (scores + made_up["weight_before"] * added) if made_up else scores, np.float32)
+
+
+def _beside(evidence: Evidence, made_up: zsc.State | None, added: zsc.Array) -> Evidence:
+    """The evidence, with what the made-up texts say where the correction was not told of it."""
+    more = made_up["weight_beside"] * added if made_up else 0
+    return evidence._replace(scores=evidence.scores + more, own=evidence.own + more, smoothed=evidence.smoothed + more)
 
 
 def _judgement(
