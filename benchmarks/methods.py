@@ -52,7 +52,7 @@ def baselines(bench: Bench) -> str:
 
 
 def plst(bench: Bench) -> str:
-    as_in_the_paper = {"scorer": "prompt", "refiners": ["no-derivations", "nearest"]}
+    as_in_the_paper = {"scorer": "prompt", "refiners": ["no-derivations", "nearest"], "nearest.spare_glossaries": False}
     variants = [("match", {}), ("plst", as_in_the_paper), ("plst", {"scorer": "prompt"}), ("plst", {})]
     table = {
         name: [bench.accuracy(name, *variant, None if name in PLST_PAPER else PLST_ROWS) for variant in variants]

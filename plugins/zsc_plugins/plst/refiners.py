@@ -8,6 +8,8 @@ from annotated_types import Ge
 
 import zsc
 from zsc_plugins.plst.similarity import nearest_labels
+from zsc_plugins.standard.mute_names import with_mute_names
+from zsc_plugins.standard.word_shares import is_mute
 
 # A shorter stem, such as "art" or "us", begins too many unrelated words.
 _SHORTEST_PREFIX = 4
@@ -46,8 +48,12 @@ class Nearest:
     """The encoder that measures how near a word is to a label's name."""
     keep: Annotated[int, Ge(0)] = 50
     """How many added words each label keeps. The PLST paper calls this M."""
+    spare_glossaries: bool = True
+    """Where a name says nothing, as a code does, keep a source's words for it however far from it they are."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
+        if self.spare_glossaries:
+            words = with_mute_names(words, task, self.encoder)
         expanded = dict.fromkeys(word.text for own in words.values() for word in own if not word.is_own)
         nearest = nearest_labels(list(expanded), task.labels, self.encoder)
         refined = {}
@@ -58,5 +64,7 @@ class Nearest:
                 for word in candidates
                 if not word.is_own and nearest[word.text][0] == label
             ]
-            refined[label] = own + sorted(near, key=lambda word: -word.score)[: self.keep] or list(candidates[:1])
+            near.sort(key=lambda word: -word.score)
+            added = [word for word in candidates if not word.is_own] if any(map(is_mute, own)) else near
+            refined[label] = own + added[: self.keep] or list(candidates[:1])
         return refined

@@ -7,6 +7,7 @@ from typing import Annotated
 from annotated_types import Gt
 
 import zsc
+from zsc_plugins.standard.word_shares import is_mute
 
 _MOST_TEXTS = 2000
 # How many texts it takes for their mean score to count half as much as it can.
@@ -25,7 +26,9 @@ class WholeNames:
     """What the phrase scorer's logits are multiplied by. The other scorer's are added as they are."""
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
-        written = {label: [word for word in own if word.is_own] or own for label, own in words.items()}
+        written = {
+            label: [word for word in own if word.is_own and not is_mute(word)] or own for label, own in words.items()
+        }
         phrases = self.phrase_scorer.fit(written, task)
         logits = self.phrase_scorer.load(phrases)(task.texts[:_MOST_TEXTS]).logits
         # A high mean may show that a name suits any text, or that its class is common. So only half is taken away.

@@ -1,5 +1,6 @@
 """The `attested` refiner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
@@ -10,6 +11,8 @@ import zsc
 from zsc_plugins.standard.anchors import SCALE, TEMPLATES, check_templates, word_vectors
 from zsc_plugins.standard.blend import telling_variance
 from zsc_plugins.standard.discriminant import soft_shares
+from zsc_plugins.standard.mute_names import with_mute_names
+from zsc_plugins.standard.word_shares import is_mute
 
 _MOST_TEXTS = 2000
 _FEWEST_TEXTS = 20
@@ -39,8 +42,9 @@ class Attested:
         check_templates(self.templates)
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
-        # Without words from the user, a label's best word stands for it.
-        own = [[word for word in words[label] if _is_chosen(word)] or words[label][:1] for label in task.ids]
+        if self.encoder:
+            words = with_mute_names(words, task, self.encoder, self.templates)
+        own = [_trusted(words[label]) for label in task.ids]
         added = [[word for word in words[label] if word not in mine] for label, mine in zip(task.ids, own, strict=True)]
         if not any(added):
             return words
@@ -52,7 +56,9 @@ class Attested:
             zsc.notice("There are no texts to try the added words on. With your texts, fewer of them will be kept.")
             return words
         if len(task.texts) < _FEWEST_TEXTS:
-            zsc.notice(f"No words are added to the labels, because it takes {_FEWEST_TEXTS} texts to try them on.")
+            zsc.notice(
+                f"No words are added to names that have a meaning, because it takes {_FEWEST_TEXTS} texts to try them."
+            )
             return dict(zip(task.ids, own, strict=True))
 
         vectors = word_vectors(self.encoder, [*own, *added], self.templates)
@@ -70,8 +76,11 @@ class Attested:
         }
 
 
-def _is_chosen(word: zsc.Word) -> bool:
-    return word.is_own or word.source == "wordlist"
+def _trusted(words: Sequence[zsc.Word]) -> Sequence[zsc.Word]:
+    """The words that need no trial. Without words from the user, a label's best word stands for it."""
+    if any(map(is_mute, words)):
+        return words
+    return [word for word in words if word.is_own or word.source == "wordlist"] or words[:1]
 
 
 class _Trial:
