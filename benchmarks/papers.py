@@ -63,6 +63,9 @@ class Bench:
             variants = [{key: template} for template in templates[: self.flags.templates]]
         if method == "encode-and-match":
             method, stages = "simptc", stages | {"clusterer": "none"}
+        if method == "prompt":
+            # The published baseline scores by the blank alone.
+            stages = stages | {"scorer": "prompt"}
         trial = Trial(data_set, method, rows=self.rows(method), shots=shots)
         if self.flags.published:
             trial = as_published(trial)

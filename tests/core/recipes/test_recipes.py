@@ -144,7 +144,8 @@ def test_several_sources_take_turns(toy):
 
 
 def test_options_for_an_encoder_that_nothing_asks_bring_a_warning(on_tiny_models):
-    classifier = zsc.Classifier(["a", "b"], pipeline=on_tiny_models("prompt"), settings={"sentence.max_tokens": 32})
+    settings = {"scorer": "prompt", "sentence.max_tokens": 32}
+    classifier = zsc.Classifier(["a", "b"], pipeline=on_tiny_models("prompt"), settings=settings)
 
     with pytest.warns(zsc.ZscWarning, match=r"'sentence' have no effect.* Set the options of mask"):
         classifier.fit(["a text"])

@@ -3,6 +3,7 @@ import pytest
 
 import zsc
 import zsc_plugins.baselines
+from zsc.recipes.resolving import assemble
 
 TEXTS = zsc.background_texts()[:40]
 LABELS = ["business", "sports"]
@@ -27,3 +28,15 @@ def test_match_takes_a_knowledge_source(on_tiny_models, tmp_path):
     classifier = zsc.Classifier(LABELS, pipeline=on_tiny_models("match"), knowledge="wordlist", settings=settings)
 
     assert [word.text for word in classifier.fit(TEXTS).words_["sports"]] == ["sports", "tennis"]
+
+
+def test_prompt_tells_apart_names_that_share_a_word():
+    labels = ["card arrival", "card declined", "card stolen"]
+    texts = ["When will the post bring my new Visa?", "The till refused my payment", "A thief took my wallet"]
+    settings = {"sentence.model": "sentence-transformers/all-MiniLM-L6-v2", "prompt.capitalised": True}
+
+    assert list(zsc.Classifier(labels, pipeline="prompt", settings=settings).fit(texts).predict(texts)) == labels
+
+
+def test_kpt_scores_by_the_blank_alone():
+    assert assemble("kpt").recipe().stages["scorer"] == ("prompt",)
