@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from zsc.contract.task import Array, Scores, State
+from zsc.model.familiarity import familiarity
 from zsc.model.texts import text_digest
 from zsc.parts.guards import LearnerGuard
 
@@ -16,6 +17,15 @@ class Guesses(NamedTuple):
 
     probabilities: Array
     leads: Array
+
+    @property
+    def margins(self) -> Array:
+        """How far the best label's probability is ahead of each label's."""
+        return np.asarray(self.probabilities.max(axis=1, keepdims=True) - self.probabilities)
+
+    def are_sure(self, least_lead: float, least_margins: Array | float) -> Array:
+        margins = self.margins
+        return np.asarray((self.leads >= least_lead) & ((margins >= least_margins) | (margins == 0)).all(axis=1))
 
 
 class Guesser:
@@ -49,10 +59,14 @@ class Student:
         """The places of the cleaned texts that it is sure of, and its probabilities for those."""
         # How sure it is of a text that it learnt from says nothing, and a better tier has read that text already.
         new = np.flatnonzero(~np.isin(fingerprints(texts), self.state["seen"]))
+        # The students of release 1.1 have neither this test nor the margins.
+        if len(new) and "usual_runs" in self.state:
+            shares = familiarity(self.state["usual_runs"], [texts[row] for row in new.tolist()])
+            new = new[shares >= self.state["least_familiarity"]]
         if not len(new):
             return new, np.empty(0)
         guesses = self.guess([texts[row] for row in new.tolist()])
-        sure = guesses.leads >= self.state["least_lead"]
+        sure = guesses.are_sure(self.state["least_lead"], self.state.get("least_margins", 0))
         return new[sure], self._calibrated(guesses)[sure]
 
     def own_probabilities(self, texts: Sequence[str]) -> Array:

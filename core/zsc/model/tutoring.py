@@ -11,6 +11,7 @@ from zsc.contract.kinds import KINDS, STUDENT
 from zsc.contract.task import State, Task
 from zsc.model.cascade import Guesser, Guesses, fingerprints, no_opinion
 from zsc.model.choosing import POOL_ROWS
+from zsc.model.familiarity import fit_familiarity
 from zsc.model.fitting import Fitted, Fitter
 from zsc.model.model import Model
 from zsc.model.predictor import Predictor, Reading
@@ -113,8 +114,10 @@ def _as_tier(
         state: State = student.learn(model.words, own, no_opinion(len(own.texts), len(task.labels)))[0]
         return state
 
-    folds = [
-        Guesser(student, learnt(fold), len(task.labels))(fold) for fold in in_chunks(lesson, -(-len(lesson) // _FOLDS))
-    ]
-    trust = trust_in(Guesses(*map(np.concatenate, zip(*folds, strict=True))), answers.probabilities, given)
-    return trust and {"name": student.name, "learnt": learnt(), "seen": np.sort(fingerprints(lesson)), **trust}
+    folds = in_chunks(lesson, -(-len(lesson) // _FOLDS))
+    tried = [Guesser(student, learnt(fold), len(task.labels))(fold) for fold in folds]
+    probabilities, leads = map(np.concatenate, zip(*tried, strict=True))
+    runs, is_familiar = fit_familiarity(lesson, answers.fits.any(axis=1), leads)
+    trust = trust_in(Guesses(probabilities, leads * is_familiar), answers.probabilities, given)
+    seen = np.sort(fingerprints(lesson))
+    return trust and {"name": student.name, "learnt": learnt(), "seen": seen, **runs, **trust}

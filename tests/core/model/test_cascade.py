@@ -258,3 +258,57 @@ def test_the_command_says_how_many_rows_each_tier_answered(zsc_command, toy_plug
     assert f"The full pipeline answered {1200 - quick} rows, and its quick students the rest: ngrams {quick}." in said
     assert "answered" not in zsc_command(*run, "--set", "students=ngrams", "--thorough").stderr
     assert "answered" not in zsc_command("predict", "model", "in.csv", "--plugin", toy_plugin, "--thorough").stderr
+
+
+STRANGE = [
+    "xkcd qwrtz goal zzxv plmk",
+    "die Bank hat geschlossen loan",
+    "银行 贷款 已经 批准 bank",
+    "jjjj kkkk match hhhh",
+]
+
+
+def test_gibberish_and_other_languages_are_handed_back_though_they_hold_a_telling_word(cascade):
+    classifier = cascade().fit(texts())
+
+    assert share_by_students(classifier.classify(STRANGE)) == 0
+    assert share_by_students(classifier.classify(texts(seed=1))) > 0.7
+
+
+def test_texts_that_the_teacher_cannot_read_stay_unfamiliar_however_many_the_lesson_has(toy):
+    class English(Whimsical):
+        def load(self, state):
+            def score(texts):
+                logits = 5.0 * np.eye(2)[[int("goal" in text) for text in texts]]
+                return zsc.Scores(logits, (logits > 0) & [["nicht" not in text] for text in texts])
+
+            return score
+
+    german = [f"leider nicht zufrieden gewesen {number}" for number in range(400)]
+    classifier = toy(settings={"students": "ngrams", "scorer": English()}, progress=False).fit(texts() + german[:300])
+
+    assert share_by_students(classifier.classify(german[300:])) == 0
+    assert share_by_students(classifier.classify(texts(seed=1))) > 0.9
+
+
+@pytest.mark.parametrize("in_lesson", [0, 3, 25])
+def test_a_rare_class_is_handed_back_though_its_loss_is_small_for_the_file(in_lesson):
+    dice = np.random.default_rng(0)
+
+    def guesses(truth):
+        # The student takes the third class for the first, only less surely.
+        logits = np.array([[4, 0, 0], [0, 4, 0], [2, 0, 0]])[truth] + dice.normal(0, 0.3, (len(truth), 3))
+        probabilities = zsc.Scores(logits).probabilities
+        return Guesses(probabilities, np.diff(np.sort(probabilities))[:, -1])
+
+    truth = np.repeat([0, 1, 2], [2000, 2000, in_lesson])
+    lesson = guesses(truth)
+    # One hard text that the student gets right lowers the lead that it needs.
+    lesson.probabilities[0], lesson.leads[0] = [0.4, 0.3, 0.3], 0.1
+    trust = trust_in(lesson, np.eye(3)[truth], np.eye(3, dtype=bool)[truth])
+
+    def answered(column):
+        return guesses([column] * 500).are_sure(trust["least_lead"], trust["least_margins"]).mean()
+
+    assert answered(2) < 0.15
+    assert answered(0) > 0.85
