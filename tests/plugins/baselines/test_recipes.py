@@ -18,7 +18,8 @@ def test_a_recipe_takes_a_clusterer_and_examples_and_saves(name, on_tiny_models,
 
     loaded = zsc.Classifier.load(tmp_path / "model")
 
-    np.testing.assert_allclose(loaded.predict_proba(TEXTS), fitted.predict_proba(TEXTS), atol=1e-6)
+    # In bfloat16, a tuned model rounds a little differently in other batches.
+    np.testing.assert_allclose(loaded.predict_proba(TEXTS), fitted.predict_proba(TEXTS), atol=1e-3)
 
 
 def test_match_takes_a_knowledge_source(on_tiny_models, tmp_path):
