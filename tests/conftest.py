@@ -16,6 +16,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 def own_cache(tmp_path_factory):
     """One cache for the whole test run, so that each model is converted once."""
     os.environ["ZSC_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     os.environ["ZSC_WORKSPACES_DIR"] = str(tmp_path_factory.mktemp("workspaces"))
 
 

@@ -94,8 +94,9 @@ def evaluate(
         )
     with Session(progress=classifier.progress).active():
         fitted, name = model_of(classifier), pipeline_name(classifier)
-        labels = fitted.labels if fitted else topic_labels(classifier.labels, classifier.other)
-        find = LabelFinder(labels, classifier.other, several=classifier.multi_label)
+        other = classifier.other_ if fitted else classifier.other
+        labels = fitted.labels if fitted else topic_labels(classifier.labels, other)
+        find = LabelFinder(labels, other, several=classifier.multi_label)
         rows, more = _true_rows(classifier, find, texts, y), list(clean_texts(unlabelled))
         given = [Example(clean_text(text), label) for text, entry in examples for label in find.all_in(entry)]
         if fitted and not (given or more or holdout) and shots is None and seeds == 1:

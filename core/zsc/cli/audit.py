@@ -11,7 +11,7 @@ from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs
 from zsc.cli.display import print_table
 from zsc.cli.inputs import Options
-from zsc.runtime.shell import command_line
+from zsc.runtime.shell import as_argument, command_line
 
 _FEW_CHECKED = 20
 
@@ -83,7 +83,7 @@ def _check_options(options: Options) -> None:
 def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
     rows = labelled.draw(options["draw"], options["output"], seed=options["seed"], overwrite=options["overwrite"])
     reading = [word for name in ("output_column", "sheet", "encoding") for word in _flag(name, options[name])]
-    command = command_line(["audit", str(options["file"]), *reading, "--checked", str(options["output"])])
+    command = command_line(["audit", as_argument(options["file"]), *reading, "--checked", str(options["output"])])
     zsc.notice(f"Wrote {rows:,} random rows to {options['output']}, without zsc's answers.")
     zsc.notice(f"Next: Type each row's true label in the column 'label', or (none) if no label fits: {command}")
 

@@ -1,7 +1,6 @@
 """`zsc discover`."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from zsc import notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import one_line
 from zsc.files.labels import check_labels_path
+from zsc.runtime.shell import quoted
 
 _TEXTS_SHOWN, _WIDTH = 3, 110
 
@@ -57,7 +57,7 @@ def discover(file: Path, **options: Any) -> None:
         if output:
             notice(
                 f"Wrote {output}, which quotes some of your texts. Rename or delete themes there, and then give it to "
-                f"zsc run as --labels-file {shlex.quote(str(output))}."
+                f"zsc run as --labels-file {quoted(output)}."
             )
         else:
             notice("To use the themes as classes, add -o labels.toml.")

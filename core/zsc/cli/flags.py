@@ -26,17 +26,17 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def _settings(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Typed]:
-    settings = {}
+def _settings(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    settings: dict[str, str] = {}
     for setting in given:
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise ZscError(f"--set {setting!r} is not KEY=VALUE. Write it as in --set nearest.keep=30.")
-        if value.startswith(('"', "'")):
-            # Quoted as in a recipe file, unless the quote is only the first character of a template.
-            with suppress(ValueError, RecursionError):
-                [value] = tomllib.loads(f"value = {value}").values()
         settings[key.strip()] = Typed(value)
+        if value.startswith(('"', "'")):
+            # Quoted as in a recipe file, commas and all, unless the quote is only the first character of a template.
+            with suppress(ValueError, RecursionError):
+                [settings[key.strip()]] = tomllib.loads(f"value = {value}").values()
     return settings
 
 
@@ -109,7 +109,10 @@ fitting = _together(
         help="Tell a chat model what the texts are and what the labels mean. For the labels yes,no, give the question.",
     ),
     click.option(
-        "--scale", is_flag=True, help="Say that the labels are the steps of one scale, with the lowest first."
+        "--scale/--no-scale",
+        default=None,
+        help="Say whether the labels are the steps of one scale, with the lowest first. "
+        "[default: zsc recognises the usual scales]",
     ),
     click.option(
         "--examples",

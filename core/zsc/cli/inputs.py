@@ -89,8 +89,10 @@ def input_paths(file: Path, options: Options) -> list[Path]:
     return [file, *listed, *(Path(name) for name in named if name)]
 
 
-def open_texts(file: Path, options: Options, usual: Sequence[str] = (), expect: Sequence[str] = ()) -> "zsc.Texts":
-    """`usual` names the text columns of an earlier file, and `expect` other columns that this one must have."""
+def open_texts(
+    file: Path, options: Options, model: "zsc.SavedModel | None" = None, expect: Sequence[str] = ()
+) -> "zsc.Texts":
+    """A `model` remembers how an earlier file was read, and `expect` names other columns that this one must have."""
     if options["no_header"] and options["header_rows"]:
         raise ZscError("--no-header and --header-rows contradict each other. Leave out one of the two.")
     return zsc.read_texts(
@@ -100,7 +102,8 @@ def open_texts(file: Path, options: Options, usual: Sequence[str] = (), expect: 
         encoding=options["encoding"],
         sheet=_sheet(options, "file"),
         header_rows=0 if options["no_header"] else options["header_rows"],
-        usual_columns=usual,
+        usual_columns=model.text_columns_ if model else (),
+        usual_encoding=model.encoding_ if model else None,
         other_columns=expect,
     )
 

@@ -11,6 +11,7 @@ from zsc.cli.results import show_rows, show_summary
 from zsc.files.answers import answer_cells, answer_names
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
+from zsc.runtime.shell import quoted
 
 Fitted: TypeAlias = "zsc.Classifier | zsc.SavedModel"
 
@@ -32,7 +33,10 @@ def label_table(classifier: Fitted, texts: "zsc.Texts", options: Options) -> "zs
         )
     if review := options["review"]:
         rows = len(zsc.write_review(classifier, texts, review, options["review_rows"], predictions=answers, **style))
-        zsc.notice(f"Wrote {rows:,} rows to check. Fill in their column 'label', then add --examples {review}.")
+        then = f"Fill in their column 'label', then add --examples {quoted(review)}."
+        zsc.notice(
+            f"Wrote {rows:,} rows to check. {then}" if rows else "Every text has been checked, or one just like it."
+        )
     summary = zsc.summarise(classifier, answers)
     if options["progress"]:
         show_summary(summary)

@@ -67,8 +67,8 @@ def _unused(name: str) -> str:
 
 
 def _rerun(added: Sequence[str]) -> str:
-    """The command as it was typed, with these options in place of its own of the same names."""
-    return command_line(["run", *_typed(lambda flag: flag == "--set" or flag not in added), *added])
+    """The command as it was typed, with these options in place of its own. Leave to overwrite is not carried over."""
+    return command_line(["run", *_typed(lambda flag: flag == "--set" or flag not in (*added, "--overwrite")), *added])
 
 
 def _typed(is_wanted: Callable[[str], bool]) -> list[str]:

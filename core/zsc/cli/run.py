@@ -62,7 +62,8 @@ def run(**options: Any) -> None:
             classifier = inputs.make_classifier(labels, options)
             classifier.fit(*inputs.texts_and_y(texts, options), answers=answers)
             if options["save"]:
-                classifier.save(options["save"], text_columns=texts.text_columns)
+                habits = {name: options[name] for name in ("output_column", "encoding")}
+                classifier.save(options["save"], text_columns=texts.text_columns, **habits)
                 notice(f"Saved the model in {options['save']}.")
             summary = _label(classifier, texts, row_count, options, start)
         if classifier.estimate_:
@@ -85,15 +86,16 @@ def run(**options: Any) -> None:
 def predict(model: Path, **options: Any) -> None:
     """Label the texts in FILE with the model that `zsc run --save DIR` kept.
 
-    The model remembers --multi-label, --abstain, --other, --min-confidence and --parents. Give one here to change it
-    for this run.
+    The model remembers --multi-label, --abstain, --other, --min-confidence, --parents, --text-column and
+    --output-column, and uses its --encoding for a file that is not UTF-8. Give one here to change it for this run.
     """
     file, start = options["file"], time.perf_counter()
     with inputs.speaking(options):
         classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
         for name in filter(_was_given, ("multi_label", "abstain", "other", "min_confidence", "parents", "thorough")):
             setattr(classifier, name, options[name])
-        texts = inputs.open_texts(file, options, classifier.text_columns_)
+        texts = inputs.open_texts(file, options, classifier)
+        options["output_column"] = options["output_column"] or classifier.output_column_
         check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)
         texts, row_count = _chosen_rows(texts, options)
         _label(classifier, texts, row_count, options, start)

@@ -8,6 +8,7 @@ from zsc.contract.errors import ZscError
 from zsc.files.answers import answer_cells, answer_names
 from zsc.files.cells import quoted
 from zsc.files.destination import check_destination
+from zsc.files.own_answers import recorded
 from zsc.files.texts import Texts, table_of
 from zsc.files.writing import check_format, write_table
 from zsc.runtime.console import notice
@@ -47,7 +48,8 @@ def write_labelled(
     if path != STANDARD_OUTPUT:
         check_destination(path, [table.path], overwrite=overwrite)
         check_format(path, table, len(added))
-    cells = (answer_cells(prediction, top_k, parents) for prediction in one_for_each(texts, predictions))
+    predictions = recorded(texts, one_for_each(texts, predictions))
+    cells = (answer_cells(prediction, top_k, parents) for prediction in predictions)
     target = None if path == STANDARD_OUTPUT else path
     report_formulas(write_table(target, table, added, cells, verbatim=verbatim, overwrite=overwrite))
     if output_column is None and (first := next(iter(added))) != "predicted":

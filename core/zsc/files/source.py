@@ -6,6 +6,7 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -48,6 +49,8 @@ class ReadOptions:
     takes_flags: bool = True
     # Each file that a command reads has a flag of its own for its encoding.
     encoding_flag: str = "--encoding"
+    # That of an earlier file, which would silently garble this one if it is UTF-8.
+    usual_encoding: str | None = None
 
 
 class Source:
@@ -71,6 +74,11 @@ class Source:
         marks = {"\ufeff".encode(name): name for name in _MARKED_ENCODINGS}
         self._mark = next(filter(self.start.startswith, marks), b"")
         self.encoding = marks.get(self._mark, options.encoding or "utf-8")
+        if options.usual_encoding and not (self._mark or options.encoding):
+            try:
+                deque(self.decoded(1 << 16), maxlen=0)
+            except ZscError:
+                self.encoding = options.usual_encoding
 
     def read_as(self, options: ReadOptions) -> "Source":
         """The same bytes under other options, for a trial reading whose remarks are never made."""

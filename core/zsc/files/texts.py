@@ -71,6 +71,7 @@ def read_texts(
     sheet: str | None = None,
     header_rows: int | None = None,
     usual_columns: Sequence[str] = (),
+    usual_encoding: str | None = None,
     other_columns: Sequence[str] = (),
 ) -> Texts:
     """Open a table, a text file or a folder of text files.
@@ -84,12 +85,14 @@ def read_texts(
         header_rows: How many rows the header has. Give 0 if the first row is already a record.
         usual_columns: The text columns of an earlier file, such as a model's `text_columns_`. They stand in for
             `text_columns` unless this file has only one column.
+        usual_encoding: The encoding of an earlier file, such as a model's `encoding_`. It stands in for `encoding`
+            unless this file is UTF-8.
         other_columns: Further names that the header is known to hold, which help to find it below a title.
     """
     if header_rows is not None and (not isinstance(header_rows, Integral) or header_rows < 0):
         raise ZscError(f"The number of header rows is {header_rows!r}. Give a whole number, 0 or more.")
     requested = names_in(text_columns)
-    options = ReadOptions(encoding, sheet, format, header_rows)
+    options = ReadOptions(encoding, sheet, format, header_rows, usual_encoding=usual_encoding)
     table = open_table(Path(file), options, [*(requested or usual_columns), *other_columns])
     table, length = set_aside(with_literal_cells(table))
     # A single column leaves no doubt, and nor does a folder.

@@ -9,11 +9,9 @@ from pathlib import Path
 import jinja2
 
 from zsc.analysis.auditing import Audit
-from zsc.contract.errors import ZscError
 from zsc.report import text_map
 from zsc.report.section import Section, colours
 from zsc.report.tally import MAPPED_TEXTS
-from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import printable
 
 _CLASSES_BY_GROUP = 30
@@ -45,11 +43,7 @@ def _render(path: Path, template: str, topics: list[str], **values: object) -> N
     templates.filters |= {"clip": _clip, "number": "{:,}".format, "percent": _percent}
     templates.globals |= {"colours": colours(topics), "text_map": text_map, "most_sampled": MAPPED_TEXTS}
     page = templates.get_template(template).render(values)
-    try:
-        with written_whole(path) as draft:
-            draft.write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise ZscError(f"Cannot write the report {path}: {error.strerror}. Choose another path.") from error
+    path.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _clip(text: str, characters: int) -> str:
