@@ -30,7 +30,7 @@ class Layout:
     sample: list[list[str]]
     header: Header
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return self.sample[self.header.position]
 
@@ -57,7 +57,8 @@ class Layout:
 
     def goes_on(self, row: list[str], before: list[str]) -> bool:
         """Whether the row seems to be the rest of a text that the line before it left unfinished."""
-        is_cut, follows_cut = len(row) < len(self.names) or is_prose(row), len(before) < len(self.names)
+        width = len(self.names)
+        is_cut, follows_cut = len(row) < width or is_prose(row), len(before) < width
         if not before or not (is_cut or follows_cut) or not count_words(row[0]) or is_total(row) or is_total(before):
             return False
         firsts, lasts = self._outer_columns

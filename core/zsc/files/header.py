@@ -67,6 +67,9 @@ def extent(row: Row) -> int:
 
 def is_prose(row: Row) -> bool:
     """Whether a space follows every separator, as it follows a comma in a sentence."""
+    # The second cell nearly always settles it, which matters since every row of a CSV file is asked.
+    if len(row) < 2 or not cell_text(row[1]).startswith(" "):
+        return False
     return extent(row) > 1 and all(cell_text(cell).startswith(" ") for cell in row[1 : extent(row)])
 
 
