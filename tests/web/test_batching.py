@@ -65,8 +65,8 @@ def test_a_large_request_gets_on_among_any_number_of_small_ones(model):
 def test_a_quick_model_gets_larger_slices_and_long_texts_make_shorter_ones(model):
     model.seconds_a_text = 0.0001
     run(at_once(model, LONG))
-    assert list(map(len, model.calls)) == [1, 1, 1, 3, 7, 14, 13]
+    assert list(map(len, model.calls)) == [1, 1, 7, 14, 14, 3]
 
     model.calls.clear()
     run(at_once(model, ["x" * 50] * 1000))
-    assert list(map(len, model.calls)) == [10, 20, 40, 80, 160, 300, 300, 90]
+    assert list(map(len, model.calls)) == [10, 40, 160, 300, 300, 190]

@@ -14,7 +14,7 @@ import zsc
 _WORK_A_TEXT, _CHARACTERS_READ = 50, 2000
 # Models and machines differ a hundredfold in speed, so a slice's size follows from how long the last one took.
 _SECONDS_A_SLICE = 0.2
-_FIRST_SLICE, _LARGEST_SLICE = 1000, 30_000
+_SMALLEST_SLICE, _LARGEST_SLICE = 1000, 30_000
 
 
 class Classify(Protocol):
@@ -52,7 +52,7 @@ class Batcher:
         return await request.reply
 
     async def _drain(self) -> None:
-        size: float = _FIRST_SLICE
+        size: float = _SMALLEST_SLICE
         passed_over = None
         while waiting := [one for one in self._waiting if not one.reply.done()]:
             self._waiting = waiting
@@ -61,7 +61,9 @@ class Batcher:
             passed_over = None if waiting[0] in counts else waiting[0]
             start = time.perf_counter()
             await self._answer(counts)
-            size = min(work * _SECONDS_A_SLICE / (time.perf_counter() - start), 2 * size, _LARGEST_SLICE)
+            fitting = work * _SECONDS_A_SLICE / (time.perf_counter() - start)
+            # It grows by steps, since a slice of blanks or repeats says little about the next.
+            size = max(_SMALLEST_SLICE, min(fitting, 4 * size, _LARGEST_SLICE))
         self._waiting = []
 
     async def _answer(self, counts: Counter[_Request]) -> None:

@@ -32,7 +32,9 @@ def sample(workspace: Workspace) -> Sample:
     is then the next to be asked about.
     """
     meanings, keys, several = workspace.classes.meanings(), workspace.source.keys, workspace.classes.options.multi_label
-    none = next((name for number, name in meanings.items() if number <= NONE_OF_THEM), _NO_LABEL)
+    # The model takes a class such as "Miscellaneous" for the catch-all by itself.
+    other = (results := workspace.current_results()) and results.model.other
+    none = next((name for number, name in meanings.items() if number <= NONE_OF_THEM), other or _NO_LABEL)
     stale, checked, asked, last = workspace.classes.stale_checks(), {}, set(), None
     for check_number, _, row, text, classes in workspace.store.answers(CHECKED):
         if row is None or keys[row : row + 1] != [text]:

@@ -37,7 +37,9 @@ class Learning:
     ) -> Results:
         """`settings` are keywords of `Classifier`. If they name a teacher, its answers go to `keep_answer`."""
         classifier = self._classifier = self._classifier or zsc.Classifier(())
-        classifier.set_params(**zsc.Classifier(**settings).get_params())
+        # Unless the user has chosen a scale, zsc looks for one itself.
+        scale = settings["scale"] or None
+        classifier.set_params(**zsc.Classifier(**{**settings, "scale": scale}).get_params())
         examples, heard = [list(own) for own in answers.values()], _Heard(keep_answer)
         classifier.fit([*answers, *file.keys], [*examples, *[None] * len(file.keys)], answers=heard)
         predictions = []

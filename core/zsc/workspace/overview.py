@@ -61,6 +61,8 @@ def state(workspace: Workspace) -> dict[str, Any]:
             "version": results.basis + results.learnt,
             "behind": workspace.is_behind(),
             "warnings": results.warnings,
+            "scale": results.scale,
+            "other": results.model.other,
             "history": _estimates(results.history),
         },
     }

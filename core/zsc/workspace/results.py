@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import zsc
+from zsc.model.labeller import model_of
 from zsc.runtime.atomic import written_whole
 
 _FOLDER, _MODEL, _ROWS, _FACTS, _OWN = "results", "model", "rows.jsonl", "facts.json", "own.json"
@@ -27,6 +28,12 @@ class Results:
     model: "zsc.SavedModel"
     # For each row whose answer the model has learnt, what zsc said last before that. Release 1.1 did not keep these.
     own: dict[int, "zsc.Prediction"]
+
+    @property
+    def scale(self) -> tuple[str, ...]:
+        """The classes with the lowest first, if the model reads them as a scale."""
+        model = model_of(self.model)
+        return model.scale if model else ()
 
     def untaught(self) -> Self:
         """The results with zsc's own answer in place of each that it was given."""

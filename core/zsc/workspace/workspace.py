@@ -86,8 +86,9 @@ class Workspace:
         found, keys = self.results(), self.source.keys
         unknown = [row for row, one in enumerate(found.untaught().predictions) if one.confidence == 1]
         if set(unknown).intersection(checked):
+            classifier = zsc.Classifier(**self.settings() | {"scale": bool(found.scale)})
             with listening():
-                untaught = zsc.Classifier(**self.settings()).fit(keys).classify(keys[row] for row in unknown)
+                untaught = classifier.fit(keys).classify(keys[row] for row in unknown)
             found.own.update(zip(unknown, untaught, strict=True))
         return found.untaught().corrected(self.answers([CHAT]), self.source.rows_of)
 

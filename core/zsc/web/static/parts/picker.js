@@ -8,7 +8,8 @@ const MOST_SHOWN = 30;
 export const NONE_OF_THEM = 0;
 
 export function picker(pick) {
-  let choices = [], several = false, keys = KEYS, chosen = new Set();
+  let choices = [], several = false, keys = KEYS, chosen = new Set(), other;
+  const standsAlone = (number) => number <= NONE_OF_THEM || number === other;
   const search = h("input", { type: "search", placeholder: "Type to find a class", "aria-label": "Find a class", oninput: draw });
   const list = region(
     (shown, hidden, typing, pressed, keyed) => [
@@ -42,7 +43,7 @@ export function picker(pick) {
 
   function take(number) {
     search.value = "";
-    if (!several || number <= NONE_OF_THEM) pick([number]);
+    if (!several || standsAlone(number)) pick([number]);
     else if (!chosen.delete(number)) chosen.add(number);
     draw();
   }
@@ -50,13 +51,14 @@ export function picker(pick) {
   const element = h("div.picker", {}, list, h("div.actions", {}, search, confirm));
 
   // A short list keeps its order, so that each key always means the same class. A long one starts with the likely.
-  element.offer = (all, options, likely = [], given = []) => {
+  element.offer = (all, { options, results }, likely = [], given = []) => {
     const rank = ({ name }) => (likely.includes(name) ? likely.indexOf(name) : likely.length);
-    choices = all.length > KEYS && !options.scale ? all.toSorted((a, b) => rank(a) - rank(b)) : all;
+    choices = all.length > KEYS && !results?.scale.length ? all.toSorted((a, b) => rank(a) - rank(b)) : all;
     // With the classes 0 to 10, the key 7 must not mean the seventh of them.
     keys = choices.every(({ name }, place) => !/^\d/.test(name) || (parseFloat(name) === place + 1 && place < KEYS)) ? KEYS : 0;
     [several, search.value] = [options.multi_label, ""];
-    const marked = all.filter(({ number, name }) => several && number > NONE_OF_THEM && given.includes(name));
+    other = all.find(({ name }) => name === results?.other)?.number;
+    const marked = all.filter(({ number, name }) => several && !standsAlone(number) && given.includes(name));
     chosen = new Set(marked.map(({ number }) => number));
     draw();
   };

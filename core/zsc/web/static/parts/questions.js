@@ -32,7 +32,7 @@ export function questions(page, { path, canSkip, choicesIn, whenDone }) {
     speak(question.text);
   }
 
-  const offer = () => choose.offer(choicesIn(page.state), page.state.options, current?.likely);
+  const offer = () => choose.offer(choicesIn(page.state), page.state, current?.likely);
 
   async function fetchAhead() {
     const asked = ++fetches;

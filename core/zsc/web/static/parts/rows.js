@@ -79,7 +79,7 @@ export function rowsTable(page) {
     if (wasOpen) return opener.focus();
     const reasons = h("div.reasons", { role: "status" }, h("span.quiet", {}, "Finding the words that drove it…"));
     const choose = picker((classes) => correct(row, classes, opener));
-    choose.offer(page.state.choices, page.state.options, [], row.labels);
+    choose.offer(page.state.choices, page.state, [], row.labels);
     const onkeydown = (event) => (event.key === "Escape" ? toggle(row, opener) : choose.key(event));
     const panel = h("div.stack", { tabIndex: -1, onkeydown }, h("h3", {}, "Why"), reasons, h("h3", {}, "Give the right class"), choose);
     opened = { opener, detail: h("tr.detail", {}, h("td", { colSpan: 4 }, panel)) };

@@ -9,8 +9,8 @@ import { questions } from "../parts/questions.js";
 const USUAL_ROWS = 150;
 const FEWEST_ROWS = 5;
 
-const choicesIn = ({ choices }) =>
-  choices.some(({ number }) => number <= NONE_OF_THEM) ? choices : [...choices, { number: NONE_OF_THEM, name: "None of these" }];
+const choicesIn = ({ choices, results }) =>
+  results?.other || choices.some(({ number }) => number <= NONE_OF_THEM) ? choices : [...choices, { number: NONE_OF_THEM, name: "None of these" }];
 
 export default function (page) {
   const head = heading("Check the result", "These rows are drawn at random, and zsc's answers are hidden. Your answers here measure zsc, and do not teach it.");
@@ -24,7 +24,7 @@ export default function (page) {
     async function draw() {
       const { checked, to_check_again: again, results, last, file } = page.state;
       if (!results) return;
-      accuracy.show(checked >= FEWEST_ROWS && audit, checked, again, Math.min(USUAL_ROWS, audit?.rows ?? file.rows));
+      accuracy.show(checked >= FEWEST_ROWS && audit, checked, again, Math.min(USUAL_ROWS, audit?.rows ?? file.rows), page.state.chat_answers > 0);
       shares.show(checked >= FEWEST_ROWS && audit);
       const wanted = JSON.stringify([results.version, last, checked]);
       if (fetching || checked < FEWEST_ROWS || wanted === auditedFor) return;
@@ -43,14 +43,16 @@ export default function (page) {
   });
 }
 
-function accuracyOf(audit, checked, again, goal) {
+function accuracyOf(audit, checked, again, goal, hasChatAnswers) {
   const { estimate, low, high } = audit?.accuracy ?? {};
+  const own = hasChatAnswers && audit?.own_accuracy;
   return [
     again > 0 && note(`The classes have changed, so zsc asks again about ${count(again, "row")} that you had checked.`),
     audit?.problem && note(audit.problem, "error"),
     audit?.accuracy
       ? h("p", {}, h("span.big", {}, percent(estimate)), h("span.quiet", {}, ` ${percent(low)} to ${percent(high)}`))
       : h("p.quiet", {}, checked < FEWEST_ROWS ? `The first figures appear after ${FEWEST_ROWS} rows.` : !audit && "Working out the figures…"),
+    own && h("p.quiet", {}, `Without the rows that the chat model answered, it is ${percent(own.estimate)} (${percent(own.low)} to ${percent(own.high)}).`),
     h("progress", { max: goal, value: checked, "aria-label": "Rows checked" }),
     h("p.tally", {}, `${count(checked, "row")} checked.`),
     h("small", {}, `Aim for ${goal}. The more you check, the narrower the 95% intervals become.`),

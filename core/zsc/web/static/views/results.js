@@ -10,22 +10,32 @@ export default function (page) {
   return withResults(page, head, () => {
     const lag = lagNote(page);
     const warnings = region((all) => all.map((text) => note(text, "warning")));
+    const recognised = region(recognisedIn);
     const chart = region(chartOf);
     const rows = rowsTable(page);
     let drawnFor;
     chart.show(null);
     const next = h("div.actions.next", {}, button("Go to Export", () => page.go("export")), button("Next: teach zsc", () => page.go("teach"), "primary"));
     return {
-      element: h("div.stack", {}, warnings, card("Shares", chart, next), rows, h("div.floating", {}, lag)),
+      element: h("div.stack", {}, recognised, warnings, card("Shares", chart, next), rows, h("div.floating", {}, lag)),
       update(state) {
         lag.update(state);
         warnings.show(state.results.warnings);
+        recognised.show(state.options, state.results.scale, state.results.other);
         rows.update(state);
         if (drawnFor === (drawnFor = `${state.results.version} ${state.last.answers}`)) return;
         page.call("GET", "shares").then(chart.show, page.fail);
       },
     };
   });
+}
+
+// What zsc has made of the classes without being told.
+function recognisedIn(options, scale, other) {
+  return [
+    !options.scale && scale.length > 0 && note(`zsc reads the classes as the steps of a scale, from “${scale[0]}” to “${scale.at(-1)}”.`),
+    !options.other && other && note(`zsc gives “${other}” to a text that fits no other class.`),
+  ];
 }
 
 function chartOf(summary) {
