@@ -18,6 +18,9 @@ class Workspace:
     def __call__(self, method, path="", **body):
         return self.ask(method, path, **body).raise_for_status().json()
 
+    def rows(self):
+        return [row for page in range(4) for row in self("GET", f"rows?page={page}")["rows"]][:90]
+
     def settled(self):
         while (state := self("GET"))["job"]:
             time.sleep(0.05)
@@ -55,7 +58,7 @@ def test_consent_that_is_sent_twice_sends_the_texts_once(workspace, chat_server,
 
 @pytest.mark.parametrize("results_of_release_1_1", [False, True])
 def test_correcting_checked_rows_does_not_raise_the_accuracy(workspace, start, workspaces, results_of_release_1_1):
-    rows = [row for page in range(4) for row in workspace("GET", f"rows?page={page}")["rows"]][:90]
+    rows = workspace.rows()
     # Every row is checked, so the accuracy is exact. The user disagrees with zsc about nine of them.
     truth = [NUMBERS[row["labels"][0]] for row in rows]
     truth[:9] = [number % 3 + 1 for number in truth[:9]]
@@ -73,19 +76,24 @@ def test_correcting_checked_rows_does_not_raise_the_accuracy(workspace, start, w
         next(workspaces.glob("*/results/own.json")).unlink()
     workspace = Workspace(start("open", "--no-browser"))
 
-    now = [row for page in range(4) for row in workspace("GET", f"rows?page={page}")["rows"]][:90]
+    now = workspace.rows()
     right = [NUMBERS[row["labels"][0]] == number for row, number in zip(now, truth, strict=True)]
     audit = workspace("GET", "audit")
     assert right[:4] == [True] * 4
     assert (audit["checked"], audit["accuracy"]["estimate"]) == (90, pytest.approx(sum(right[4:]) / 90))
 
 
-def test_a_chat_models_answers_are_checked_as_they_stand(workspace, chat_server, tickets):
+def test_a_chat_models_answers_are_checked_as_they_stand(workspace, chat_server, tickets, quick_default):
     chat_server.usual = lambda request: dict.fromkeys(request.data, "sport")
     workspace("POST", "jobs/chat", url=chat_server.url, model="tiny", rows=90)
     workspace.settled()
-    for row, label in enumerate(tickets[1].values()):
-        workspace("POST", "checks", row=row, classes=[NUMBERS[label]])
-    workspace("POST", "answers", row=1, classes=[NUMBERS["money"]])
+    rows, truth = workspace.rows(), tickets[1]
+    wrong = [row for row in rows if row["labels"] != [truth[row["text"]]]]
+    for row in rows:
+        workspace("POST", "checks", row=row["row"], classes=[NUMBERS[truth[row["text"]]]])
+    mended = next(row for row in wrong if row["confidence"] == 1)
+    quick_default.touch()
+    workspace("POST", "answers", row=mended["row"], classes=[NUMBERS[truth[mended["text"]]]])
 
-    assert workspace("GET", "audit")["accuracy"]["estimate"] == pytest.approx(1 / 3)
+    assert len(wrong) > 50
+    assert workspace("GET", "audit")["accuracy"]["estimate"] == pytest.approx(1 - len(wrong) / 90)

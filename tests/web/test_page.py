@@ -215,7 +215,11 @@ def test_classes_are_renamed_merged_removed_and_brought_back_with_their_answers(
 
 def test_a_digit_is_part_of_a_name_where_the_names_are_numbers(quick_default, start, tickets, new_tab):
     page = new_tab(start("open", tickets[0], "--no-browser").address)
-    name_the_classes(page, ", ".join(map(str, range(11))))
+    name_the_classes(page, "0-10")
+    press(page, "Next: label the texts")
+    expect(page.get_by_text(re.compile("bare numbers.*The steps of a scale.*give each a description"))).to_be_visible()
+    press(page, "Go to Classes")
+    page.get_by_label("The classes are").select_option("scale")
     label(page)
     go(page, "Teach")
     for name in "7", "10", "1":
@@ -420,3 +424,17 @@ def test_a_new_class_has_the_checked_rows_asked_again(labelled, tickets):
     assert answer(page, tickets[1], 6) == checked
     expect(page.locator(".big")).to_be_visible()
     expect(page.get_by_text("asks again")).to_be_hidden()
+
+
+def test_a_scale_and_a_catch_all_are_recognised_by_their_names(quick_default, start, tickets, new_tab):
+    page = new_tab(start("open", tickets[0], "--no-browser").address)
+    name_the_classes(page, "good\nbad\nneutral\nMiscellaneous")
+    label(page)
+    expect(page.get_by_text("steps of a scale, from “bad” to “good”")).to_be_visible()
+    expect(page.get_by_text("gives “Miscellaneous” to a text that fits no other class")).to_be_visible()
+    go(page, "Check")
+    expect(page.locator(".choice span")).to_have_text(["good", "bad", "neutral", "Miscellaneous"])
+    go(page, "Teach")
+    shown_text(page)
+    page.keyboard.press("4")
+    expect(page.locator("svg.line")).to_be_visible()

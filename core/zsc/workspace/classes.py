@@ -11,6 +11,7 @@ import zsc
 from zsc.files.label_lists import names_in_list
 from zsc.model.labels import SEPARATOR, label_key
 from zsc.model.questions import negation_of
+from zsc.model.scales import spelt_out
 from zsc.workspace.source import valid
 from zsc.workspace.store import CHECKED, Store
 
@@ -118,7 +119,7 @@ class Classes:
                 "write a parent and its class as in 'Billing > Refund'."
             )
         with self._store.together():
-            self.add(labels)
+            self.add(labels if self.live() else spelt_out(labels))
             self.keep_draft("")
 
     @property

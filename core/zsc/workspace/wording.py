@@ -30,6 +30,8 @@ def for_the_page(message: object) -> str:
     for place, sentence in enumerate(advice):
         if re.search("[Ll]eave out --(scale|multi-label|other)", sentence):
             advice[place] = "Change the options under Classes."
+        elif "say what each means in a labels file" in sentence:
+            advice[place] = "If they are codes, give each a description there."
         elif flags := _FLAG.findall(_QUOTED.sub("", sentence)):
             advice[place] = " ".join(own for names, own in _ADVICE.items() if {*flags} & {*names.split("|")})
     cause = _FLAG.sub(lambda flag: _NAMES.get(flag[0], flag[0]), cause)
