@@ -34,9 +34,7 @@ def label_table(classifier: Fitted, texts: "zsc.Texts", options: Options) -> "zs
     if review := options["review"]:
         rows = len(zsc.write_review(classifier, texts, review, options["review_rows"], predictions=answers, **style))
         then = f"Fill in their column 'label', then add --examples {quoted(review)}."
-        zsc.notice(
-            f"Wrote {rows:,} rows to check. {then}" if rows else "Every text has been checked, or one just like it."
-        )
+        zsc.notice(f"Wrote {rows:,} rows to check. {then}" if rows else "No row is left to check.")
     summary = zsc.summarise(classifier, answers)
     if options["progress"]:
         show_summary(summary)

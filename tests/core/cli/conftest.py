@@ -12,9 +12,12 @@ def toy_flags(toy_plugin):
 @pytest.fixture
 def run(zsc_command, toy_flags):
     Path("in.csv").write_text("id,text\n007,a late goal\n2,\n3,my bank loan\n")
-    return lambda *flags, file="in.csv", **options: zsc_command(
-        "run", file, *toy_flags, "--labels", "sport, money", *flags, **options
-    )
+
+    def command(*flags, file="in.csv", **options):
+        usual = toy_flags[:2] if "--pipeline" in flags else toy_flags
+        return zsc_command("run", file, *usual, "--labels", "sport, money", *flags, **options)
+
+    return command
 
 
 @pytest.fixture

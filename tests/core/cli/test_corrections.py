@@ -19,11 +19,11 @@ def test_a_corrected_review_file_feeds_back(run, rows_of):
 
 
 def test_a_reviewed_text_that_looks_like_a_formula_keeps_its_label(run):
-    Path("in.csv").write_text("text\n@support my goal\n")
+    Path("in.csv").write_text("text\n=support my goal\n")
     run("--review", "check.csv")
     Path("check.csv").write_text(Path("check.csv").read_text("utf-8-sig").rstrip() + "money\n")
 
-    assert run("--examples", "check.csv").stdout.splitlines()[1] == "'@support my goal,money,1.0"
+    assert run("--examples", "check.csv").stdout.splitlines()[1] == "'=support my goal,money,1.0"
 
 
 def test_an_example_of_the_catch_all_keeps_its_label_in_a_saved_model_too(run, zsc_command, toy_plugin):

@@ -35,7 +35,7 @@ def test_no_repeated_option_is_dropped_silently(run):
     assert "3 classes: sport | money | art" in run("--labels", "art").stderr
     assert "Error: --other is given 2 times" in run("--other", "Misc", "--other=Spam").stderr
     assert "Error: --labels-file is given 2 times" in run("--labels-file", "a", "--labels-file", "b").stderr
-    assert "Warning: --output is given 2 times" in run("-o", "a.csv", "--output", "b.csv").stderr
+    assert "Error: --output is given 2 times" in run("-o", "a.csv", "--output", "b.csv").stderr
 
 
 def test_the_encoding_speaks_of_the_texts_alone(zsc_command, toy_flags):
