@@ -92,7 +92,8 @@ def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
     usual = max(multimode(extent(rows[position]) for position in filled))
     for position in filled[:_MOST_TITLE_ROWS]:
         row = rows[position]
-        if extent(row) >= usual and not is_metadata(row):
+        title_with_commas = is_prose(row) and position + 1 not in filled
+        if extent(row) >= usual and not is_metadata(row) and not title_with_commas:
             set_apart = position > 0 and not extent(rows[position - 1]) and not is_prose(row)
             set_apart &= is_note(rows[first]) or not has_numbers(row)
             titled = _is_title(rows[:position]) and (set_apart or looks_like_names(row))

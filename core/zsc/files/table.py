@@ -1,13 +1,13 @@
 """A user's table, whatever its format."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.files.cells import folded, listed, quoted
+from zsc.files.cells import folded, is_blank, listed, quoted
 
 CHOICES_SHEET = "Classes"
 
@@ -35,7 +35,7 @@ class Table:
     titles: Sequence[list[Any]] = ()
     # The same goes for the further rows of a header.
     subheaders: Sequence[list[Any]] = ()
-    # And for totals and notes below the last record, with the blank rows that set them apart.
+    # And for totals and notes below the last record.
     footers: Sequence[list[Any]] = ()
     # True of CSV, TSV and xlsx, where the header is a row like any other.
     is_sheet: bool = False
@@ -71,6 +71,24 @@ class Table:
     def all_rows(self) -> Iterator[list[Any]]:
         """Every row below the header that is written back, whether or not it gets a label."""
         return chain(self.subheaders, self.rows(), self.footers)
+
+    def laid_out(self, added: Sequence[str], cells: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
+        """Every row of the output, with the `added` columns, for which `cells` has a list for each record."""
+        blank = [None] * len(added)
+        yield from ([*row, *blank] for row in self.titles)
+        yield [*self.columns, *added]
+        yield from ([*row, *blank] for row in self.subheaders)
+        yield from ([*row, *new] for row, new in zip(self.rows(), cells, strict=True))
+        for row in self.footers:
+            # The blank row is how notes are known when the output is read.
+            if isinstance(row, Apart):
+                yield [None] * (len(row) + len(added))
+            yield [*row, *blank]
+
+    def below_header(self) -> "Table":
+        """The table for a format that has neither blank rows nor a place above the header."""
+        titles = [row for row in self.titles if not all(map(is_blank, row))]
+        return replace(self, titles=(), subheaders=[*titles, *self.subheaders], footers=list(map(list, self.footers)))
 
     def only(self, positions: Sequence[int]) -> "Table":
         """The rows at these positions, in this order. They are held in memory."""

@@ -14,7 +14,7 @@ from zsc.files.table import Table
 from zsc.runtime.console import notice
 
 
-def warn_of_doubts(table: Table, fields: Sequence[Field], *, chosen_by_zsc: bool) -> None:
+def check_doubts(table: Table, fields: Sequence[Field], *, chosen_by_zsc: bool) -> None:
     first, body = fields[0], list(islice(table.rows(), ROWS_COMPARED))
     if table.is_sheet and table.origin:
         # A formula with no stored value is an error, which should come before any text is labelled.

@@ -14,7 +14,7 @@ from zsc.files.reading import open_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.text_columns import no_texts, text_fields, text_fields_like
-from zsc.files.text_doubts import warn_of_doubts
+from zsc.files.text_doubts import check_doubts
 
 
 class Texts:
@@ -95,13 +95,13 @@ def read_texts(
     options = ReadOptions(encoding, sheet, format, header_rows, usual_encoding=usual_encoding)
     table = open_table(Path(file), options, [*(requested or usual_columns), *other_columns])
     table, length = set_aside(with_literal_cells(table))
-    # A single column leaves no doubt, and nor does a folder.
-    has_choice = len(table.columns) > 1 and not Path(file).is_dir()
+    # A single column leaves no doubt, and nor does a folder or an e-mail.
+    has_choice = len(table.columns) > 1 and not Path(file).is_dir() and Path(file).suffix.lower() != ".eml"
     fields = text_fields(table, requested or (usual_columns if has_choice else ()))
     texts = Texts(table, fields, length)
     if not any(texts):
         raise no_texts(table, fields)
-    warn_of_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
+    check_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
     return texts
 
 

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -52,33 +52,35 @@ def write_table(
     place itself gives its `draft`. Return how many cells were kept from being run as formulas.
     """
     names = [*table.columns, *added]
-    blank = [None] * len(added)
-    cells = chain([blank] * len(table.subheaders), cells, [blank] * len(table.footers))
-    rows = ([*own, *new] for own, new in zip(table.all_rows(), cells, strict=True))
     if path is None:
-        return _print_csv(chain([names], rows), table.separator, verbatim)
+        return _print_csv(table.laid_out(list(added), cells), table.separator, verbatim)
 
     extension = _extension(path)
+    if extension not in (".csv", ".tsv", *_WORKBOOKS):
+        table = table.below_header()
+    rows = table.laid_out(list(added), cells)
     with nullcontext(draft) if draft else replacing(path, overwrite=overwrite) as draft:
         if extension in (".csv", ".tsv"):
             separator = "\t" if extension == ".tsv" else table.separator
             with draft.open("wb") as stream:
                 # Without the mark, Excel reads the file in the system's code page.
                 stream.write(codecs.BOM_UTF8)
-                return write_csv(stream, chain([names], rows), separator=separator, line_end="\r\n", verbatim=verbatim)
+                return write_csv(stream, rows, separator=separator, line_end="\r\n", verbatim=verbatim)
         if extension in _WORKBOOKS:
             from zsc.files.xlsx import new_book, own_book
 
             if sheet := own_book.whole_sheet(table):
+                blank = [None] * len(added)
+                cells = chain([blank] * len(table.subheaders), cells, [blank] * len(table.footers))
                 own_book.write_own_book(draft, sheet, list(added), cells, keep_macros=extension == ".xlsm")
             else:
                 new_book.write_new_book(draft, names, table, rows, choices)
         elif extension == ".parquet":
             from zsc.files.parquet import write_parquet
 
-            write_parquet(draft, _distinct(names, path), table, list(added.values()), rows)
+            write_parquet(draft, _distinct(names, path), table, list(added.values()), islice(rows, 1, None))
         else:
-            write_json(draft, _distinct(names, path), rows, as_array=extension == ".json")
+            write_json(draft, _distinct(names, path), islice(rows, 1, None), as_array=extension == ".json")
     return 0
 
 

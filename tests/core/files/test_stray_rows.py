@@ -1,5 +1,6 @@
 """Rows and cells that are no texts, or may be none."""
 
+import csv
 import json
 
 import openpyxl
@@ -57,15 +58,39 @@ def test_units_totals_and_notes_are_no_texts(sheet, capsys, form):
     assert "no label" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.jsonl", "out.parquet"])
-@pytest.mark.parametrize("form", ["totals", "units", "filters", "under ids"])
-def test_they_come_back_unlabelled_and_are_known_again(sheet, form, name):
-    table, count = set_aside(open_table(labelled(sheet(FRAMED[form]), name)))
+TITLED = {
+    "title": [["Guest survey"], ["Exported:", "2025-03-01"], [], *BY_ID],
+    "title over one column": [["Guest survey"], *ALONE],
+    "wide title": [["Guest survey", " March", " all sites"], [], *ROWS],
+}
+
+
+def words_in(rows):
+    return [word for row in rows for cell in row if cell is not None for word in str(cell).replace(",", " ").split()]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize("form", [*FRAMED, *TITLED])
+def test_every_row_comes_back_and_is_read_again_in_the_same_way(sheet, form, name):
+    rows = (FRAMED | TITLED)[form]
+    path = labelled(sheet(rows), name)
+    with path.open(encoding="utf-8-sig") as stream:
+        written = list(csv.reader(stream) if name == "out.csv" else openpyxl.load_workbook(path).active.values)
+    again = zsc.read_texts(path)
+
+    assert words_in(row[:-2] for row in written) == words_in(rows)
+    assert words_in(row[-2:] for row in written) == ["predicted", "confidence", *["x", "0.5"] * 3]
+    assert (list(again), again.labels("predicted")) == (TEXTS, ["x"] * 3)
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.parquet"])
+@pytest.mark.parametrize("form", ["totals", "units", "filters", "under ids", "title"])
+def test_they_come_back_in_formats_that_have_only_records_too(sheet, form, name):
+    rows = (FRAMED | TITLED)[form]
+    table, count = set_aside(open_table(labelled(sheet(rows), name)))
 
     assert (count, [row[-2] for row in table.rows()]) == (3, ["x"] * 3)
-    assert [str(row[0]) for row in table.all_rows() if row[0] not in (None, "")] == [
-        str(row[0]) for row in FRAMED[form][1:] if row
-    ]
+    assert words_in(row[:-2] for row in table.all_rows()) == words_in(row for row in rows if "Comment" not in row)
 
 
 def test_an_unlabelled_record_at_either_end_of_an_output_is_still_one(file):

@@ -50,15 +50,16 @@ def check_fits_xlsx(table: Table) -> None:
 def write_new_book(
     path: Path, names: Sequence[str], source: Table, rows: Iterable[Sequence[Any]], choices: Choices | None = None
 ) -> None:
+    """`rows` include the header."""
     book = xlsxwriter.Workbook(str(path), {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True})
     sheet = book.add_worksheet()
     style = cache(lambda number_format: book.add_format({"num_format": number_format}))
-    sheet.freeze_panes(1, 0)
+    sheet.freeze_panes(len(source.titles) + 1, 0)
     # A date in a column that is too narrow shows as ####.
     sheet.set_column(0, len(names) - 1 - bool(choices), 20)
     looks, position = _looks(source), 0
     try:
-        for position, row in enumerate(chain([names], rows)):
+        for position, row in enumerate(rows):
             _check_row(source.name, names, position, row)
             _write_row(sheet, position, row, looks.get(position - 1, _Look({}, {})), style)
         if choices:
