@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from zsc.contract.task import Array, Scores, State
-from zsc.model.familiarity import familiarity
+from zsc.model.familiarity import are_familiar
 from zsc.model.texts import text_digest
 from zsc.parts.guards import LearnerGuard
 
@@ -60,9 +60,8 @@ class Student:
         # How sure it is of a text that it learnt from says nothing, and a better tier has read that text already.
         new = np.flatnonzero(~np.isin(fingerprints(texts), self.state["seen"]))
         # The students of release 1.1 have neither this test nor the margins.
-        if len(new) and "usual_runs" in self.state:
-            shares = familiarity(self.state["usual_runs"], [texts[row] for row in new.tolist()])
-            new = new[shares >= self.state["least_familiarity"]]
+        if len(new) and "run_uses" in self.state:
+            new = new[are_familiar(self.state, [texts[row] for row in new.tolist()])]
         if not len(new):
             return new, np.empty(0)
         guesses = self.guess([texts[row] for row in new.tolist()])

@@ -117,7 +117,7 @@ def _as_tier(
     folds = in_chunks(lesson, -(-len(lesson) // _FOLDS))
     tried = [Guesser(student, learnt(fold), len(task.labels))(fold) for fold in folds]
     probabilities, leads = map(np.concatenate, zip(*tried, strict=True))
-    runs, is_familiar = fit_familiarity(lesson, answers.fits.any(axis=1), leads)
+    runs, is_familiar = fit_familiarity(lesson, answers.probabilities, answers.fits, leads)
     trust = trust_in(Guesses(probabilities, leads * is_familiar), answers.probabilities, given)
     seen = np.sort(fingerprints(lesson))
     return trust and {"name": student.name, "learnt": learnt(), "seen": seen, **runs, **trust}

@@ -280,7 +280,8 @@ def test_texts_that_the_teacher_cannot_read_stay_unfamiliar_however_many_the_les
         def load(self, state):
             def score(texts):
                 logits = 5.0 * np.eye(2)[[int("goal" in text) for text in texts]]
-                return zsc.Scores(logits, (logits > 0) & [["nicht" not in text] for text in texts])
+                logits *= [["nicht" not in text] for text in texts]
+                return zsc.Scores(logits, logits > 0)
 
             return score
 
