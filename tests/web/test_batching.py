@@ -7,7 +7,7 @@ import pytest
 import zsc
 from zsc.web import batching
 
-LONG = [f"{number} {'word ' * 900}" for number in range(40)]
+LONG = [f"{number:02} {'word ' * 900}" for number in range(40)]
 
 
 class Model:
@@ -49,6 +49,11 @@ def test_waiting_requests_share_a_call_and_one_failure_spares_the_others(model):
     assert isinstance(bad, zsc.ZscError)
 
 
+def test_a_request_is_read_longest_first_with_no_repeats_and_answered_in_its_own_order(model):
+    assert run(at_once(model, ["a", "ccc", "a", "bb"])) == [["A", "CCC", "A", "BB"]]
+    assert model.calls == [["ccc", "bb", "a"]]
+
+
 def test_a_short_request_is_in_the_first_slice_however_many_large_ones_wait(model):
     *large, short = run(at_once(model, *[LONG] * 5, ["short"]))
 
@@ -68,5 +73,5 @@ def test_a_quick_model_gets_larger_slices_and_long_texts_make_shorter_ones(model
     assert list(map(len, model.calls)) == [1, 1, 7, 14, 14, 3]
 
     model.calls.clear()
-    run(at_once(model, ["x" * 50] * 1000))
+    run(at_once(model, [f"{number:050}" for number in range(1000)]))
     assert list(map(len, model.calls)) == [10, 40, 160, 300, 300, 190]

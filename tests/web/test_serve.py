@@ -124,7 +124,7 @@ asyncio.new_event_loop().run_until_complete(cell())
 
 
 def slow_texts(count):
-    return [f"said {number} {'goal ' * 400}" for number in range(count)]
+    return [f"said {number} {'goal ' * 400}"[:2000] for number in range(count)]
 
 
 @pytest.fixture

@@ -45,11 +45,14 @@ class Batcher:
         """If the call is cancelled, the texts that are left are never read."""
         if not texts:
             return []
-        request = _Request(texts, top_k, _work(*texts), asyncio.get_running_loop().create_future())
+        # A model pads the texts of a call to one length, so those of like length go together.
+        distinct = sorted(dict.fromkeys(texts), key=len, reverse=True)
+        request = _Request(distinct, top_k, _work(*distinct), asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._drain())
-        return await request.reply
+        answers = dict(zip(distinct, await request.reply, strict=True))
+        return [answers[text] for text in texts]
 
     async def _drain(self) -> None:
         size: float = _SMALLEST_SLICE
@@ -62,7 +65,7 @@ class Batcher:
             start = time.perf_counter()
             await self._answer(counts)
             fitting = work * _SECONDS_A_SLICE / (time.perf_counter() - start)
-            # It grows by steps, since a slice of blanks or repeats says little about the next.
+            # It grows by steps, since a slice of easy texts says little about the next.
             size = max(_SMALLEST_SLICE, min(fitting, 4 * size, _LARGEST_SLICE))
         self._waiting = []
 

@@ -86,7 +86,7 @@ class Workspace:
         found, keys = self.results(), self.source.keys
         unknown = [row for row, one in enumerate(found.untaught().predictions) if one.confidence == 1]
         if set(unknown).intersection(checked):
-            classifier = zsc.Classifier(**self.settings() | {"scale": bool(found.scale)})
+            classifier = zsc.Classifier(**self.settings()).set_params(scale=bool(found.scale))
             with listening():
                 untaught = classifier.fit(keys).classify(keys[row] for row in unknown)
             found.own.update(zip(unknown, untaught, strict=True))
