@@ -26,6 +26,7 @@ from zsc.files.names import (
     names_something_else,
     speaks_of_oneself,
 )
+from zsc.files.other_rows import is_total
 from zsc.files.source import Source
 
 _WORDS_IN_A_SENTENCE = 5
@@ -76,7 +77,9 @@ def titles_above(
 
 def judge_first_row(top: Row, below: Sequence[Row]) -> Literal["header", "record", "doubt"]:
     """Whether the row names the columns or is one more record, going by the wordiest column and by the others."""
-    body = [row for row in below[:ROWS_COMPARED] if not repeats(top, row)]
+    others = (row for row in below[:ROWS_COMPARED] if not repeats(top, row) and not is_total(row))
+    # Notes would hide that a column holds only ids.
+    body = [row for row in others if extent(row) >= min(extent(top), 2)]
     names = [cell_text(name).strip() for name in top]
     subheaders = count_subheaders(names, [_fitted(row, len(top)) for row in body])
     if not (body := body[subheaders:]):

@@ -77,9 +77,10 @@ def test_every_row_comes_back_and_is_read_again_in_the_same_way(sheet, form, nam
     with path.open(encoding="utf-8-sig") as stream:
         written = list(csv.reader(stream) if name == "out.csv" else openpyxl.load_workbook(path).active.values)
     again = zsc.read_texts(path)
+    added = ["predicted", "confidence", *["x", "0.5"] * 3]
 
-    assert words_in(row[:-2] for row in written) == words_in(rows)
-    assert words_in(row[-2:] for row in written) == ["predicted", "confidence", *["x", "0.5"] * 3]
+    assert [word for word in words_in(written) if word not in added] == words_in(rows)
+    assert [word for word in words_in(written) if word in added] == added
     assert (list(again), again.labels("predicted")) == (TEXTS, ["x"] * 3)
 
 
@@ -91,6 +92,11 @@ def test_they_come_back_in_formats_that_have_only_records_too(sheet, form, name)
 
     assert (count, [row[-2] for row in table.rows()]) == (3, ["x"] * 3)
     assert words_in(row[:-2] for row in table.all_rows()) == words_in(row for row in rows if "Comment" not in row)
+
+
+def test_a_table_with_no_header_may_have_a_title_and_notes(sheet):
+    rows = [["Guest survey"], [], [9, "Cold and dark"], *BY_ID[1:], ["Total", 4], [], ["Source: the front desk"]]
+    assert list(zsc.read_texts(sheet(rows))) == ["Cold and dark", *TEXTS]
 
 
 def test_an_unlabelled_record_at_either_end_of_an_output_is_still_one(file):
