@@ -230,7 +230,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return loaded.set_params(**options, **machine)  # type: ignore[no-any-return]
 
     def __repr__(self, *arguments: Any, **options: Any) -> str:
-        return without_secrets(BaseEstimator.__repr__(self, *arguments, **options))
+        return without_secrets(str(BaseEstimator.__repr__(self, *arguments, **options)))
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()

@@ -1,14 +1,14 @@
 """The texts to ask the user about, and the answers."""
 
-import heapq
 from itertools import islice
 from typing import Any
 
+from zsc.model.near_copies import one_of_each
 from zsc.workspace.store import CHAT, TAUGHT
 from zsc.workspace.table import text_shown
 from zsc.workspace.workspace import Workspace
 
-_TEXTS_AHEAD = 10
+_TEXTS_AHEAD, _TEXTS_COMPARED = 10, 500
 
 
 def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
@@ -23,7 +23,8 @@ def next_texts(workspace: Workspace) -> list[dict[str, Any]]:
             for text, own in workspace.source.rows_of.items()
             if (confidence := results.predictions[own[0]].confidence) is not None and text not in settled
         )
-        rows = [row for _, row in heapq.nsmallest(_TEXTS_AHEAD, unsure)]
+        distinct = one_of_each((keys[row] for _, row in sorted(unsure)), settled, _TEXTS_COMPARED)
+        rows = [workspace.source.rows_of[text][0] for text in islice(distinct, _TEXTS_AHEAD)]
     return [_question(workspace, row) for row in rows]
 
 

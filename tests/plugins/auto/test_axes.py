@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 HEADLINES = [row["text"] for row in csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines())]
 OPINIONS = [
     "Awful, a terrible and useless product",
-    "The product has a plug and a cable",
+    "An average product, it does the job",
     "Wonderful, an excellent product",
 ]
 SPORT, NOT_SPORT = "The striker scored twice in the cup final", "The central bank raised interest rates"
@@ -47,8 +47,15 @@ def test_a_scale_of_degrees_measures_its_subject(steps, about):
     assert list(answers) == steps.split(",")[::-2]
 
 
-def test_degrees_of_nothing_are_warned_of():
-    assert "do not say what is measured" in fast(["low", "medium", "high"], scale=True).fit(OPINIONS).warnings_[0]
+def test_degrees_of_nothing_are_refused():
+    with pytest.raises(zsc.ZscError, match="do not say what is measured"):
+        fast(["low", "medium", "high"]).fit(OPINIONS)
+
+
+def test_words_for_one_end_leave_stars_a_rating():
+    steps = [zsc.Label("1 star", words=("refund",)), "2 stars", "3 stars"]
+
+    assert list(fast(steps).fit_predict(OPINIONS)) == ["1 star", "2 stars", "3 stars"]
 
 
 def test_a_saved_scale_keeps_its_order_and_its_answers(tmp_path):

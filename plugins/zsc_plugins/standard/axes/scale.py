@@ -64,7 +64,10 @@ def _graded_texts() -> list[list[str]]:
 
 def _direction_of_numbers(low: Pole, high: Pole) -> float:
     """1 or -1 if the ends are bare numbers, which mean nothing to a model, and otherwise 0."""
-    first, last = (len(end) == 1 and _NUMBER.fullmatch(end[0].text) for end in (low, high))
+    first, last = (_NUMBER.fullmatch(end[0].text) for end in (low, high))
+    # It takes words for both ends to say that the numbers measure something else.
+    if min(len(low), len(high)) > 1:
+        return 0
     return float(np.sign(float(last[1].replace(",", ".")) - float(first[1].replace(",", ".")))) if first and last else 0
 
 

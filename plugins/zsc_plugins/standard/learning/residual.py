@@ -53,9 +53,9 @@ class Residual:
         correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
         sharpness = fit_sharpness(left_out.scores, truth)
         # Without other texts there are no stand-ins, and so nothing speaks for the labels that lack examples.
-        unseen = ~truth.any(axis=0) if len(others) < len(examples) else np.zeros(truth.shape[1], bool)
+        unseen = ~truth[:, : len(task.labels)].any(axis=0) & (len(others) < len(examples))
         return setting | {
-            "unseen": unseen[: len(task.labels)],
+            "unseen": unseen,
             "correction": correction,
             "sharpness": sharpness,
             "threshold": fit_threshold(left_out.shares, left_out.scores, truth)
@@ -71,7 +71,7 @@ class Residual:
         rows = _rows(setting, self._views(task.texts), scores).take(examples)
         truth = np.pad(truth, [(0, 0), (0, rows.prior.shape[1] - truth.shape[1])])
         if "unseen" in state:
-            setting["unseen"] = state["unseen"] & ~truth.any(axis=0)[: len(task.labels)]
+            setting["unseen"] = state["unseen"] & ~truth[:, : len(task.labels)].any(axis=0)
         return setting | {"correction": with_more_examples(state["correction"], rows, truth)}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
