@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from zsc import old_paths
 from zsc.contract.background import background_texts
+from zsc.contract.capabilities import Traits
 from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import PartError, ZscError, ZscWarning
+from zsc.contract.errors import PartError, Remedy, ZscError, ZscWarning
 from zsc.contract.geometry import unit_length
 from zsc.contract.hooks import hookimpl
 from zsc.contract.protocols import (
@@ -108,6 +109,7 @@ __all__ = [
     "PartError",
     "Prediction",
     "Refiner",
+    "Remedy",
     "SavedModel",
     "Scorer",
     "Scores",
@@ -118,6 +120,7 @@ __all__ = [
     "Texts",
     "Theme",
     "TrainableEncoder",
+    "Traits",
     "Verbalizer",
     "Word",
     "Wording",

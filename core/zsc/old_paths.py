@@ -17,6 +17,13 @@ _MOVED = {
     "zsc.protocols": "zsc.contract.protocols",
     "zsc.task": "zsc.contract.task",
     "zsc.toys": "zsc.testing.toys",
+    "zsc.analysis.auditing": "zsc.analysis.estimates.auditing",
+    "zsc.analysis.intervals": "zsc.analysis.estimates.intervals",
+    "zsc.analysis.threshold": "zsc.analysis.estimates.threshold",
+    "zsc.model.doubts": "zsc.model.fitting.label_errors",
+    "zsc.model.estimate": "zsc.model.fitting.estimate",
+    "zsc.model.label_words": "zsc.model.fitting.label_words",
+    "zsc.model.reasons": "zsc.model.predicting.explanations",
     # A classifier can hold any built-in part as an object.
     "zsc_plugins.auto.blend": "zsc_plugins.standard.blend",
     "zsc_plugins.encoders.nli": "zsc_plugins.baselines.nli",

@@ -16,6 +16,7 @@ class WordVectors(VectorOrigin):
     """Averages the vectors of a text's words, taken from ConceptNet Numberbatch or a word2vec or fastText file."""
 
     _part = "word-vectors"
+    fixed_options = True
 
     def model_info(self) -> zsc.ModelInfo:
         file = self._file()

@@ -2,8 +2,11 @@ import io
 
 import pytest
 
+import zsc
 from zsc import testing
 from zsc.contract import kinds
+from zsc.contract.kinds import CLEANER, ENCODER, SCORING
+from zsc.parts.options import options_of
 from zsc.parts.registry import Registry
 from zsc.recipes.resolving import assemble
 
@@ -31,3 +34,10 @@ def test_a_built_in_part_keeps_the_contract(offer, on_tiny_models, small_tables,
 
 def test_there_are_built_in_parts_of_every_kind():
     assert {offer.kind for offer in OFFERS} == set(kinds.KINDS.values())
+
+
+def test_every_part_that_reads_a_text_has_fixed_options():
+    reading = CLEANER, ENCODER, *SCORING
+    parts = [one for own in Registry().parts.values() for one in own if one.kind in reading and options_of(one.value)]
+
+    assert [one.name for one in parts if one.plugin.built_in and not zsc.Traits.of(one.value).fixed_options] == []

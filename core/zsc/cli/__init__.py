@@ -16,7 +16,7 @@ from zsc.cli.discover import discover
 from zsc.cli.evaluate import evaluate
 from zsc.cli.explain import explain
 from zsc.cli.listing import pipelines, plugins
-from zsc.cli.messages import say, show_warning
+from zsc.cli.messages import as_flag, in_words, say, show_warning
 from zsc.cli.new_plugin import new_plugin
 from zsc.cli.next_command import ARGUMENTS
 from zsc.cli.repeats import check_repeats
@@ -24,7 +24,7 @@ from zsc.cli.run import predict, run
 from zsc.cli.servers import open_page, serve
 from zsc.cli.words import lookup, words
 from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import PartError, ZscError, ZscWarning
+from zsc.contract.errors import PartError, ZscError, ZscWarning, options_spelt_by
 from zsc.parts.registry import DISTRIBUTION
 
 _BUG, _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
@@ -46,7 +46,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), options_spelt_by(as_flag):
                 warnings.simplefilter("default", ZscWarning)
                 warnings.showwarning = show_warning
                 super().invoke(ctx)
@@ -81,7 +81,7 @@ def _explained(error: Exception) -> str:
     for cause in (error, error.__cause__):
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EFBIG):
             return f"The disk is full ({cause.strerror}). Free some space, as with `zsc cache clear`, and run again."
-    return without_secrets(str(error))
+    return in_words(error)
 
 
 def _drop_standard_output() -> None:

@@ -1,6 +1,31 @@
-"""Showing warnings and errors."""
+"""Showing warnings and errors, with each option in them as a flag."""
 
+from typing import Any
+
+from zsc.contract.errors import Message, worded
 from zsc.runtime.console import printable, terminal
+from zsc.runtime.shell import quoted
+
+_FLAGS = {"text_columns": "--text-column", "plugins": "--plugin", "settings": "--set"}
+_WHOLE_FLAGS = {("header_rows", 0): "--no-header", ("progress", False): "--quiet"}
+
+
+def as_flag(option: str, value: Any) -> str:
+    flag = _FLAGS.get(option) or f"--{option.replace('__', '-').replace('_', '-')}"
+    if isinstance(value, dict):
+        return " ".join(f"{flag} {quoted(f'{key}={item}')}" for key, item in value.items())
+    if isinstance(value, list):
+        return f"{flag} {quoted(','.join(value))}"
+    if (option, value) in _WHOLE_FLAGS:
+        return _WHOLE_FLAGS[option, value]
+    if value is False:
+        return flag.replace("--", "--no-")
+    return flag if value is ... or value is True else f"{flag} {quoted(value)}"
+
+
+def in_words(message: object) -> str:
+    """A message that was made in another thread or process has yet to be worded for the terminal."""
+    return worded(message.pieces if isinstance(message, Message) else [message], as_flag)
 
 
 def say(heading: str, message: str, style: str) -> None:
@@ -10,4 +35,4 @@ def say(heading: str, message: str, style: str) -> None:
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    say("Warning", str(message), "yellow")
+    say("Warning", in_words(message), "yellow")

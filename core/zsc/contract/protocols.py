@@ -1,4 +1,7 @@
-"""What each kind of part must do. A part is a small dataclass whose fields are its options."""
+"""What each kind of part must do. A part is a small dataclass whose fields are its options.
+
+`zsc.contract.capabilities` has what else a part may offer.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
@@ -15,10 +18,9 @@ def part(name: str) -> Any:
 
 
 class ModelInfo(NamedTuple):
-    """The model behind a part. Any part may offer it, through a method `model_info()`.
+    """The model behind a part. These values and the part's options must change whenever its results would.
 
-    An encoder's vectors are cached on disk only if it does, so the three values and the part's options must change
-    whenever a vector would. A saved model refuses to run on another `revision`.
+    A saved model refuses to run on another `revision`.
     """
 
     name: str
@@ -28,10 +30,7 @@ class ModelInfo(NamedTuple):
 
 @runtime_checkable
 class Cleaner(Protocol):
-    """Takes out of a text what would mislead the later stages. The output still has the original text.
-
-    One whose work depends on the labels has a method `options_for(task)`, which gives new values for its options.
-    """
+    """Takes out of a text what would mislead the later stages. The output still has the original text."""
 
     def clean(self, texts: Sequence[str]) -> Sequence[str]:
         """A text for each, which depends on no other text. It is "" where there is nothing to classify."""
@@ -72,11 +71,7 @@ class MaskedModel(TrainableEncoder, Protocol):
 
 @runtime_checkable
 class KnowledgeSource(Protocol):
-    """Knows which words go with a term.
-
-    One that learns from the user's texts also has a method `related_in(texts, terms, limit)`, which the expander
-    `names` calls in place of `related`.
-    """
+    """Knows which words go with a term."""
 
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[Word]]:
         """At most `limit` words a term, best first. An unknown term is absent, or maps to nothing."""
@@ -108,11 +103,7 @@ class Refiner(Protocol):
 
 @runtime_checkable
 class Scorer(Protocol):
-    """Says how well a text fits each label's words.
-
-    One whose scores have `fits` sets `gives_fits` to true, and one that heeds `task.scale` and `task.question` sets
-    `reads_axes`. One that understands a label such as "not urgent" by itself sets `reads_negation`.
-    """
+    """Says how well a text fits each label's words."""
 
     def fit(self, words: Verbalizer, task: Task) -> State:
         """Learn all that scoring needs."""
@@ -123,7 +114,7 @@ class Scorer(Protocol):
 
 @runtime_checkable
 class Clusterer(Protocol):
-    """Lets the unlabelled texts correct the scores. One whose scores have `fits` sets `gives_fits` to true."""
+    """Lets the unlabelled texts correct the scores."""
 
     def fit(self, words: Verbalizer, task: Task, scores: Scores) -> State:
         """Learn from `task.texts`, whose scores are given."""
@@ -134,11 +125,7 @@ class Clusterer(Protocol):
 
 @runtime_checkable
 class Learner(Protocol):
-    """Lets the examples correct the scores. It runs only if there are examples, and no earlier stage sees their labels.
-
-    One whose scores have `fits` sets `gives_fits` to true. One that can add examples to what it learnt before, whose
-    texts are gone, has a method `go_on(state, words, task, scores)`, which gives the new state.
-    """
+    """Lets the examples correct the scores. It runs only if there are any, and no earlier stage sees their labels."""
 
     def fit(self, words: Verbalizer, task: Task, scores: Scores) -> State:
         """Learn from `task.examples`. Their texts come last in `task.texts`, whose scores are given.
@@ -154,14 +141,7 @@ class Learner(Protocol):
 
 @runtime_checkable
 class Teacher(Protocol):
-    """Labels the few texts that zsc asks about, one round at a time.
-
-    A teacher with something to do before the first round or after the last has a method `lesson(task)`. That gives a
-    context manager, whose value answers in the teacher's place.
-
-    One that can name the themes that `zsc.discover` finds has a method `name_themes(themes, taken, about)`. It gets
-    them as labels with words and texts, and the names that are taken. It gives each a name, or "" if it has none.
-    """
+    """Labels the few texts that zsc asks about, one round at a time."""
 
     def answer(self, texts: Sequence[str], task: Task) -> Iterable[Answer]:
         """An answer for each text, in order. A generator's answers are kept as they come, and it may stop early."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import Any, Self, cast
@@ -13,28 +12,26 @@ from sklearn.exceptions import NotFittedError
 
 from zsc.contract.background import background_texts
 from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
+from zsc.contract.kinds import TEACHER
 from zsc.contract.task import Array, Label
+from zsc.model.active_learning import Answers, check_teacher_rows
 from zsc.model.cleaning import Cleaning
-from zsc.model.continuing import is_new
 from zsc.model.decisions import Rules
-from zsc.model.fitting import Fitter
+from zsc.model.fitting import fit
 from zsc.model.label_codes import codes_in
 from zsc.model.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.labeller import Labeller, SavedModel
 from zsc.model.labels import LabelFinder, topic_labels
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.old_pickles import upgraded_pickle
-from zsc.model.pipeline_teacher import teacher_of
 from zsc.model.predictor import Predictor
 from zsc.model.preparation import Prepared, prepare
-from zsc.model.teaching import Answers, check_teacher_rows, taught_examples
 from zsc.model.texts import clean_texts
 from zsc.model.training_data import rows_with_labels, with_examples
-from zsc.model.tutoring import Tutor
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.runtime.console import notice, warn
+from zsc.runtime.console import warn
 from zsc.runtime.session import Session
 
 _TEACHER_ROWS = 200
@@ -136,24 +133,13 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         session, earlier = Session(self.device, self.cache, self.progress), getattr(self, "_fit", None)
         with session.active(fitting=True):
             check_teacher_rows(self.teacher_rows)
-            y = self._read_codes(y)
-            pipeline, assembly, teaching, task, given, known, rules, start = self._prepared(texts, y, bool(answers))
-            teacher = teacher_of(assembly, teaching, task.labels, given)
-            if not teacher and self.teacher_rows != _TEACHER_ROWS:
-                warn("--teacher-rows has no effect without a teacher. Add --teacher ask, or --teacher chat.")
-            if start and not (teacher or answers or is_new(start, given)):
-                self._fit = ModelInUse(start, session, pipeline=pipeline)
-                return self
-            tutor = Tutor(assembly, task, self.fit_rows, thorough=self.thorough)
-            groundwork, rows = earlier and earlier.groundwork, tutor.rows_read
-            fitter = Fitter(assembly, task, given, self.fit_rows, groundwork, rows, taught=bool(teacher), start=start)
-            examples = taught_examples(fitter, teacher, self.teacher_rows, given, {} if answers is None else answers)
-            fit = partial(fitter.fit, examples, known, rules, chosen=len(examples) > len(given))
-            model, groundwork, estimate = tutor.with_students(fitter, fit, examples)
-            if start and start.tiers and not model.tiers:
-                notice("The model's students do not know the new examples, so the full pipeline now reads every text.")
-            predictor = Predictor(model, assembly)
-            self._fit = ModelInUse(model, session, predictor, estimate, groundwork, pipeline)
+            prepared = self._prepared(texts, self._read_codes(y), bool(answers))
+            if self.teacher_rows != _TEACHER_ROWS and not (prepared.teaching or prepared.assembly.stage(TEACHER)):
+                warn(Remedy("$teacher_rows has no effect without $teacher.", teacher_rows=..., teacher=...))
+            kept, base = {} if answers is None else answers, earlier and earlier.base
+            model, base, estimate = fit(prepared, kept, self.teacher_rows, thorough=self.thorough, earlier=base)
+            predictor = None if model is prepared.start else Predictor(model, prepared.assembly)
+            self._fit = ModelInUse(model, session, predictor, estimate, base, prepared.pipeline)
         return self
 
     @property

@@ -6,8 +6,8 @@ from dataclasses import replace
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import CLEANER
 from zsc.contract.task import Task
+from zsc.model.model import Examples
 from zsc.model.texts import draw_sample, normalised
-from zsc.model.training_data import Examples
 from zsc.recipes.assembly import Assembly
 
 

@@ -3,9 +3,8 @@
 from zsc.contract.credentials import without_secrets
 from zsc.contract.kinds import CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER
 from zsc.contract.task import Task
-from zsc.model.model import Model
+from zsc.model.model import Examples, Model
 from zsc.model.texts import text_digest
-from zsc.model.training_data import Examples
 from zsc.parts.options import plain
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import notice, warn

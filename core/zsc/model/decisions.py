@@ -84,7 +84,7 @@ class Rules:
             "--other": self.other and not self.min_confidence,
         }
         for flag, given in asked.items():
-            if given and not stages[-1].gives_fits:
+            if given and not stages[-1].traits.gives_fits:
                 inner = "".join(f" --set calibrated.clusterer={stage.name}" for stage in stages[1:])
                 raise ZscError(
                     f"{flag} needs to know which labels fit a text, and {stages[-1].name!r}, this pipeline's last "

@@ -22,7 +22,7 @@ def with_catch_all(
     rest = [label for label in labels if label != other]
     if other is None or rules.other is not None or not rest:
         return list(labels), rules
-    if not assembly.first_stages()[-1].gives_fits:
+    if not assembly.first_stages()[-1].traits.gives_fits:
         warn(f"This pipeline cannot tell that a text fits no label, so {other.id!r} is read as a topic. Use auto.")
         return list(labels), rules
     notice(f"{other.id!r} is for the texts that fit no other label.")
@@ -34,7 +34,7 @@ def with_catch_all(
 def check_scale(assembly: Assembly, steps: Sequence[Label], rules: Rules) -> None:
     check_steps(steps, rules.multi_label)
     [scorer] = assembly.stage(SCORER)
-    if not scorer.reads_axes:
+    if not scorer.traits.reads_axes:
         inner = f" --set blend.scorers={scorer.name}"
         raise ZscError(
             f"--scale needs a scorer that reads scales, and {scorer.name!r} reads only topics. "
@@ -48,7 +48,7 @@ def framed(assembly: Assembly, task: Task, in_order: Sequence[Label], scale: boo
     steps = in_order if scale else ()
     if scale is None and not task.multi_label and (found := recognised_steps(in_order, taught=taught)):
         listed = " < ".join(step.id for step in found)
-        if scorer.reads_axes:
+        if scorer.traits.reads_axes:
             notice(f"The labels are read as a scale: {listed}. To read them as topics, add --no-scale.")
             steps = found
         else:
@@ -58,8 +58,8 @@ def framed(assembly: Assembly, task: Task, in_order: Sequence[Label], scale: boo
 
     labels = with_subject(task.labels, task.about, taught=taught)
     question = question_in(labels)
-    if not scorer.reads_axes:
-        if question and not taught and not getattr(scorer.part, "reads_negation", False):
+    if not scorer.traits.reads_axes:
+        if question and not taught and not scorer.traits.reads_negation:
             warn(
                 f"The scorer {scorer.name!r} reads both labels as topics, so it may not tell {question!r} from its "
                 "opposite. Use the pipeline auto, fast or multilingual."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from pydantic import TypeAdapter
 
@@ -18,6 +18,12 @@ from zsc.runtime.model_folder import FORMAT
 
 FORMAT_VERSION = 3
 
+Examples: TypeAlias = Mapping[str, tuple[str, ...]]
+"""The examples' labels, under their texts. An example of the catch-all has none."""
+
+Known: TypeAlias = Examples
+"""The same, under digests of the texts."""
+
 
 @dataclass(frozen=True)
 class Model:
@@ -31,8 +37,7 @@ class Model:
     states: Mapping[str, State]
     # The pretrained model behind each part that scoring needs, under the part's name.
     models: Mapping[str, ModelInfo]
-    # The examples' labels, under digests of their texts. An example of the catch-all has none.
-    known: Mapping[str, tuple[str, ...]]
+    known: Known
     balanced: bool
     seed: int
     fit_rows: int

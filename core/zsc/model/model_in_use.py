@@ -8,10 +8,10 @@ from functools import partial
 from zsc.contract.task import State
 from zsc.model.decisions import Outcome
 from zsc.model.estimate import Estimate
-from zsc.model.groundwork import Groundwork
 from zsc.model.model import Model
 from zsc.model.predictor import Predictor
 from zsc.model.texts import in_chunks
+from zsc.model.zero_shot import Base
 from zsc.recipes.draft import PipelineSpec
 from zsc.runtime.console import notice
 from zsc.runtime.session import Session
@@ -21,13 +21,13 @@ _CHUNK_ROWS = 2048
 
 @dataclass(eq=False, repr=False)
 class ModelInUse:
-    """Only a model that was fitted in this process has its `groundwork`. An unpickled one is `loaded` on first use."""
+    """Only a model that was fitted in this process has its `base`. An unpickled one is `loaded` on first use."""
 
     model: Model
     session: Session
     loaded: Predictor | None = None
     estimate: Estimate | None = None
-    groundwork: Groundwork | None = None
+    base: Base | None = None
     # The pipeline that the fit used, which the default may have chosen for the texts' language.
     pipeline: PipelineSpec | None = None
     _loading: threading.Lock = field(default_factory=threading.Lock)

@@ -8,10 +8,13 @@ from typing import NamedTuple
 from zsc.contract.kinds import TEACHER
 from zsc.contract.task import Answer, Label, Task
 from zsc.model.decisions import Rules
-from zsc.model.fitting import Fitter, check_before_fitting
+from zsc.model.job import Job
+from zsc.model.learning import learn
+from zsc.model.model import Examples
 from zsc.model.predictor import Predictor
+from zsc.model.preparation import check_before_fitting
 from zsc.model.texts import in_chunks
-from zsc.model.training_data import Examples
+from zsc.model.zero_shot import fit_base
 from zsc.parts.guards import TeacherGuard
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import warn
@@ -49,11 +52,12 @@ class _PipelineTeacher:
     @contextmanager
     def lesson(self, task: Task) -> Iterator[_Lesson]:
         rules = Rules(task.multi_label, task.abstain, task.other)
-        if rules != Rules() and not self.assembly.first_stages()[-1].gives_fits:
+        if rules != Rules() and not self.assembly.first_stages()[-1].traits.gives_fits:
             warn(
                 "The teaching pipeline only ranks the labels, so it gives every text just one, in spite of "
                 "--multi-label, --abstain and --other. A teacher such as auto, nli or chat can give several or none."
             )
             rules = Rules()
-        fitter = Fitter(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), self.examples, _FIT_ROWS)
-        yield _Lesson(Predictor(fitter.fit(self.examples, {}, rules).model, self.assembly), rules)
+        job = Job.of(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), self.examples, rules, _FIT_ROWS)
+        model = learn(job, fit_base(job, self.examples, _FIT_ROWS), self.examples).model
+        yield _Lesson(Predictor(model, self.assembly), rules)

@@ -15,7 +15,7 @@ from zsc.model.cleaning import Cleaning, cleaned
 from zsc.model.decisions import Outcome
 from zsc.model.model import Model
 from zsc.model.texts import text_digest
-from zsc.parts.guards import blamed_on, check_parts
+from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.resolving import assemble
 
@@ -138,9 +138,4 @@ class Predictor:
 
 
 def _too_long(parts: Sequence[Any], texts: list[str]) -> Array:
-    too_long = np.zeros(len(texts), dtype=bool)
-    for part in parts:
-        if hasattr(part.part, "too_long"):
-            with blamed_on(part.title):
-                too_long |= part.part.too_long(texts)
-    return too_long
+    return np.logical_or.reduce([np.zeros(len(texts), bool), *(part.too_long(texts) for part in parts)])

@@ -9,12 +9,12 @@ from zsc.contract.task import Label, Task
 from zsc.model.cleaning import cleaned
 from zsc.model.continuing import goes_on, is_new
 from zsc.model.decisions import Rules
-from zsc.model.fitting import check_before_fitting
 from zsc.model.framing import check_scale, framed, with_catch_all
 from zsc.model.labels import labels_in_order
 from zsc.model.languages import TEXTS_READ, other_language
-from zsc.model.model import Model
-from zsc.model.training_data import Examples, Known, make_task
+from zsc.model.model import Examples, Known, Model
+from zsc.model.training_data import make_task
+from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option
 from zsc.recipes.recipe import DEFAULT_PIPELINE, PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
@@ -32,6 +32,7 @@ class Prepared(NamedTuple):
     given: Examples
     known: Known
     rules: Rules
+    fit_rows: int
     # The loaded model, if the fit is to go on from it.
     start: Model | None
 
@@ -69,7 +70,7 @@ def prepare(
         assembly, teaching = _assemble(pipeline, {**options, "settings": {**(options["settings"] or {}), **learner}})
     for own in filter(None, (assembly, teaching)):
         own.adapt_cleaners(task)
-    return Prepared(pipeline, assembly, teaching, task, given, known, rules, start)
+    return Prepared(pipeline, assembly, teaching, task, given, known, rules, options["fit_rows"], start)
 
 
 def pipeline_for_language(
@@ -85,6 +86,15 @@ def pipeline_for_language(
         f"pipeline {PIPELINE_FOR_OTHER_LANGUAGES}. To use the English models, add --pipeline {pipeline}."
     )
     return PIPELINE_FOR_OTHER_LANGUAGES
+
+
+def check_before_fitting(assembly: Assembly, labels: Sequence[Label], rules: Rules) -> None:
+    """Find every mistake that shows without a model."""
+    assembly.recipe()
+    assembly.registry.warn_of_failures()
+    assembly.warn_of_an_idle_encoder()
+    check_parts(assembly.built.values())
+    rules.check([label.id for label in labels], assembly.first_stages())
 
 
 def plugin_files(plugins: Iterable[Path | str] | Path | str) -> tuple[Path, ...]:

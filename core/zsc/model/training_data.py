@@ -1,24 +1,19 @@
 """Reading the texts and labels that `fit` is given, once, into a task."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import repeat, zip_longest
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Example, Label, Task
 from zsc.model.decisions import Rules
 from zsc.model.labels import LabelFinder
+from zsc.model.model import Examples, Known
 from zsc.model.texts import clean_texts, draw_sample, one_column, text_digest
 from zsc.runtime.console import warn
-
-Known: TypeAlias = Mapping[str, tuple[str, ...]]
-"""The examples' labels, under digests of their texts. An example of the catch-all has none."""
-
-Examples: TypeAlias = Mapping[str, tuple[str, ...]]
-"""The same, under the texts themselves."""
 
 _END = object()
 _MOST_ABOUT = 4000

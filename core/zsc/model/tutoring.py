@@ -1,99 +1,70 @@
-"""Teaching a recipe's students to answer as the pipeline does, and finding how far each can be trusted."""
+"""The last step of a fit: quick students learn to answer as the pipeline does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from zsc.contract.kinds import KINDS, STUDENT
+from zsc.contract.kinds import STUDENT
 from zsc.contract.task import State, Task
 from zsc.model.cascade import Guesser, Guesses, fingerprints, no_opinion
 from zsc.model.choosing import POOL_ROWS
 from zsc.model.familiarity import fit_familiarity
-from zsc.model.fitting import Fitted, Fitter
-from zsc.model.model import Model
+from zsc.model.job import Job
+from zsc.model.model import Examples, Model
 from zsc.model.predictor import Predictor, Reading
 from zsc.model.texts import draw_sample, in_chunks
-from zsc.model.training_data import Examples, with_examples
+from zsc.model.training_data import with_examples
 from zsc.model.trust import trust_in
-from zsc.recipes.assembly import Assembly
-from zsc.runtime.console import notice
 
 LARGE_ROWS = 5000
 """A file with fewer distinct texts is read whole, since students would save little."""
 # With fewer texts for each label, the full pipeline itself is less accurate than on the whole file.
 _LESSON_ROWS, _ROWS_A_LABEL = 1500, 120
 _FOLDS = 3
-# A fit to a sample costs some accuracy, which is a poor bargain unless the student answers this share of the rest.
-_WORTH_A_SMALL_FIT = 0.5
 
 
-class Tutor:
-    """Knows whether a task is large enough for students, and teaches them once the pipeline is fitted."""
-
-    def __init__(self, assembly: Assembly, task: Task, fit_rows: int, *, thorough: bool) -> None:
-        self._assembly, students, rows = assembly, assembly.stage(STUDENT), len(task.texts)
-        self._usual_rows, self._more_rows_follow = max(_LESSON_ROWS, _ROWS_A_LABEL * len(task.labels)), rows == fit_rows
-        is_large = students and rows >= max(LARGE_ROWS, 2 * self._usual_rows) and rows > self._rows_for(students[-1])
-        self._students = students if is_large and not thorough and _may_be_imitated(assembly) else []
-        # A model that cannot be had stops the run before any encoding.
-        for part in assembly.parts_of(self._students):
-            part.info()
-        if self._students:
-            notice(f"This is a large file, so the full pipeline labels {self.rows_read:,} texts for quick students.")
-
-    @property
-    def rows_read(self) -> int | None:
-        """How many texts the full pipeline is fitted to and labels for its student. None if there are no students."""
-        return self._rows_for(self._students[-1]) if self._students else None
-
-    def with_students(self, fitter: Fitter, fit: Callable[[], Fitted], examples: Examples) -> Fitted:
-        """What `fit` makes with the fitter, and in front of it the students that are worth asking."""
-        fitted, students = fit(), self._students
-        if not _may_be_imitated(self._assembly):
-            return fitted._replace(model=self._without_students(fitted.model))
-        if not students:
-            return fitted
-        task, clean = fitter.clean_task, fitter.cleaned(examples)
-        model = self._taught(students[-1:], fitted.model, task, clean)
-        if model.tiers and model.tiers[0]["share"] >= _WORTH_A_SMALL_FIT:
-            return fitted._replace(model=self._taught(students[:-1], model, task, clean))
-
-        notice(f"Students follow the full pipeline poorly on these texts, so it reads {len(task.texts):,} of them.")
-        fitter.read_all()
-        fitted, self._usual_rows = fit(), len(task.texts)
-        return fitted._replace(model=self._taught(students * self._more_rows_follow, fitted.model, task, clean))
-
-    def _taught(self, students: Sequence[Any], model: Model, task: Task, examples: Examples) -> Model:
-        """Each student learns from the tiers behind it, and from the `examples`. All the texts are cleaned."""
-        for student in reversed(students):
-            lesson = draw_sample(task.texts, self._rows_for(student), task.seed)
-            # The cleaners can leave few different texts of many.
-            if len(lesson) < _LESSON_ROWS // _FOLDS:
-                break
-            answers = Predictor(model, self._assembly).read(lesson)
-            if tier := _as_tier(student, model, task, lesson, answers, examples):
-                model = model.with_tiers([tier, *model.tiers]).with_models(student.with_held())
-        return model
-
-    def _without_students(self, model: Model) -> Model:
-        """A saved recipe names its students as a user would, so a new fit would no longer leave them out."""
-        assembly = self._assembly
-        needed = set(assembly.parts_of(part for kind in KINDS.values() for part in assembly.stage(kind)))
-        spare = {part.name for part in assembly.parts_of(assembly.stage(STUDENT)) if part not in needed}
-        tables = {name: table for name, table in model.recipe.tables.items() if name not in spare}
-        return replace(model, recipe=replace(model.recipe.without(STUDENT.key), tables=tables))
-
-    def _rows_for(self, student: Any) -> int:
-        return max(self._usual_rows, getattr(student.part, "examples_wanted", 0))
+def students_for(job: Job) -> list[Any]:
+    """The recipe's students, quickest first, if the file is large enough for them to save time."""
+    students, rows = job.assembly.stage(STUDENT), len(job.task.texts)
+    if not students or rows < max(LARGE_ROWS, 2 * _usual_rows(job)) or rows <= lesson_rows(job, students[-1]):
+        return []
+    # A model that cannot be had stops the run before any encoding.
+    for part in job.assembly.parts_of(students):
+        part.info()
+    return students
 
 
-def _may_be_imitated(assembly: Assembly) -> bool:
-    """A plugin that was added to a pipeline may have to see every text, so it has students only if they were named."""
-    parts = assembly.parts_of(assembly.scoring_stages())
-    return not assembly.is_inherited(STUDENT) or all(assembly.registry.is_built_in(type(one.part)) for one in parts)
+def lesson_rows(job: Job, student: Any) -> int:
+    """How many texts the tiers behind this student label for it."""
+    return max(_usual_rows(job), int(student.traits.examples_wanted))
+
+
+def distil(
+    job: Job, model: Model, examples: Examples, students: Sequence[Any], *, rows: int = 0, least_share: float = 0
+) -> Model:
+    """The model, with the students that are worth asking in front. Each learns from those behind it.
+
+    A lesson has at least `rows` texts. If the last student would answer under `least_share` of the rows, none is kept.
+    """
+    task, examples = job.clean_task, job.cleaning.examples(examples)
+    for student in reversed(students):
+        lesson = draw_sample(task.texts, max(rows, lesson_rows(job, student)), task.seed)
+        # The cleaners can leave few different texts of many.
+        if len(lesson) < _LESSON_ROWS // _FOLDS:
+            break
+        tier = _as_tier(student, model, task, lesson, Predictor(model, job.assembly).read(lesson), examples)
+        if not model.tiers and (tier["share"] if tier else 0) < least_share:
+            break
+        if tier:
+            model = model.with_tiers([tier, *model.tiers]).with_models(student.with_held())
+    return model
+
+
+def _usual_rows(job: Job) -> int:
+    return max(_LESSON_ROWS, _ROWS_A_LABEL * len(job.task.labels))
 
 
 def _as_tier(

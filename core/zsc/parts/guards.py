@@ -6,10 +6,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from zsc.contract import capabilities as can
 from zsc.contract import kinds
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError
-from zsc.contract.protocols import ModelInfo
+from zsc.contract.protocols import LabelWriter, ModelInfo
 from zsc.contract.task import Array, Label, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
@@ -54,16 +57,29 @@ class Guard:
         return repr(self.part)
 
     @property
-    def gives_fits(self) -> bool:
-        return bool(getattr(self.part, "gives_fits", False))
-
-    @property
-    def reads_axes(self) -> bool:
-        return bool(getattr(self.part, "reads_axes", False))
+    def traits(self) -> can.Traits:
+        return can.Traits.of(self.part)
 
     def info(self) -> ModelInfo | None:
         with blamed_on(self.title):
-            return ModelInfo(*self.part.model_info()) if hasattr(self.part, "model_info") else None
+            return ModelInfo(*self.part.model_info()) if isinstance(self.part, can.HasModel) else None
+
+    def identity(self) -> str:
+        """All that the part's results depend on, as far as it says."""
+        # The options `revision` and `precision` only ask; `info` has what came of them.
+        options = sorted(item for item in self.table.items() if item[0] not in ("use", "revision", "precision"))
+        # The package keeps two plugins' classes of one name apart, and stays the same when a module moves.
+        owner = type(self.part).__module__.partition(".")[0], type(self.part).__qualname__
+        held = [part.identity() for part in self.held]
+        return json.dumps([owner, self.traits.vector_version, self.info(), options, held], default=repr)
+
+    def cache_key(self) -> str | None:
+        """The part's results are kept on disk only if it and all that it holds name their models."""
+        return self.identity() if current().cache and all(part.info() for part in self.with_held()) else None
+
+    def too_long(self, texts: Sequence[str]) -> Array:
+        with blamed_on(self.title):
+            return self.part.too_long(texts) if isinstance(self.part, can.Truncates) else np.zeros(len(texts), bool)
 
     def with_held(self) -> list["Guard"]:
         """This part and all that it holds, at any depth."""
@@ -84,7 +100,7 @@ class EncoderGuard(Guard):
         if len(texts) == 0:
             return self.encode(["a"])[:0]
         with blamed_on(self.title):
-            return encode_once(self, self.name, _signature(self) if current().cache else None, texts, compute)
+            return encode_once(self, self.name, self.cache_key(), texts, compute)
 
 
 class KnowledgeGuard(Guard):
@@ -93,14 +109,14 @@ class KnowledgeGuard(Guard):
             return outputs.checked_related(self.part.related(terms, limit), terms, limit)
 
     def related_in(self, texts: Sequence[str], terms: Sequence[str], limit: int) -> Mapping[str, Sequence[Word]]:
-        if not hasattr(self.part, "related_in"):
+        if not isinstance(self.part, can.ReadsTexts):
             return self.related(terms, limit)
         with blamed_on(self.title):
             return outputs.checked_related(self.part.related_in(texts, terms, limit), terms, limit)
 
     def written(self, labels: Sequence[Label], about: str) -> list[Label]:
         """The labels, with whatever this source writes for them if it is a `LabelWriter`."""
-        if not hasattr(self.part, "write_labels"):
+        if not isinstance(self.part, LabelWriter):
             return list(labels)
         with blamed_on(self.title):
             return outputs.checked_labels(self.part.write_labels(list(labels), about), labels)
@@ -128,43 +144,41 @@ class FittedGuard(Guard):
 
     def load(self, state: State, labels: int | None = None) -> Callable[..., Scores]:
         with blamed_on(self.title):
-            function = self.part.load(self._up_to_date(state))
+            function, gives_fits = self.part.load(self._up_to_date(state)), self.traits.gives_fits
 
         def score(texts: Sequence[str], *scores: Scores) -> Scores:
             with blamed_on(self.title):
-                return outputs.checked_scores(function(texts, *scores), len(texts), labels, with_fits=self.gives_fits)
+                return outputs.checked_scores(function(texts, *scores), len(texts), labels, with_fits=gives_fits)
 
         # A blend's own work is one sum, and its scorers keep their results themselves.
         if self.kind == kinds.SCORER and all(held.kind != kinds.SCORER for held in self.held):
-            return scoring_once(self, state, score)
+            return scoring_once(self, self.name, self.cache_key, state, score)
         return score
 
-    @property
-    def _version(self) -> int:
-        return int(getattr(self.part, "state_version", 1))
-
     def _stamped(self, state: State) -> State:
-        return outputs.checked_state(state) | ({_VERSION: self._version} if self._version > 1 else {})
+        version = self.traits.state_version
+        return outputs.checked_state(state) | ({_VERSION: version} if version > 1 else {})
 
     def _up_to_date(self, state: State) -> State:
         own = dict(state)
-        version = own.pop(_VERSION, 1)
-        if version > self._version:
+        if (version := own.pop(_VERSION, 1)) > self.traits.state_version:
             raise ZscError(f"{self.title} is older than the one that this model was fitted with. Upgrade it.")
-        return own if version == self._version else self.part.upgrade(own, version)
+        return own if version == self.traits.state_version else self.part.upgrade(own, version)
 
 
 class LearnerGuard(FittedGuard):
-    def learn(self, words: Verbalizer, task: Task, scores: Scores) -> tuple[State, Array | None]:
-        """The state, and apart from it the examples' left-out probabilities if the learner gives them."""
-        state = dict(self.fit(words, task, scores))
+    def learn(
+        self, words: Verbalizer, task: Task, scores: Scores, earlier: State | None = None
+    ) -> tuple[State, Array | None]:
+        """The state, which adds to any `earlier` one, and the examples' left-out probabilities if it gives them."""
+        state = dict(self.fit(words, task, scores) if earlier is None else self._go_on(earlier, words, task, scores))
         if (left_out := state.pop("left_out", None)) is not None:
             with blamed_on(self.title):
                 left_out = outputs.checked_left_out(left_out, task)
         return state, left_out
 
-    def go_on(self, state: State, words: Verbalizer, task: Task, scores: Scores) -> State:
-        if not hasattr(self.part, "go_on"):
+    def _go_on(self, state: State, words: Verbalizer, task: Task, scores: Scores) -> State:
+        if not isinstance(self.part, can.Incremental):
             raise ZscError(
                 f"{self.title} cannot add examples to what it has learnt, and a saved model holds no texts. "
                 "Give the earlier texts and examples again, or fit a new Classifier."
@@ -193,7 +207,8 @@ class TeacherGuard(Guard):
     def lesson(self, task: Task) -> Iterator["TeacherGuard"]:
         with ExitStack() as stack:
             with blamed_on(self.title):
-                part = stack.enter_context(self.part.lesson(task)) if hasattr(self.part, "lesson") else self.part
+                has_lessons = isinstance(self.part, can.GivesLessons)
+                part = stack.enter_context(self.part.lesson(task)) if has_lessons else self.part
             yield replace(self, part=part)
 
     def answer(self, texts: Sequence[str], task: Task) -> Iterator[tuple[str, ...]]:
@@ -227,19 +242,6 @@ def guard(name: str, kind: kinds.Kind, title: str, part: Any, table: dict[str, A
 def check_parts(parts: Iterable[Guard]) -> None:
     """Let each part refuse its options before any model loads."""
     for part in parts:
-        if hasattr(part.part, "check"):
+        if isinstance(part.part, can.ChecksOptions):
             with blamed_on(part.title, (ValueError,)):
                 part.part.check()
-
-
-def _signature(encoder: Guard) -> str | None:
-    """All that an encoder's vectors depend on, or None if it does not say."""
-    info, held = encoder.info(), [_signature(part) for part in encoder.held]
-    if info is None or None in held:
-        return None
-    # The options `revision` and `precision` only ask; `info` has what came of them.
-    options = sorted(item for item in encoder.table.items() if item[0] not in ("use", "revision", "precision"))
-    # The package keeps two plugins' classes of one name apart, and stays the same when a module moves.
-    part_class = type(encoder.part)
-    owner = part_class.__module__.partition(".")[0], part_class.__qualname__
-    return json.dumps([owner, getattr(encoder.part, "vector_version", 1), info, options, held], default=repr)

@@ -83,9 +83,6 @@ class Registry:
             (offer.name for offers in self.parts.values() for offer in offers if offer.value is part_class), None
         )
 
-    def is_built_in(self, part_class: type) -> bool:
-        return any(one.value is part_class and one.plugin.built_in for offers in self.parts.values() for one in offers)
-
     def warn_of_failures(self) -> None:
         for plugin, reason in self.failures.items():
             warn(f"The plugin {plugin} failed to load: {reason}")

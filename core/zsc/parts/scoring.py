@@ -8,21 +8,29 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from zsc.contract.task import Array, Scores, State
+from zsc.parts.encoding import encode_once
 from zsc.runtime.session import current
 
 # Only a quick scorer can produce more scores than this, so keeping them would use memory and save little time.
 _MOST_KEPT_SCORES = 2_000_000
 
-Row: TypeAlias = tuple[Any, ...]
+TextScores: TypeAlias = tuple[Any, ...]
 """One text's part of each field of `Scores`."""
 
 
 def scoring_once(
-    scorer: Hashable, state: State, compute: Callable[[Sequence[str]], Scores]
+    scorer: Hashable,
+    name: str,
+    cache_key: Callable[[], str | None],
+    state: State,
+    compute: Callable[[Sequence[str]], Scores],
 ) -> Callable[[Sequence[str]], Scores]:
+    """Where there is a `cache_key`, the scores are kept on disk as vectors are."""
     key = scorer, _digest(state)
 
     def score(texts: Sequence[str]) -> Scores:
+        if texts and (signature := cache_key()):
+            return _unpacked(encode_once(key, name, signature + key[1], texts, lambda new: _packed(compute(new))))
         known = current().results_of(key, keep=True)
         new = [text for text in texts if text not in known]
         rows = {}
@@ -38,14 +46,26 @@ def scoring_once(
     return score
 
 
-def rows_of(scores: Scores) -> Iterator[Row]:
+def rows_of(scores: Scores) -> Iterator[TextScores]:
     tables = scores.logits, scores.fits, scores.vectors
     return zip(*([None] * len(scores.logits) if one is None else one.copy() for one in tables), strict=True)
 
 
-def stacked(rows: Sequence[Row]) -> Scores:
+def stacked(rows: Sequence[TextScores]) -> Scores:
     logits, *others = zip(*rows, strict=True)
     return Scores(np.stack(logits), *(None if any(row is None for row in own) else np.stack(own) for own in others))
+
+
+def _packed(scores: Scores) -> Array:
+    """A vector for each text, which begins with the widths of the fields."""
+    tables = [np.empty((len(scores.logits), 0)) if one is None else one for one in vars(scores).values()]
+    widths = np.tile([table.shape[1] for table in tables], (len(scores.logits), 1))
+    return np.hstack([widths, *tables], dtype=np.float32)
+
+
+def _unpacked(packed: Array) -> Scores:
+    logits, fits, vectors = np.split(packed[:, 3:], packed[0, :2].astype(int).cumsum(), axis=1)
+    return Scores(logits, fits > 0 if fits.size else None, vectors if vectors.size else None)
 
 
 def _digest(state: State) -> str:

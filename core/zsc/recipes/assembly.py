@@ -6,6 +6,7 @@ from dataclasses import MISSING
 from pathlib import Path
 from typing import Any, cast
 
+from zsc.contract.capabilities import DependsOnLabels, Traits
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError, did_you_mean
 from zsc.contract.kinds import (
@@ -76,10 +77,6 @@ class Assembly:
     def parts_of(stages: Iterable[Guard]) -> list[Any]:
         return list(dict.fromkeys(part for stage in stages for part in stage.with_held()))
 
-    def is_inherited(self, kind: Kind) -> bool:
-        """Whether the part under this key was chosen by a plugin's pipeline, and not by the user."""
-        return kind.key in self._draft.offered
-
     def teaching_pipeline(self) -> Any:
         """The pipeline that the key `teacher` names, if it names no part."""
         setting = self._draft.stages.get(TEACHER.key)
@@ -105,7 +102,7 @@ class Assembly:
     def adapt_cleaners(self, task: Task) -> None:
         """Let each cleaner that needs to know the labels set its own options, which the recipe then keeps."""
         for old in self.stage(CLEANER):
-            if hasattr(old.part, "options_for"):
+            if isinstance(old.part, DependsOnLabels):
                 with blamed_on(old.title):
                     options = old.part.options_for(task)
                     part = dataclasses.replace(old.part, **options)
@@ -183,7 +180,7 @@ class Assembly:
             notice(f"Using the recipe's {name!r}, a copy of {used!r}, in place of the installed one.")
 
         options = options_of(offer.value)
-        if lender := getattr(offer.value, "shares_options_with", None):
+        if lender := Traits.of(offer.value).shares_options_with:
             self.lenders.add(lender)
             # An option that neither part has stays, to be refused.
             lenders_own = {

@@ -34,8 +34,6 @@ class Draft:
     tables: dict[str, dict[str, Setting]] = field(default_factory=dict)
     own: set[str] = field(default_factory=set)
     files: list[Path] = field(default_factory=list)
-    # The keys that were last set by a pipeline that a plugin offers.
-    offered: set[str] = field(default_factory=set)
 
     def paths(self) -> list[Path]:
         """List the files that the recipe was read from, and every option's value that could be a path."""
@@ -48,7 +46,6 @@ class Draft:
         for key, value in content.items():
             if key in STAGES:
                 self.stages[key] = Setting(value, source, folder)
-                self.offered.discard(key)
             elif key != "parts":
                 raise ZscError(
                     f"{source} has the unknown key {key!r}.{did_you_mean(key, STAGES)} The keys are "
@@ -126,8 +123,6 @@ def _read(pipeline: PipelineSpec, folder: Path, registry: Registry, extending: t
     draft = Draft() if parent is None else _read(parent, folder, registry, (*extending, identity))
     draft.lay_over(content, source, folder)
     draft.files += files
-    if isinstance(pipeline, str) and not pipeline.lower().endswith(".toml"):
-        draft.offered |= content.keys()
     return draft
 
 

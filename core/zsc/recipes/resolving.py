@@ -75,8 +75,7 @@ def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembl
                 f"--set {key} names no part that the saved model scores with.{did_you_mean(name, parts)} "
                 f"Its parts: {', '.join(sorted(parts))}."
             )
-        # Which of a plugin's options are safe to change, such as a server's address, only its author knows.
-        if option not in _OPTIONS_OF_PLACE and assembly.registry.is_built_in(type(parts[name].part)):
+        if option not in _OPTIONS_OF_PLACE and parts[name].traits.fixed_options:
             raise ZscError(f"--set {key} would change what the saved model was fitted with. {advice}")
         recipe = recipe.with_options({name: {option: parts[name].table[option]}})
     return recipe, assembly

@@ -9,8 +9,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
-from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import ZscWarning
+from zsc.contract.errors import Remedy, ZscWarning, worded
 from zsc.runtime.session import current
 
 if TYPE_CHECKING:
@@ -55,19 +54,18 @@ def terminal(*, stderr: bool = True) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def notice(message: str, *, always: bool = False) -> None:
+def notice(*message: str | Remedy, always: bool = False) -> None:
     """Tell the user what is going on, unless they turned progress off. Use `always` before anything is sent away."""
     if watcher := _watcher.get():
-        watcher.notice(without_secrets(message))
+        watcher.notice(worded(message))
     elif always or current().progress:
-        terminal().print(printable(without_secrets(message)), style="dim", soft_wrap=True)
+        terminal().print(printable(worded(message)), style="dim", soft_wrap=True)
 
 
-def warn(message: str) -> None:
+def warn(*message: str | Remedy) -> None:
     """Issue a `ZscWarning`. The message should say what is wrong, and then what the user can do."""
-    message = without_secrets(message)
-    current().record(message)
-    warnings.warn(message, ZscWarning, stacklevel=2)
+    current().record(worded(message))
+    warnings.warn(ZscWarning(*message), stacklevel=2)
 
 
 @contextmanager

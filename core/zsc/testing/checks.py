@@ -17,6 +17,7 @@ from zsc.contract.protocols import (
     Encoder,
     Expander,
     KnowledgeSource,
+    LabelWriter,
     Learner,
     Refiner,
     Scorer,
@@ -97,7 +98,7 @@ def check_knowledge_source(source: KnowledgeSource, terms: Sequence[str]) -> Non
 
 
 def _writes_for(source: Any, labels: list[Label]) -> bool:
-    if not hasattr(source, "write_labels"):
+    if not isinstance(source, LabelWriter):
         return False
     written = outputs.checked_labels(untouched(source.write_labels, labels, ""), labels)
     require(source.written(labels, "") == written, "writes other words or texts on a second call")

@@ -21,6 +21,7 @@ class LabelRefinement:
     """Stop after this many rounds, or sooner if no text changes class."""
 
     state_version: ClassVar[int] = 2
+    fixed_options = True
 
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:
         return {**state, "scale": 20.0}

@@ -36,6 +36,8 @@ class Emoji:
     feelings: bool = field(default=True, metadata={"earlier": False})
     """Whether an emoji that plainly shows a feeling becomes that feeling. Otherwise each becomes its English name."""
 
+    fixed_options = True
+
     def clean(self, texts: Sequence[str]) -> list[str]:
         return [_in_words(text, self.feelings) if _PICTURE.search(text) else text for text in texts]
 

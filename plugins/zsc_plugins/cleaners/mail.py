@@ -22,6 +22,8 @@ class Email:
     legacy: bool = field(default=False, metadata={"earlier": True})
     """Whether to follow the rules of release 1.1, as the models that it saved do."""
 
+    fixed_options = True
+
     def clean(self, texts: Sequence[str]) -> list[str]:
         return [release_1_1.newest_message(text) if self.legacy else _newest_message(mail_text(text)) for text in texts]
 

@@ -28,6 +28,8 @@ class Markup:
     legacy: bool = field(default=False, metadata={"earlier": True})
     """Whether to follow the rules of release 1.1, as the models that it saved do."""
 
+    fixed_options = True
+
     def clean(self, texts: Sequence[str]) -> list[str]:
         return [_plain(text if self.legacy else mail_text(text), self.legacy) for text in texts]
 

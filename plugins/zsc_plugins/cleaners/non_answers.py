@@ -52,6 +52,8 @@ class NonAnswers:
     opinions: bool = False
     """Whether the labels are opinions, to which "no complaints" is an answer. The fit sets this."""
 
+    fixed_options = True
+
     def options_for(self, task: zsc.Task) -> dict[str, Any]:
         names = [*(name for label in task.labels for name in label.names), *filter(None, [task.other])]
         # To a question, "no" is an answer.

@@ -27,6 +27,7 @@ class Pretrained:
     or than the model can take, its middle is left out."""
 
     runs_in_any_thread: ClassVar[bool] = True
+    fixed_options = True
 
     def too_long(self, texts: Sequence[str]) -> list[bool]:
         return self._tokens.too_long(texts, self._frame)

@@ -18,3 +18,5 @@ class TuningOptions:
     validation_share: Annotated[float, Ge(0), Lt(1)] = 0.0
     """The share of each label's examples that is kept out of tuning, and used to choose the epoch that did best. With
     0, the last epoch is kept."""
+
+    fixed_options = True

@@ -25,6 +25,8 @@ class WholeNames:
     weight: Annotated[float, Gt(0)] = 2.0
     """What the phrase scorer's logits are multiplied by. The other scorer's are added as they are."""
 
+    fixed_options = True
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         written = {
             label: [word for word in own if word.is_own and not is_mute(word)] or own for label, own in words.items()

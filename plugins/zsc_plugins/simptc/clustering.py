@@ -21,6 +21,8 @@ class Clustering(ABC):
     iterations: Annotated[int, Ge(1)] = 50
     """Stop after this many rounds, or sooner if no text changes class."""
 
+    fixed_options = True
+
     @abstractmethod
     def _cluster(self, vectors: zsc.Array, groups: zsc.Array) -> zsc.State:
         """Learn the clusters. Each vector starts in its group, and the groups are numbered from 0."""

@@ -37,6 +37,7 @@ class Anchors:
     this share. 0 ignores the examples."""
 
     state_version: ClassVar[int] = 2
+    fixed_options = True
 
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:
         return {**state, "scale": 20.0}

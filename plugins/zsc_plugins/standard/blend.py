@@ -29,6 +29,7 @@ class Blend:
     """One weight for each scorer, in the same order. If the list is empty, the scorers count equally."""
 
     reads_axes: ClassVar[bool] = True
+    fixed_options = True
 
     def check(self) -> None:
         if self.weights and len(self.weights) != len(self.scorers):

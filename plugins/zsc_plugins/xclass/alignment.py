@@ -25,6 +25,8 @@ class Alignment:
     equal_shares: bool = True
     """Take the classes for equally common, which keeps one from swallowing another. Otherwise shares are learnt."""
 
+    fixed_options = True
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         # The paper compares texts and classes after PCA, which takes their mean away.
         bias = scores.logits.mean(axis=0)

@@ -25,6 +25,8 @@ class ClassOriented:
     max_texts: Annotated[int, Ge(1)] | None = 2000
     """The most texts to read for learning what their words mean."""
 
+    fixed_options = True
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         terms = [terms_of(label, words[label]) for label in task.ids]
         static = static_vectors(self.encoder, task.texts[: self.max_texts], [term for own in terms for term in own])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.model import model_in_use, tutoring
+from zsc.model import fitting, model_in_use, tutoring
 from zsc.model.cascade import Guesses
 from zsc.model.labeller import model_of
 from zsc.model.trust import trust_in
@@ -98,7 +98,7 @@ def test_where_no_student_can_follow_the_pipeline_it_is_fitted_to_every_text(toy
 
 
 def test_a_weak_student_helps_only_beyond_the_rows_that_were_drawn(cascade, monkeypatch):
-    monkeypatch.setattr(tutoring, "_WORTH_A_SMALL_FIT", 0.999)
+    monkeypatch.setattr(fitting, "_WORTH_A_SMALL_FIT", 0.999)
     whole, drawn = (cascade(fit_rows=rows).fit(texts()).classify(texts()) for rows in (20_000, 900))
     assert share_by_students(whole) == 0
     assert 0.15 < share_by_students(drawn) <= 0.25
@@ -229,23 +229,6 @@ def test_a_students_answer_is_explained_by_that_student(cascade, tmp_path):
     assert explanation.label == "money"
     assert {word.text for word in explanation.words[:2]} == {"bank", "loan"}
     assert not log.exists()
-
-
-def test_a_plugins_part_in_a_built_in_pipeline_sees_every_text(on_tiny_models):
-    def share(**settings):
-        classifier = zsc.Classifier(list(WORDS), pipeline=on_tiny_models("fast"), settings=settings, progress=False)
-        return share_by_students(classifier.fit(texts()).classify(texts(100, seed=1)))
-
-    class Keywords(Whimsical):
-        def load(self, state):
-            return lambda texts: zsc.Scores(5.0 * np.eye(2)[[int("goal" in text) for text in texts]])
-
-    assert share(scorer=Keywords(), clusterer="none") == 0
-    refused = zsc.Classifier(list(WORDS), pipeline=on_tiny_models("fast"), settings={"scorer": Keywords()}).fit(
-        texts(9)
-    )
-    assert "students" not in model_of(refused).recipe.content()
-    assert share(scorer=Keywords(), clusterer="none", students="ngrams") > 0.5
 
 
 def test_the_command_says_how_many_rows_each_tier_answered(zsc_command, toy_plugin, tmp_path):

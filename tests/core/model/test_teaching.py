@@ -166,18 +166,6 @@ class Watcher:
         return lambda texts, scores: scores
 
 
-@pytest.mark.parametrize(("learner", "shown"), [({}, 2), ({"learner": "residual"}, 0)])
-def test_a_plugin_in_auto_is_still_shown_the_examples_unless_the_learner_was_asked_for(toy_plugin, learner, shown):
-    watcher = Watcher()
-    recipe = {"extends": "auto", "encoder": "bag", "scorer": "anchors", "clusterer": watcher, **learner}
-
-    classifier = zsc.Classifier(["sport", "money"], pipeline=recipe, plugins=[toy_plugin])
-    classifier.fit(["a goal", "a loan", "a match"], ["sport", "money", None])
-
-    assert watcher.seen == [shown]
-    assert (classifier.estimate_ is None) == bool(shown)
-
-
 def test_a_plugin_whose_part_has_the_learners_name_does_not_get_in_its_way(pupil, toy_plugin, tmp_path):
     source = toy_plugin.read_text().replace(
         '{"thesaurus": Thesaurus}', '{"thesaurus": Thesaurus, "residual": Thesaurus}'
@@ -192,34 +180,6 @@ def test_a_printed_classifier_shows_no_password():
 
     assert "127.0.0.1/v1" in shown
     assert "s3cret" not in shown
-
-
-def test_a_plugin_in_auto_is_shown_the_examples_when_a_saved_model_is_fitted_again(toy_plugin, tmp_path):
-    (tmp_path / "older.py").write_text(OLDER_PLUGIN)
-    plugins, texts, y = [toy_plugin, tmp_path / "older.py"], ["a goal", "a loan", "a match"], ["sport", "money", None]
-    recipe = {"extends": "auto", "encoder": "bag", "scorer": "anchors", "clusterer": "needy"}
-    zsc.Classifier(["sport", "money"], pipeline=recipe, plugins=plugins).fit(texts, y).save(tmp_path / "model")
-
-    loaded = zsc.Classifier.load(tmp_path / "model", plugins=plugins)
-
-    assert list(loaded.fit(texts, y).predict(texts[:2])) == y[:2]
-
-
-OLDER_PLUGIN = """
-import zsc
-
-class Needy:
-    def fit(self, words, task, scores):
-        assert task.examples
-        return {}
-
-    def load(self, state):
-        return lambda texts, scores: scores
-
-@zsc.hookimpl
-def zsc_clusterers():
-    return {"needy": Needy}
-"""
 
 
 def test_a_learner_that_makes_way_is_not_said_to_be_missing(pupil, jargon):

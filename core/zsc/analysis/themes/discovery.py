@@ -11,6 +11,7 @@ import numpy as np
 
 from zsc.analysis.themes.grouping import missed_groups, natural_groups, typical_first
 from zsc.analysis.themes.naming import name_from, telling_words
+from zsc.contract.capabilities import NamesThemes
 from zsc.contract.errors import ZscError
 from zsc.contract.geometry import unit_length
 from zsc.contract.kinds import ENCODER, TEACHER
@@ -126,7 +127,7 @@ def _assembled(pipeline: PipelineSpec, settings: Mapping[str, Any], plugins: Seq
 
 
 def _namer(assembly: Assembly) -> Any:
-    return next((teacher for teacher in assembly.stage(TEACHER) if hasattr(teacher, "name_themes")), None)
+    return next((teacher for teacher in assembly.stage(TEACHER) if isinstance(teacher.part, NamesThemes)), None)
 
 
 def _answers(assembly: Assembly, sample: Sequence[str], repeats: Counter[str]) -> tuple[Array, list[str], Array]:

@@ -43,6 +43,7 @@ class Calibrating(ABC):
 
     gives_fits: ClassVar[bool] = True
     reads_made_up_texts: ClassVar[bool] = False
+    fixed_options = True
 
     @abstractmethod
     def _fit_correction(

@@ -31,6 +31,7 @@ class Residual:
     """The encoders whose vectors say which texts are alike. By default they are those that the earlier stages use."""
 
     gives_fits: ClassVar[bool] = True
+    fixed_options = True
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         examples, truth = _truth(task)
