@@ -20,7 +20,7 @@ from peer_bertopic import bertopic_topics
 from results import Results, markdown_table, print_sections
 from scenarios import fitted
 from zsc.model.labeller import vectors_of
-from zsc.model.reasons import without
+from zsc.model.predicting.explanations import without
 from zsc.model.splitting import words_in
 
 CHECKED, DRAWS, SEEDS = 150, 200, 3

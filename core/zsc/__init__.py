@@ -33,25 +33,25 @@ from zsc.runtime.console import notice, printable, progress, warn
 from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
-    from zsc.analysis.auditing import Audit, audit
+    from zsc.analysis.estimates.auditing import Audit, audit
     from zsc.analysis.evaluation import Evaluation, evaluate
     from zsc.analysis.next_step import NextStep, next_step
     from zsc.analysis.summary import Summary, summarise
     from zsc.analysis.themes.discovery import Theme, discover
-    from zsc.files.answers_file import AnswersFile
-    from zsc.files.examples import read_examples
-    from zsc.files.labelled import write_labelled
-    from zsc.files.labelled_file import LabelledFile
-    from zsc.files.labels import read_labels, write_labels
-    from zsc.files.mail import mail_text
-    from zsc.files.review import write_review
+    from zsc.files.formats.mail import mail_text
+    from zsc.files.sheets.answers_file import AnswersFile
+    from zsc.files.sheets.examples import read_examples
+    from zsc.files.sheets.labelled import write_labelled
+    from zsc.files.sheets.labelled_file import LabelledFile
+    from zsc.files.sheets.labels import read_labels, write_labels
+    from zsc.files.sheets.review import write_review
     from zsc.files.texts import Texts, read_texts
     from zsc.model.classifier import Classifier
     from zsc.model.decisions import Prediction
-    from zsc.model.estimate import Estimate
-    from zsc.model.label_words import Wording
+    from zsc.model.fitting.estimate import Estimate
+    from zsc.model.fitting.label_words import Wording
     from zsc.model.labeller import SavedModel
-    from zsc.model.reasons import Explanation
+    from zsc.model.predicting.explanations import Explanation
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
     from zsc.web.page import open_workspace
@@ -59,25 +59,25 @@ if TYPE_CHECKING:
 
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
-    "zsc.analysis.auditing": ("Audit", "audit"),
+    "zsc.analysis.estimates.auditing": ("Audit", "audit"),
     "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
     "zsc.analysis.next_step": ("NextStep", "next_step"),
     "zsc.analysis.summary": ("Summary", "summarise"),
     "zsc.analysis.themes.discovery": ("Theme", "discover"),
-    "zsc.files.answers_file": ("AnswersFile",),
-    "zsc.files.examples": ("read_examples",),
-    "zsc.files.labelled": ("write_labelled",),
-    "zsc.files.labelled_file": ("LabelledFile",),
-    "zsc.files.labels": ("read_labels", "write_labels"),
-    "zsc.files.mail": ("mail_text",),
-    "zsc.files.review": ("write_review",),
+    "zsc.files.sheets.answers_file": ("AnswersFile",),
+    "zsc.files.sheets.examples": ("read_examples",),
+    "zsc.files.sheets.labelled": ("write_labelled",),
+    "zsc.files.sheets.labelled_file": ("LabelledFile",),
+    "zsc.files.sheets.labels": ("read_labels", "write_labels"),
+    "zsc.files.formats.mail": ("mail_text",),
+    "zsc.files.sheets.review": ("write_review",),
     "zsc.files.texts": ("Texts", "read_texts"),
     "zsc.model.classifier": ("Classifier",),
     "zsc.model.decisions": ("Prediction",),
-    "zsc.model.estimate": ("Estimate",),
-    "zsc.model.label_words": ("Wording",),
+    "zsc.model.fitting.estimate": ("Estimate",),
+    "zsc.model.fitting.label_words": ("Wording",),
     "zsc.model.labeller": ("SavedModel",),
-    "zsc.model.reasons": ("Explanation",),
+    "zsc.model.predicting.explanations": ("Explanation",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
     "zsc.web.page": ("open_workspace",),

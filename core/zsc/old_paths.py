@@ -1,4 +1,4 @@
-"""The modules that release 1.0 had, which its pickles name. Importing one gives the module that took its place."""
+"""The modules that the pickles of earlier releases name. Importing one gives the module that took its place."""
 
 import sys
 from importlib import import_module
@@ -11,9 +11,9 @@ _MOVED = {
     "zsc.decisions": "zsc.model.decisions",
     "zsc.errors": "zsc.contract.errors",
     "zsc.hooks": "zsc.contract.hooks",
-    "zsc.job": "zsc.model.old_pickles",
+    "zsc.job": "zsc.model.storage.old_pickles",
     "zsc.options": "zsc.parts.options",
-    "zsc.pipeline": "zsc.model.old_pickles",
+    "zsc.pipeline": "zsc.model.storage.old_pickles",
     "zsc.protocols": "zsc.contract.protocols",
     "zsc.task": "zsc.contract.task",
     "zsc.toys": "zsc.testing.toys",

@@ -15,10 +15,10 @@ from zsc.contract.errors import ZscError
 from zsc.contract.task import Example
 from zsc.model.classifier import Classifier
 from zsc.model.decisions import Prediction
+from zsc.model.fitting.training_data import rows_with_labels
 from zsc.model.labeller import model_of, pipeline_name
-from zsc.model.labels import LabelFinder, topic_labels
+from zsc.model.labels.checking import LabelFinder, topic_labels
 from zsc.model.texts import clean_text, clean_texts, draw_sample, text_digest
-from zsc.model.training_data import rows_with_labels
 from zsc.runtime.console import notice, warn
 from zsc.runtime.session import Session
 

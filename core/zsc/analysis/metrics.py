@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from zsc.model.decisions import Prediction
-from zsc.model.labels import SEPARATOR
+from zsc.model.labels.checking import SEPARATOR
 
 NO_LABEL = "(none)"
 _BINS = 10

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from zsc.model.decisions import Prediction
-from zsc.model.hierarchy import ancestors_of, child_of, families, has_levels
 from zsc.model.labeller import Labeller, model_of
+from zsc.model.labels.hierarchy import ancestors_of, child_of, families, has_levels
 from zsc.runtime.console import warn
 
 _LABELS_SHOWN = 10

@@ -10,19 +10,19 @@ from typing import Any
 
 import click
 
-from zsc.cli.audit import audit
-from zsc.cli.cache import cache
-from zsc.cli.discover import discover
-from zsc.cli.evaluate import evaluate
-from zsc.cli.explain import explain
-from zsc.cli.listing import pipelines, plugins
+from zsc.cli.commands.audit import audit
+from zsc.cli.commands.cache import cache
+from zsc.cli.commands.discover import discover
+from zsc.cli.commands.evaluate import evaluate
+from zsc.cli.commands.explain import explain
+from zsc.cli.commands.listing import pipelines, plugins
+from zsc.cli.commands.new_plugin import new_plugin
+from zsc.cli.commands.run import predict, run
+from zsc.cli.commands.servers import open_page, serve
+from zsc.cli.commands.words import lookup, words
 from zsc.cli.messages import as_flag, in_words, say, show_warning
-from zsc.cli.new_plugin import new_plugin
 from zsc.cli.next_command import ARGUMENTS
 from zsc.cli.repeats import check_repeats
-from zsc.cli.run import predict, run
-from zsc.cli.servers import open_page, serve
-from zsc.cli.words import lookup, words
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError, ZscWarning, options_spelt_by
 from zsc.parts.registry import DISTRIBUTION

@@ -7,12 +7,12 @@ from pathlib import Path
 import zsc
 from zsc.cli.inputs import Options
 from zsc.contract.errors import ZscError
-from zsc.files.answers import answer_names
-from zsc.files.answers_file import check_room_for
 from zsc.files.destination import check_destination
-from zsc.files.review import check_review
+from zsc.files.formats.writing import check_format
+from zsc.files.sheets.answers import answer_names
+from zsc.files.sheets.answers_file import check_room_for
+from zsc.files.sheets.review import check_review
 from zsc.files.texts import table_of
-from zsc.files.writing import check_format
 from zsc.runtime.model_folder import check_model_folder
 from zsc.runtime.report_path import check_report_path
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from zsc.contract.errors import ZscError
-from zsc.files.formats import FORMATS
+from zsc.files.formats.detection import FORMATS
 from zsc.parts.options import Typed
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -10,8 +10,8 @@ from typing import Any
 import zsc
 from zsc.cli.sheets import sheets_by_use
 from zsc.contract.errors import ZscError
-from zsc.files.label_lists import names_in_list
 from zsc.files.sample import SAMPLE, SAMPLE_LABELS
+from zsc.files.sheets.label_lists import names_in_list
 from zsc.files.texts import read_more_texts
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import zsc
 from zsc.cli.inputs import Options
 from zsc.cli.results import show_rows, show_summary
-from zsc.files.answers import answer_cells, answer_names
+from zsc.files.sheets.answers import answer_cells, answer_names
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 from zsc.runtime.shell import quoted

@@ -8,7 +8,7 @@ import click
 
 import zsc
 from zsc.cli.inputs import Options
-from zsc.files.answers import answer_names
+from zsc.files.sheets.answers import answer_names
 from zsc.files.texts import table_of
 from zsc.parts.options import NONE, as_list
 from zsc.parts.registry import Registry

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import folded, listed
-from zsc.files.reading import sheet_titles
+from zsc.files.formats.reading import sheet_titles
 
 Use: TypeAlias = tuple[str, int]
 """The option that gave a file, and the file's place among that option's."""

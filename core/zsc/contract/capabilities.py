@@ -35,7 +35,7 @@ class Traits:
 
     @classmethod
     def of(cls, part: object) -> Self:
-        return cls(*(getattr(part, field.name, field.default) for field in fields(cls)))
+        return cls(**{field.name: getattr(part, field.name) for field in fields(cls) if hasattr(part, field.name)})
 
 
 @runtime_checkable

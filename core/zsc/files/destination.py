@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
-from zsc.files.folder import TEXT_SUFFIXES
+from zsc.files.formats.folder import TEXT_SUFFIXES
 from zsc.files.steady import STANDARD_INPUT
 from zsc.runtime.atomic import scratch_folder
 from zsc.runtime.user_files import check_replaceable

@@ -9,12 +9,12 @@ from pathlib import Path
 from zsc.contract.errors import ZscError
 from zsc.files.cells import label_text, literal_cells
 from zsc.files.fields import Field, text_of
-from zsc.files.other_rows import repeats_header, set_aside
-from zsc.files.reading import open_table
+from zsc.files.formats.reading import open_table
+from zsc.files.layout.other_rows import repeats_header, set_aside
+from zsc.files.layout.text_columns import no_texts, text_fields, text_fields_like
+from zsc.files.layout.text_doubts import check_doubts
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
-from zsc.files.text_columns import no_texts, text_fields, text_fields_like
-from zsc.files.text_doubts import check_doubts
 
 
 class Texts:

@@ -15,20 +15,20 @@ from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import TEACHER
 from zsc.contract.task import Array, Label
-from zsc.model.active_learning import Answers, check_teacher_rows
 from zsc.model.cleaning import Cleaning
 from zsc.model.decisions import Rules
-from zsc.model.fitting import fit
+from zsc.model.fitting.active_learning import Answers, check_teacher_rows
+from zsc.model.fitting.label_words import Wording, credited, find_words, with_written_labels
+from zsc.model.fitting.preparation import Prepared, prepare
+from zsc.model.fitting.steps import fit
+from zsc.model.fitting.training_data import rows_with_labels, with_examples
 from zsc.model.label_codes import codes_in
-from zsc.model.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.labeller import Labeller, SavedModel
-from zsc.model.labels import LabelFinder, topic_labels
+from zsc.model.labels.checking import LabelFinder, topic_labels
 from zsc.model.model_in_use import ModelInUse
-from zsc.model.old_pickles import upgraded_pickle
-from zsc.model.predictor import Predictor
-from zsc.model.preparation import Prepared, prepare
+from zsc.model.predicting.predictor import Predictor
+from zsc.model.storage.old_pickles import upgraded_pickle
 from zsc.model.texts import clean_texts
-from zsc.model.training_data import rows_with_labels, with_examples
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.recipe import DEFAULT_PIPELINE
 from zsc.runtime.console import warn

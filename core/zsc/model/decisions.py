@@ -9,8 +9,8 @@ import numpy as np
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Array
-from zsc.model.hierarchy import has_levels, parent_of
-from zsc.model.labels import SEPARATOR, label_key
+from zsc.model.labels.checking import SEPARATOR, label_key
+from zsc.model.labels.hierarchy import has_levels, parent_of
 from zsc.parts.guards import Guard
 
 _ALMOST_SURE = 1 - 1e-12

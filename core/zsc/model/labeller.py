@@ -14,17 +14,17 @@ from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError
 from zsc.contract.kinds import LEARNER
 from zsc.contract.task import Array, State, Word
-from zsc.model import storage
-from zsc.model.cascade import sure_enough
-from zsc.model.choosing import rows_to_review
 from zsc.model.decisions import Outcome, Prediction, Rules
-from zsc.model.estimate import Estimate
+from zsc.model.fitting.estimate import Estimate
+from zsc.model.fitting.preparation import plugin_files
+from zsc.model.fitting.query_strategy import rows_to_review
+from zsc.model.labels.ordinal import check_one_label
 from zsc.model.model import Model
 from zsc.model.model_in_use import ModelInUse
-from zsc.model.predictor import Predictor
-from zsc.model.preparation import plugin_files
-from zsc.model.reasons import Explanation, Reason, reasons
-from zsc.model.scales import check_one_label
+from zsc.model.predicting.cascade import sure_enough
+from zsc.model.predicting.explanations import Explanation, Reason, reasons
+from zsc.model.predicting.predictor import Predictor
+from zsc.model.storage import folders
 from zsc.model.texts import clean_text, clean_texts
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.resolving import reopen
@@ -155,7 +155,7 @@ class Labeller:
         """Write the model as JSON and safetensors. `zsc predict` will use the keywords as `zsc run` did."""
         given = {"text_columns": tuple(text_columns), "output_column": output_column, "encoding": encoding}
         changes: dict[str, Any] = {name: value for name, value in given.items() if value}
-        storage.save(replace(self._fitted().model, rules=self._checked_rules(), **changes), Path(folder))
+        folders.save(replace(self._fitted().model, rules=self._checked_rules(), **changes), Path(folder))
 
     def __getstate__(self) -> dict[str, Any]:
         """It has no secret and no text of the user's, which a warning or a doubtful example would quote."""
@@ -248,13 +248,13 @@ class SavedModel(Labeller):
         self.device, self.cluster, self.cache, self.progress = device, cluster, cache, progress
         session = Session(device, cache, progress)
         with session.active():
-            model = storage.load(Path(folder), plugin_files(plugins))
+            model = folders.load(Path(folder), plugin_files(plugins))
             recipe, assembly = reopen(model.recipe, settings or {})
             try:
                 predictor = Predictor(replace(model, recipe=recipe), assembly)
             except PartError as error:
                 # The part did load this state when it was fitted.
-                raise storage.damaged(Path(folder), f"or a plugin has changed: {error}") from error
+                raise folders.damaged(Path(folder), f"or a plugin has changed: {error}") from error
         self._fit = ModelInUse(predictor.model, session, predictor)
         self.pipeline, self.seed, self.thorough = model.recipe.content(), model.seed, False
         vars(self).update(asdict(model.rules))

@@ -7,11 +7,11 @@ from functools import partial
 
 from zsc.contract.task import State
 from zsc.model.decisions import Outcome
-from zsc.model.estimate import Estimate
+from zsc.model.fitting.estimate import Estimate
+from zsc.model.fitting.zero_shot import Base
 from zsc.model.model import Model
-from zsc.model.predictor import Predictor
+from zsc.model.predicting.predictor import Predictor
 from zsc.model.texts import in_chunks
-from zsc.model.zero_shot import Base
 from zsc.recipes.draft import PipelineSpec
 from zsc.runtime.console import notice
 from zsc.runtime.session import Session

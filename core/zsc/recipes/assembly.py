@@ -105,7 +105,7 @@ class Assembly:
             if isinstance(old.part, DependsOnLabels):
                 with blamed_on(old.title):
                     options = old.part.options_for(task)
-                    part = dataclasses.replace(old.part, **options)
+                    part = dataclasses.replace(cast("Any", old.part), **options)
                 table = old.table | {name: plain(value) for name, value in options.items()}
                 new = self.built[old.name] = dataclasses.replace(old, part=part, table=table)
                 self._adopted_by_id = {key: new if one is old else one for key, one in self._adopted_by_id.items()}

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from zsc.model.reasons import Reason
+from zsc.model.predicting.explanations import Reason
 from zsc.model.splitting import pieces
 
 Explain: TypeAlias = Callable[[str, str, Collection[str], int], Sequence[Reason]]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from zsc.analysis.auditing import Audit
+from zsc.analysis.estimates.auditing import Audit
 from zsc.report import text_map
 from zsc.report.section import Section, colours
 from zsc.report.tally import MAPPED_TEXTS

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from zsc.analysis.auditing import Audit
+from zsc.analysis.estimates.auditing import Audit
 from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
 from zsc.analysis.summary import shortfalls

@@ -24,10 +24,10 @@ from zsc.contract.protocols import (
     Teacher,
 )
 from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Word
-from zsc.model import storage
 from zsc.model.decisions import Rules
-from zsc.model.labels import topic_labels
+from zsc.model.labels.checking import topic_labels
 from zsc.model.model import Model
+from zsc.model.storage import folders as storage
 from zsc.parts import outputs
 from zsc.recipes.recipe import Recipe
 from zsc.testing.rules import checking, require, untouched
@@ -98,7 +98,7 @@ def check_knowledge_source(source: KnowledgeSource, terms: Sequence[str]) -> Non
 
 
 def _writes_for(source: Any, labels: list[Label]) -> bool:
-    if not isinstance(source, LabelWriter):
+    if not isinstance(source.part, LabelWriter):
         return False
     written = outputs.checked_labels(untouched(source.write_labels, labels, ""), labels)
     require(source.written(labels, "") == written, "writes other words or texts on a second call")

@@ -9,7 +9,7 @@ from fastapi import FastAPI, HTTPException, Request
 from pydantic import BaseModel, Field
 
 import zsc
-from zsc.files.answers import answer_cells
+from zsc.files.sheets.answers import answer_cells
 from zsc.parts.registry import DISTRIBUTION
 from zsc.web.batching import Batcher
 from zsc.web.gate import Gate, new_app

@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 import zsc
-from zsc.files.label_lists import names_in_list
-from zsc.model.labels import SEPARATOR, label_key
-from zsc.model.questions import negation_of
-from zsc.model.scales import spelt_out
+from zsc.files.sheets.label_lists import names_in_list
+from zsc.model.labels.checking import SEPARATOR, label_key
+from zsc.model.labels.ordinal import spelt_out
+from zsc.model.labels.questions import negation_of
 from zsc.workspace.source import valid
 from zsc.workspace.store import CHECKED, Store
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import zsc
+from zsc.files.formats.writing import write_table
 from zsc.files.table import Table
-from zsc.files.writing import write_table
-from zsc.model.labels import SEPARATOR
+from zsc.model.labels.checking import SEPARATOR
 from zsc.runtime.shell import command_line
 from zsc.workspace import checking
 from zsc.workspace.listening import listening

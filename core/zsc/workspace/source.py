@@ -7,7 +7,7 @@ from pathlib import Path
 import zsc
 from zsc.files.cells import cell_text
 from zsc.files.fields import sample_fields
-from zsc.files.reading import open_table, sheet_titles
+from zsc.files.formats.reading import open_table, sheet_titles
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.texts import table_of

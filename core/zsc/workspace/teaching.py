@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from zsc.model.near_copies import one_of_each
+from zsc.model.fitting.near_copies import one_of_each
 from zsc.workspace.store import CHAT, TAUGHT
 from zsc.workspace.table import text_shown
 from zsc.workspace.workspace import Workspace

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import zsc
-from zsc.files.answers import answer_cells
+from zsc.files.sheets.answers import answer_cells
 
 
 def write(name, rows, encoding="utf-8", separator=","):

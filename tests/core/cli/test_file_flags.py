@@ -7,7 +7,7 @@ import pytest
 
 import zsc
 from zsc import ZscError
-from zsc.files.label_lists import names_in_list
+from zsc.files.sheets.label_lists import names_in_list
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import zsc
-from zsc.files.label_lists import names_in_list
+from zsc.files.sheets.label_lists import names_in_list
 
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 seeded = settings(

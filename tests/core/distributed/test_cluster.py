@@ -266,8 +266,8 @@ def test_the_workers_keep_no_model_after_a_run(address, client, plugin):
 
 @pytest.mark.parametrize("thorough", [False, True])
 def test_the_workers_ask_the_same_tiers(address, toy, monkeypatch, thorough):
-    monkeypatch.setattr("zsc.model.tutoring.LARGE_ROWS", 200)
-    monkeypatch.setattr("zsc.model.tutoring._LESSON_ROWS", 100)
+    monkeypatch.setattr("zsc.model.fitting.distillation.LARGE_ROWS", 200)
+    monkeypatch.setattr("zsc.model.fitting.distillation._LESSON_ROWS", 100)
     monkeypatch.setattr("zsc_plugins.standard.learning.ngrams.Ngrams.examples_wanted", 0)
     texts = [f"{('goal match', 'bank loan')[row % 2]} {row}" for row in range(500)]
     classifier = toy(settings={"students": "ngrams"}, progress=False).fit(texts).set_params(thorough=thorough)

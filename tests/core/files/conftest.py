@@ -5,8 +5,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from zsc.files.reading import open_table
-from zsc.files.writing import write_table
+from zsc.files.formats.reading import open_table
+from zsc.files.formats.writing import write_table
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from openpyxl.styles import PatternFill
 from openpyxl.worksheet.table import Table
 
 import zsc
-from zsc.files import amending
+from zsc.files.formats import amending
 
 ANSWERS = {"=SUM(A1)": "sport", 'two\nlines, "quoted"; 東京': "money", "007": "01", "no idea": None}
 

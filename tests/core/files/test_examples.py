@@ -1,7 +1,7 @@
 import pytest
 
 from zsc import ZscError, read_examples
-from zsc.files.examples import classes_in
+from zsc.files.sheets.examples import classes_in
 
 
 def test_a_half_corrected_review_file_gives_its_corrected_rows(file):

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import zsc
-from zsc.files.header import extent, find_header
+from zsc.files.layout.header import extent, find_header
 
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)

@@ -1,7 +1,7 @@
 import pytest
 
 from zsc import Label, ZscError, ZscWarning, read_labels, write_labels
-from zsc.model.labels import MAX_LABELS
+from zsc.model.labels.checking import MAX_LABELS
 
 FULL = [Label("café", ("coffee", "tea"), "Hot drinks", ("espresso",)), Label("1")]
 

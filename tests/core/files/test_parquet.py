@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from zsc import ZscError
-from zsc.files.reading import open_table
-from zsc.files.writing import write_table
+from zsc.files.formats.reading import open_table
+from zsc.files.formats.writing import write_table
 
 TYPED = pa.table(
     {

@@ -8,7 +8,7 @@ import pytest
 
 from zsc import ZscError
 from zsc.files import limits
-from zsc.files.reading import open_table
+from zsc.files.formats.reading import open_table
 from zsc.files.source import ReadOptions
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zsc.files.reading import open_table
+from zsc.files.formats.reading import open_table
+from zsc.files.formats.writing import write_table
 from zsc.files.table import Table
-from zsc.files.writing import write_table
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 AWKWARD = ["007", "null", "NA", "text", "=1", "_x000D_", "_x0041_", "😀", *",;|\t\r\n\"' \0\x1b\ufeff\uffff<&"]

@@ -9,8 +9,8 @@ from openpyxl.worksheet.table import Table
 
 import zsc
 from zsc import ZscError
-from zsc.files.other_rows import set_aside
-from zsc.files.reading import open_table
+from zsc.files.formats.reading import open_table
+from zsc.files.layout.other_rows import set_aside
 
 pytestmark = pytest.mark.filterwarnings("error::zsc.ZscWarning")
 

@@ -2,8 +2,8 @@ import pytest
 
 from zsc import ZscError
 from zsc.files.fields import Field, text_of
+from zsc.files.layout.text_columns import text_fields
 from zsc.files.table import Table
-from zsc.files.text_columns import text_fields
 
 LONG = "The parcel came late again"
 

@@ -6,11 +6,11 @@ import pytest
 
 import zsc
 from zsc import ZscError
-from zsc.files.answers import answer_names
 from zsc.files.destination import check_destination
-from zsc.files.reading import open_table
+from zsc.files.formats.reading import open_table
+from zsc.files.formats.writing import write_table
+from zsc.files.sheets.answers import answer_names
 from zsc.files.table import Table
-from zsc.files.writing import write_table
 
 ADDED = {"predicted": str, "confidence": float}
 SUFFIXES = [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"]

@@ -7,10 +7,10 @@ import xlsxwriter
 
 from zsc import ZscError
 from zsc.files import limits
-from zsc.files.reading import open_table
+from zsc.files.formats.reading import open_table
+from zsc.files.formats.writing import check_format, write_table
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
-from zsc.files.writing import check_format, write_table
 
 DATA = [["id", "body"], [1, "The parcel came late again"], [2, "Please refund the charge"]]
 

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.model import fitting, model_in_use, tutoring
-from zsc.model.cascade import Guesses
+from zsc.model import model_in_use
+from zsc.model.fitting import distillation as tutoring
+from zsc.model.fitting import steps as fitting
+from zsc.model.fitting.deferral import deferral_rule
 from zsc.model.labeller import model_of
-from zsc.model.trust import trust_in
+from zsc.model.predicting.cascade import Guesses
 from zsc_plugins.standard.learning.ngrams import Ngrams
 
 WORDS = {"sport": ["goal", "match", "sport"], "money": ["bank", "loan", "money"]}
@@ -110,7 +112,7 @@ def test_the_less_a_student_agrees_the_more_it_hands_back():
         truth = dice.normal(0, 3, 2000)
         teacher, student = (1 / (1 + np.exp(np.outer(own, [1, -1]))) for own in (truth, dice.normal(truth, noise)))
         given = teacher == teacher.max(axis=1, keepdims=True)
-        return trust_in(Guesses(student, np.ptp(student, axis=1)), teacher, given)["least_lead"]
+        return deferral_rule(Guesses(student, np.ptp(student, axis=1)), teacher, given)["least_lead"]
 
     assert least_lead(0.3) < least_lead(1) < least_lead(2)
 
@@ -193,7 +195,7 @@ def test_a_student_hands_back_what_would_be_withheld_for_its_confidence(cascade)
 
 def test_equal_leads_are_not_all_trusted_for_the_sake_of_a_few():
     teacher = np.eye(2)[np.arange(1000) % 20 // 19]
-    assert trust_in(Guesses(np.eye(2)[[0] * 1000], np.ones(1000)), teacher, teacher > 0) is None
+    assert deferral_rule(Guesses(np.eye(2)[[0] * 1000], np.ones(1000)), teacher, teacher > 0) is None
 
 
 def test_a_students_runner_up_is_the_label_that_its_teacher_mixes_up(toy):
@@ -289,7 +291,7 @@ def test_a_rare_class_is_handed_back_though_its_loss_is_small_for_the_file(in_le
     lesson = guesses(truth)
     # One hard text that the student gets right lowers the lead that it needs.
     lesson.probabilities[0], lesson.leads[0] = [0.4, 0.3, 0.3], 0.1
-    trust = trust_in(lesson, np.eye(3)[truth], np.eye(3, dtype=bool)[truth])
+    trust = deferral_rule(lesson, np.eye(3)[truth], np.eye(3, dtype=bool)[truth])
 
     def answered(column):
         return guesses([column] * 500).are_sure(trust["least_lead"], trust["least_margins"]).mean()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.model.choosing import rows_to_review
+from zsc.model.fitting.query_strategy import rows_to_review
 
 
 def chosen(rows, size, *, taught):

@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 
 import zsc
-from zsc.model.labels import as_words
+from zsc.model.labels.checking import as_words
 from zsc.model.texts import clean_texts, draw_sample
 
 TEXTS = ["a late goal", "a bank loan", "the match", "my bank"]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from zsc.model.doubts import Doubt, warn_of_doubts
+from zsc.model.fitting.label_errors import Doubt, warn_of_doubts
 
 
 @pytest.fixture

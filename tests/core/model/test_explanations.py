@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from zsc.model.reasons import reasons
+from zsc.model.predicting.explanations import reasons
 
 TEXTS = ["a late goal", "my bank loan"]
 

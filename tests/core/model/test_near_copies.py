@@ -1,6 +1,6 @@
 import pytest
 
-from zsc.model.near_copies import one_of_each
+from zsc.model.fitting.near_copies import one_of_each
 
 NAMES = ["Anna", "Bob Lee", "Chidi", "Dr. O'Neil", "Émile", "Fay", "Gus", "Hana", "Ivo", "Jo Ann Ruiz", "Kim", "Lars"]
 MONTHS = ["January", "March", "May"] * 4

@@ -1,7 +1,7 @@
 import pytest
 
 from zsc import Label, ZscError
-from zsc.model.labels import LabelFinder
+from zsc.model.labels.checking import LabelFinder
 
 NAMES = ["billing", "delivery", "log in", "C", "C#", "C++", "NET", ".NET", "A", "A-", "Fees, charges", "1", "10", ":)"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from zsc.model.reasons import without
+from zsc.model.predicting.explanations import without
 from zsc.model.splitting import pieces, words_in
 from zsc.model.texts import normalised
 

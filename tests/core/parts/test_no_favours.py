@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.model import tutoring
+from zsc.model.fitting import distillation as tutoring
 from zsc_plugins.standard import anchors
 
 OFFER = """

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc.model.reasons import Reason
+from zsc.model.predicting.explanations import Reason
 from zsc.report import tally, text_map
 from zsc.report.page import write_page
 from zsc.testing import ToyEncoder

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import zsc
-from zsc.cli.new_plugin import new_plugin
+from zsc.cli.commands.new_plugin import new_plugin
 from zsc.scaffold import KINDS_BY_NAME, next_commands, write_plugin
 
 

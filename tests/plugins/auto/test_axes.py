@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 HEADLINES = [row["text"] for row in csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines())]
 OPINIONS = [
     "Awful, a terrible and useless product",
-    "An average product, it does the job",
+    "The product has a handle and a lid",
     "Wonderful, an excellent product",
 ]
 SPORT, NOT_SPORT = "The striker scored twice in the cup final", "The central bank raised interest rates"

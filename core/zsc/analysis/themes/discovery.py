@@ -17,10 +17,10 @@ from zsc.contract.geometry import unit_length
 from zsc.contract.kinds import ENCODER, TEACHER
 from zsc.contract.task import Array, Label
 from zsc.model.cleaning import cleaned
-from zsc.model.labels import SEPARATOR, label_key, named_labels
-from zsc.model.preparation import pipeline_for_language, plugin_files
+from zsc.model.fitting.preparation import pipeline_for_language, plugin_files
+from zsc.model.fitting.training_data import check_sampling
+from zsc.model.labels.checking import SEPARATOR, label_key, named_labels
 from zsc.model.texts import clean_texts, draw_sample
-from zsc.model.training_data import check_sampling
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option

@@ -1,0 +1,1 @@
+"""Estimating the accuracy and the true shares from checked rows."""

@@ -1,0 +1,88 @@
+"""Opening a table in whichever format it comes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from zsc.contract.errors import ZscError
+from zsc.files import limits
+from zsc.files.formats.csv_reader import read_csv
+from zsc.files.formats.detection import BY_SUFFIX, format_of
+from zsc.files.formats.folder import read_files, read_folder
+from zsc.files.formats.json_reader import read_json
+from zsc.files.layout.other_rows import with_subheaders
+from zsc.files.source import NoRowsError, ReadOptions, Source
+from zsc.files.spool import without_gaps
+from zsc.files.steady import STANDARD_INPUT
+from zsc.files.table import Table
+
+_DEFAULTS = ReadOptions()
+_WITH_HEADER_ROWS = ("csv", "tsv", "xlsx")
+
+
+def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[str] = ()) -> Table:
+    """The table in a file or a folder, or on standard input for `-`. The names in `expect` help to find the header."""
+    if path != STANDARD_INPUT and path.is_dir():
+        if options.format or options.sheet or options.header_rows:
+            raise ZscError(
+                f"{path} is a folder, in which each file is one text. Leave out --format, --sheet and --header-rows."
+            )
+        return read_folder(path, options)
+    if path.suffix.lower() == ".eml" and not options.format:
+        return read_files(path, {path.name: path}, options)
+    source = Source(path, options)
+    table = read_table(source, expect)
+    source.speak()
+    return table
+
+
+def sheet_titles(path: Path) -> list[str]:
+    """The titles of a workbook's sheets. A file that is not named as a workbook has none."""
+    if BY_SUFFIX.get(path.suffix.lower()) != "xlsx":
+        return []
+    from zsc.files.formats.xlsx.book import Book
+
+    return [sheet.title for sheet in Book(Source(path, _DEFAULTS)).sheets]
+
+
+def read_table(source: Source, expect: Sequence[str], *, may_be_empty: bool = False) -> Table:
+    """Like `open_table`, but the source keeps its remarks until it is told to speak."""
+    if not source.start:
+        raise source.empty()
+    options, kind = source.options, format_of(source, expect)
+    if options.sheet is not None and kind != "xlsx":
+        raise ZscError(f"{source.name} is not a workbook, so it has no sheet {options.sheet!r}. Leave out --sheet.")
+
+    table = _read(source, kind, expect)
+    if len(table.columns) > limits.COLUMNS:
+        raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
+    assumed = table.header_assumed and options.header_rows is None and options.takes_flags
+    table = replace(table, path=source.path, header_assumed=assumed, is_sheet=kind in _WITH_HEADER_ROWS)
+    table = with_subheaders(source, table)
+    if not may_be_empty and next(table.rows(), None) is None:
+        if kind not in (*_WITH_HEADER_ROWS, "parquet"):
+            raise source.empty()
+        raise NoRowsError(
+            f"{table.name} has a header and no rows. Give a file with a header row and rows below it."
+            f"{source.offering('If that row is a text, add --no-header.') * assumed}"
+        )
+    return table
+
+
+def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
+    if kind == "xlsx":
+        from zsc.files.formats.xlsx.reader import read_xlsx
+
+        return read_xlsx(source, expect)
+    if kind == "parquet":
+        from zsc.files.formats.parquet import read_parquet
+
+        return read_parquet(source)
+    if kind in ("json", "jsonl"):
+        return read_json(source, expect)
+    if kind in ("csv", "tsv"):
+        return read_csv(source, expect)
+
+    texts = without_gaps(lambda: ([line.rstrip("\r\n")] if line.strip() else None for line in source.lines()))
+    return Table(source.name, ["text"], lambda: islice(texts(), source.options.header_rows, None))

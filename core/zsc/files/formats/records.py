@@ -1,0 +1,94 @@
+"""Splitting CSV and TSV text into records."""
+
+import csv
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from zsc.contract.errors import ZscError
+from zsc.files import limits
+from zsc.files.layout.header import has_numbers
+from zsc.files.source import Source
+
+# The csv module needs some separator even for one column. This one is no character at all.
+ONE_COLUMN = "\udfff"
+_INCHES = re.compile(r'\d"')
+
+
+class Record(NamedTuple):
+    """`remark` says how quotes were read that could have been read in another way. `joins_rows` is the worst case."""
+
+    line: int
+    cells: list[str]
+    remark: str = ""
+    joins_rows: bool = False
+
+
+def records(source: Source, separator: str, *, spaced: bool = False) -> Iterator[Record]:
+    """Each record, with the line on which it starts. `spaced` drops the spaces after a separator."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+    lines: list[str] = []
+
+    def remembered_lines() -> Iterator[str]:
+        for line in source.lines():
+            lines.append(line)
+            yield line
+
+    reader = csv.reader(remembered_lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    width = 1
+    while True:
+        number, cells, error = reader.line_num + 1, [], None
+        lines.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as broken:
+            error = broken
+        if error is None and len(lines) == 1:
+            width = max(width, len(cells))
+            yield Record(number, cells)
+        else:
+            yield from _settled(source, separator, width, lines, Record(number, cells), error)
+
+
+def _settled(
+    source: Source, separator: str, width: int, lines: list[str], record: Record, error: csv.Error | None
+) -> list[Record]:
+    """The records in lines whose quotes are broken or span several of them.
+
+    Lists and TSV files are often written with no quoting, so a quote there may be just a part of the text.
+    """
+    plain = [line.rstrip("\r\n").split(separator) for line in lines]
+    if len(lines) == 1 and separator in ("\t", ONE_COLUMN) and "expected after" in str(error):
+        return [Record(record.line, plain[0])]
+    place = f"Lines {record.line} to {record.line + len(lines) - 1} of {source.name}"
+    if separator == "\t" and len(plain[0]) == len(plain[-1]) == width > 1:
+        remark = f"{place} are each a whole row, so the quotes in them are read as part of the texts."
+        return [Record(record.line + at, cells, remark * (len(lines) > 1)) for at, cells in enumerate(plain)]
+    if error:
+        raise _broken_quote(source, record.line, error) from error
+
+    whole = bool(_INCHES.search(lines[-1])) and all(len(cells) == width for cells in plain)
+    remark = f"{place} are read as one row, because a quote opens on the first and closes on the last."
+    unusual = separator == "\t" and any("\t" in cell for cell in record.cells)
+    joins_rows = whole and width > 1 and all(has_numbers(cells[:1]) for cells in plain)
+    return [Record(record.line, record.cells, remark * (whole or unusual), joins_rows)]
+
+
+def declared_separator(source: Source) -> str | None:
+    """The separator given by a first line such as `sep=;`, which exports add for Excel."""
+    declared = re.fullmatch(r'"?sep=([^\w"\r\n])"?[,;\t]*\s*', next(source.lines(), ""), re.IGNORECASE)
+    return declared[1] if declared else None
+
+
+def _broken_quote(source: Source, line: int, error: csv.Error) -> ZscError:
+    if "field limit" in str(error):
+        return ZscError(
+            f"{source.name}, line {line}, has a quote that is not closed within the limit of "
+            f"{limits.CELL_CHARACTERS:,} characters a cell. Close the quote, or shorten the text."
+        )
+    return ZscError(
+        f"{source.name}, line {line}, has a quote that is not closed at the end of its field.\n"
+        'Put the whole field in quotes and double those inside it, as in "a ""quoted"" word".'
+    )

@@ -1,0 +1,119 @@
+"""Writing a table with added columns, whole or not at all."""
+
+import codecs
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import cell_text, folded, listed
+from zsc.files.formats.csv_writer import write_csv
+from zsc.files.formats.json_writer import write_json
+from zsc.files.table import Choices, Table
+from zsc.runtime.console import notice, printable
+from zsc.runtime.user_files import replacing
+
+_WORKBOOKS = (".xlsx", ".xlsm")
+_EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parquet")
+
+
+def check_format(path: Path, table: Table, added: int, *, some_rows: bool = False) -> None:
+    """Refuse a format that cannot hold the table. `some_rows` says that only a choice of its rows will be written."""
+    if _extension(path) not in _WORKBOOKS:
+        return
+    from zsc.files.formats.xlsx import new_book, own_book
+
+    if not some_rows and (sheet := own_book.whole_sheet(table)):
+        own_book.check_room(sheet, added)
+    elif _extension(path) == ".xlsm":
+        raise ZscError(f"Cannot write {path}, because only a copy of a whole workbook can be .xlsm. End it in .xlsx.")
+    else:
+        new_book.check_fits_xlsx(table)
+
+
+def write_table(
+    path: Path | None,
+    table: Table,
+    added: Mapping[str, type],
+    cells: Iterable[Sequence[Any]],
+    *,
+    verbatim: bool = False,
+    choices: Choices | None = None,
+    overwrite: bool = False,
+    draft: Path | None = None,
+) -> int:
+    """Write the table with the `added` columns, for which `cells` has a list for each row.
+
+    The extension picks the format, and without a path CSV goes to standard output. A caller that puts the file in
+    place itself gives its `draft`. Return how many cells were kept from being run as formulas.
+    """
+    names = [*table.columns, *added]
+    if path is None:
+        return _print_csv(table.laid_out(list(added), cells), table.separator, verbatim)
+
+    extension = _extension(path)
+    if extension not in (".csv", ".tsv", *_WORKBOOKS):
+        table = table.below_header()
+    rows = table.laid_out(list(added), cells)
+    with nullcontext(draft) if draft else replacing(path, overwrite=overwrite) as draft:
+        if extension in (".csv", ".tsv"):
+            separator = "\t" if extension == ".tsv" else table.separator
+            with draft.open("wb") as stream:
+                # Without the mark, Excel reads the file in the system's code page.
+                stream.write(codecs.BOM_UTF8)
+                return write_csv(stream, rows, separator=separator, line_end="\r\n", verbatim=verbatim)
+        if extension in _WORKBOOKS:
+            from zsc.files.formats.xlsx import new_book, own_book
+
+            if sheet := own_book.whole_sheet(table):
+                blank = [None] * len(added)
+                cells = chain([blank] * len(table.subheaders), cells, [blank] * len(table.footers))
+                own_book.write_own_book(draft, sheet, list(added), cells, keep_macros=extension == ".xlsm")
+            else:
+                new_book.write_new_book(draft, names, table, rows, choices)
+        elif extension == ".parquet":
+            from zsc.files.formats.parquet import write_parquet
+
+            write_parquet(draft, _distinct(names, path), table, list(added.values()), islice(rows, 1, None))
+        else:
+            write_json(draft, _distinct(names, path), islice(rows, 1, None), as_array=extension == ".json")
+    return 0
+
+
+def _print_csv(rows: Iterator[Sequence[Any]], separator: str, verbatim: bool) -> int:
+    if sys.stdout.isatty():
+        rows = ([printable(cell_text(cell).replace("\r\n", "\n")) for cell in row] for row in rows)
+    sys.stdout.flush()
+    return write_csv(sys.stdout.buffer, rows, separator=separator, line_end="\n", verbatim=verbatim)
+
+
+def _extension(path: Path) -> str:
+    if path.suffix.lower() not in _EXTENSIONS:
+        raise ZscError(
+            f"Cannot tell a format from the name {path}. End it in .csv, .tsv, .xlsx, .json, .jsonl or .parquet."
+        )
+    return path.suffix.lower()
+
+
+def _distinct(names: Sequence[str], path: Path) -> list[str]:
+    """Number the repeats, for formats whose readers would keep only one column of a name."""
+    taken = set(map(folded, names))
+    last_number: Counter[str] = Counter()
+    distinct, renamed = [], []
+    for name in names:
+        last_number[name] += 1
+        if last_number[name] == 1:
+            distinct.append(name)
+            continue
+        while folded(numbered := f"{name}_{last_number[name]}") in taken:
+            last_number[name] += 1
+        taken.add(folded(numbered))
+        distinct.append(numbered)
+        renamed.append(numbered)
+    if renamed:
+        notice(f"Column names cannot repeat in {path}, so the repeats are named {listed(renamed)}.")
+    return distinct

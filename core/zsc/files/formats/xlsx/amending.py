@@ -1,0 +1,52 @@
+"""Copying a workbook with one more row in one sheet, or with some cells changed, and all else as it is."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from openpyxl.utils.cell import get_column_letter
+
+from zsc.files.formats.amending import Change
+from zsc.files.formats.xlsx.markup import Streamed, child, children, element_like
+from zsc.files.formats.xlsx.own_book import copy_book, set_cells
+from zsc.files.formats.xlsx.reader import SheetTable
+from zsc.files.formats.xlsx.sheet import Area, numbered_cells, numbered_rows
+from zsc.files.table import Table
+
+
+def amend_xlsx(draft: Path, table: Table, change: Change) -> None:
+    origin = table.origin
+    assert isinstance(origin, SheetTable)
+    book, part = origin.sheet.book, origin.sheet.part
+    with book.opened() as archive:
+        xml = Streamed(archive.open(part))
+        rows = dict(numbered_rows(xml))
+    edited = {part: xml.root}
+    if change.applies:
+        chosen = [row.number for row in origin.rows() if change.applies(list(map(row.values.get, origin.columns)))]
+    else:
+        last = max([*(row.number for row in origin.kept), *(area.bottom for area in origin.sheet.merged)])
+        chosen = [last + 1]
+        rows.setdefault(last + 1, element_like(xml.root, "row", r=str(last + 1)))
+        _lengthen(children(xml.root, "dimension") + children(xml.root, "autoFilter"), last)
+        # An Excel table that ends there takes in the new row, as it would if the row were typed.
+        for target in (to.target for to in book.relations(part).values() if to.kind == "table"):
+            root = book.root_of(target)
+            if Area.of(root.get("ref", "A1")).top == origin.top:
+                _lengthen([root, *children(root, "autoFilter")], last)
+                edited[target] = root
+
+    for number in chosen:
+        styles = {column: cell.get("s") for column, cell in numbered_cells(rows[number])}
+        set_cells(rows[number], number, {origin.columns[at]: value for at, value in change.cells.items()}, styles)
+    data = child(xml.root, "sheetData")
+    assert data is not None
+    data[:] = [rows[number] for number in sorted(rows)]
+    copy_book(draft, book, edited)
+
+
+def _lengthen(elements: list[Element], last: int) -> None:
+    """Add a row to each area that ends with the row `last`."""
+    for element in elements:
+        left, top, right, bottom = Area.of(element.get("ref", "A1"))
+        if bottom == last:
+            element.set("ref", f"{get_column_letter(left)}{top}:{get_column_letter(right)}{last + 1}")

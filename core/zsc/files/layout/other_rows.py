@@ -1,0 +1,140 @@
+"""Rows below the header that are not records: more of the header, units, totals and notes."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice, takewhile
+from typing import Any
+
+from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
+from zsc.files.fields import Uncalculated
+from zsc.files.layout.header import Row, extent, is_note, is_prose, numbered_names
+from zsc.files.layout.header_checks import ROWS_COMPARED, are_coded, column, count_subheaders, holds_units, repeats
+from zsc.files.layout.names import own_width, speaks_of_oneself
+from zsc.files.source import Source
+from zsc.files.table import Apart, Table
+from zsc.runtime.console import notice
+
+MOST_FOOTERS = 10
+_TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|ergebnis|average|mean|median|count)\s?:?"
+)
+_FIGURE = re.compile(r"\D{0,4}\d[\d\s.,:']*\D{0,4}")
+_NOTE_NAMES = ("note", "notes", "source")
+_NOTE = re.compile(
+    r"©|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d|end of (report|export)"
+    r"|(\w+ )?(exported|generated|printed|downloaded|copyright)\b.*\d{4}"
+)
+
+
+def with_subheaders(source: Source, table: Table) -> Table:
+    """The table with the further rows of its header, or a row of units, as subheaders."""
+    width = own_width(table.columns)
+    if not table.is_sheet and width == len(table.columns):
+        return table
+    first = list(islice(table.rows(), ROWS_COMPARED))
+    unlabelled = list(takewhile(lambda row: extent(row) <= width, first))
+    labelled = [row[:width] for row in first[len(unlabelled) :]]
+    # In JSON and Parquet, which have no place above the header, zsc writes a title as the first rows.
+    top = unlabelled if labelled and not table.is_sheet else []
+    titles = len(list(takewhile(lambda row: _are_notes([row], labelled), top)))
+    body, count = [row[:width] for row in first[titles:]], 0
+    if table.is_sheet and source.options.header_rows is not None:
+        count = max(source.options.header_rows - 1, 0)
+    elif len(unlabelled) > titles and table.columns[:width] != numbered_names(width):
+        count = count_subheaders(table.columns[:width], body) or holds_units(body)
+    if count and source.options.header_rows is None:
+        source.remark(
+            f"The header of {table.name} is taken to be {count + 1} rows, as with units or in the export of a survey, "
+            f"and they get no label.{source.offering('If only the first is the header, add --header-rows 1.')}"
+        )
+    if not (count := count + titles):
+        return table
+    rows = table.rows
+    return replace(table, subheaders=list(islice(rows(), count)), rows=lambda: islice(rows(), count, None))
+
+
+def set_aside(table: Table) -> tuple[Table, int]:
+    """The table with its totals and notes as footers, and how many rows are left. This reads every row."""
+    last: deque[list[Any]] = deque(maxlen=ROWS_COMPARED + MOST_FOOTERS)
+    count = again = gaps = 0
+    for row in table.rows():
+        last.append(row)
+        gaps += isinstance(row, Apart) and count > 0
+        count += 1
+        again += repeats_header(table, row)
+    if again:
+        times = "once" if again == 1 else f"{again:,} times"
+        notice(f"The header of {table.name} appears again {times}, as when files are joined. Such a row gets no label.")
+    if not (ending := _ending(table, list(last), gaps)):
+        return table, count
+    notice(
+        f"The end of {table.name}, from {quoted(_filled(ending[0])[0])} on, holds totals or notes, so it gets no label "
+        "and is not counted. If it holds a text, move that row further up."
+    )
+    footers = [*ending, *table.footers]
+    rows, count = table.rows, count - len(ending)
+    return replace(table, footers=footers, rows=lambda: islice(rows(), count)), count
+
+
+def repeats_header(table: Table, row: Row) -> bool:
+    return table.is_sheet and repeats(table.columns, row)
+
+
+def is_total(row: Row) -> bool:
+    name, *figures = _filled(row) or [""]
+    numeric = (isinstance(cell, Uncalculated) or _FIGURE.fullmatch(cell_text(cell)) for cell in figures)
+    return bool(_TOTAL.fullmatch(folded(name)) and figures and all(numeric))
+
+
+def reads_as_note(row: Row) -> bool:
+    """True of 'Source: help desk' and 'Exported on 1 March 2025'."""
+    return bool(_NOTE.match(folded(_text(row)))) and is_note(row) and not speaks_of_oneself(_text(row))
+
+
+def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
+    """The most rows at the end that are all totals or notes. `gaps` counts the blank rows within the whole table."""
+    width = own_width(table.columns)
+    if not table.is_sheet and width == len(table.columns):
+        return []
+    for start in range(max(len(last) - MOST_FOOTERS, 1), len(last)):
+        records, ending = last[:start], last[start:]
+        notes = [row for row in ending if not is_total(row)]
+        if len(ending) == 1 and not notes and _is_rating(ending[0][: width + 1], records):
+            continue
+        leading = ending[: ending.index(notes[0]) + 1] if notes else []
+        # A blank row means nothing if the records have them too.
+        apart = any(isinstance(row, Apart) for row in leading) and gaps == sum(isinstance(row, Apart) for row in ending)
+        if _are_notes(notes, [row[:width] for row in records], apart=apart):
+            return ending
+    return []
+
+
+def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool = False) -> bool:
+    """An answer may have its other cells blank, so a note must differ from the records in some further way."""
+    width = len(records[0])
+    if not all(0 < extent(row) <= width and (is_note(row) or folded(row[0]) in _NOTE_NAMES) for row in rows):
+        return False
+    has_ids = are_coded(column(records, 0)) and not all(are_coded(column(records, at)) for at in range(width))
+    by_wording = not any(map(reads_as_note, records))
+    plain = [(has_ids and count_words(row[0]) > 0) or (by_wording and reads_as_note(row)) for row in rows]
+    if all(plain) or (apart and plain[0]):
+        return True
+    narrowest = min(map(extent, records))
+    narrow = all(extent(row) < narrowest or is_prose(row) or reads_as_note(row) for row in rows)
+    return apart and narrow and len(records) > 1 and not any(speaks_of_oneself(_text(row)) for row in rows)
+
+
+def _is_rating(row: Row, records: Sequence[Row]) -> bool:
+    """'Average' is an answer, and no total, if the figures beside it are ones that others gave too."""
+    _, *figures = [at for at, cell in enumerate(row) if not is_blank(cell)] or [0]
+    return bool(figures) and all(cell_text(row[at]).strip() in column(records, at) for at in figures)
+
+
+def _text(row: Row) -> str:
+    return " ".join(map(cell_text, _filled(row)))[:200]
+
+
+def _filled(row: Row) -> list[Any]:
+    return [cell for cell in row if not is_blank(cell)]

@@ -1,0 +1,1 @@
+"""The files of zsc's own work: labels, examples, answers, outputs and checked rows."""

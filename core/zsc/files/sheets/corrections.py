@@ -1,0 +1,67 @@
+"""What a person changed or confirmed in a column of zsc's own labels. An unchecked guess is never an example."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from zsc.files.cells import folded, label_text, quoted
+from zsc.files.fields import Field, text_of
+from zsc.files.layout.other_rows import repeats_header
+from zsc.files.sheets.answers import confidence_column, confidence_in
+from zsc.files.sheets.own_answers import Guess, Verdict, verdicts
+from zsc.files.table import Table
+from zsc.runtime.console import notice, warn
+
+
+class Corrections(NamedTuple):
+    """Pairs of a text and its label."""
+
+    changed: list[tuple[str, str]]
+    confirmed: list[tuple[str, str]]
+    guesses: int
+    """How many labels are still as zsc gave them."""
+    unknown: list[str]
+    """The texts of the labelled rows that zsc has no record of."""
+
+    def report(self, where: str) -> None:
+        notice(
+            f"From {where}, zsc learns the labels that were changed ({len(self.changed):,}) or confirmed "
+            f"({len(self.confirmed):,})."
+            + f" It leaves out its own guesses ({self.guesses:,}). To confirm one, set its confidence to 1."
+            * bool(self.guesses)
+        )
+        if self.unknown:
+            warn(
+                f"In {where}, zsc leaves out the rows whose text or confidence is not as it wrote them "
+                f"({len(self.unknown):,}), such as {quoted(self.unknown[0])}. "
+                "If you checked one, set its confidence to 1."
+            )
+
+
+def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Corrections | None:
+    """None if there is no telling a person's labels from zsc's."""
+    if (confidences := confidence_column(table, labels)) is None:
+        return None
+    rows = [
+        Guess(text, confidence_in(row[confidences]), label_text(row[labels]))
+        for row in table.rows()
+        if (text := text_of(row, fields)) and not repeats_header(table, row)
+    ]
+    # A person may have a column such as `label_confidence` too, with "high" or 4 in it.
+    by_zsc = folded(table.columns[labels]).endswith("predicted") or any(0 < (row.confidence or 0) < 1 for row in rows)
+    # zsc gives each guess a confidence below 1, so a row with 1 was an example already, or has been confirmed.
+    confirmed = [(row.text, row.label) for row in rows if row.label and (row.confidence == 1 or not by_zsc)]
+    guesses = [row for row in rows if by_zsc and row.confidence != 1 and (row.label or row.confidence)]
+    found = list(zip(guesses, verdicts(guesses), strict=True))
+    counts = Counter((verdict, bool(guess.label)) for guess, verdict in found)
+    if 2 * (counts[Verdict.UNKNOWN, True] + counts[Verdict.UNKNOWN, False]) > len(guesses):
+        return None
+
+    changed, kept, unknown = (
+        [(guess.text, guess.label) for guess, own in found if guess.label and own == verdict]
+        for verdict in (Verdict.CHANGED, Verdict.UNCHANGED, Verdict.UNKNOWN)
+    )
+    # Whoever clears most of the labels is keeping those that they checked.
+    if counts[Verdict.CHANGED, False] >= len(kept):
+        confirmed, kept = confirmed + kept, []
+    return Corrections(changed, confirmed, len(kept), [text for text, _ in unknown])

@@ -1,0 +1,83 @@
+"""`zsc.write_labelled`: the user's table again, with zsc's answers beside its rows."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zsc.contract.errors import ZscError
+from zsc.files.cells import quoted
+from zsc.files.destination import check_destination
+from zsc.files.formats.writing import check_format, write_table
+from zsc.files.sheets.answers import answer_cells, answer_names
+from zsc.files.sheets.own_answers import recorded
+from zsc.files.texts import Texts, table_of
+from zsc.runtime.console import notice
+
+if TYPE_CHECKING:
+    from zsc.model.decisions import Prediction
+
+STANDARD_OUTPUT = Path("-")
+
+
+def write_labelled(
+    texts: Texts,
+    predictions: Iterable["Prediction"],
+    file: Path | str,
+    *,
+    output_column: str | None = None,
+    top_k: int = 1,
+    parents: bool = False,
+    verbatim: bool = False,
+    overwrite: bool = False,
+) -> None:
+    """Write the rows that the texts came from, with each row's label and confidence in new columns.
+
+    Args:
+        texts: What `read_texts` gave.
+        predictions: One for each text, as `Classifier.stream` or `Classifier.classify` gives them.
+        file: A path whose extension picks the format, or "-" for CSV on standard output. It is never the input.
+        output_column: A name such as "topic", which gives the columns `topic` and `topic_confidence` in place of
+            `predicted` and `confidence`.
+        top_k: How many labels to write for each row. Make the predictions with a `top_k` at least as large.
+        parents: Add the columns `predicted_parent` and `confidence_parent`, from a classifier with `parents`.
+        verbatim: In CSV and TSV, leave the cells that a spreadsheet would run as formulas as they are.
+        overwrite: Replace the file even if it has been edited or zsc did not write it.
+    """
+    table, path = table_of(texts), Path(file)
+    added = answer_names(table, output_column, top_k, parents)
+    if path != STANDARD_OUTPUT:
+        check_destination(path, [table.path], overwrite=overwrite)
+        check_format(path, table, len(added))
+    predictions = recorded(texts, one_for_each(texts, predictions))
+    cells = (answer_cells(prediction, top_k, parents) for prediction in predictions)
+    target = None if path == STANDARD_OUTPUT else path
+    report_formulas(write_table(target, table, added, cells, verbatim=verbatim, overwrite=overwrite))
+    if output_column is None and (first := next(iter(added))) != "predicted":
+        notice(
+            f"{table.name} already has a column that zsc would add, so the new labels are in {quoted(first)}. "
+            "To name the new columns yourself, add --output-column, as in --output-column topic."
+        )
+
+
+def one_for_each(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Prediction"]:
+    count, expected = 0, len(texts)
+    for count, prediction in enumerate(predictions, 1):
+        if not hasattr(prediction, "ranking"):
+            raise ZscError(
+                f"One of the predictions is a {type(prediction).__name__}, which has no confidence. "
+                "Give what Classifier.stream or Classifier.classify returns."
+            )
+        if count > expected:
+            break
+        yield prediction
+    if count != expected:
+        raise ZscError("The texts and the predictions differ in length. Give one prediction for each text.")
+
+
+def report_formulas(count: int) -> None:
+    if count:
+        cells = "one cell" if count == 1 else f"{count:,} cells"
+        notice(
+            f"zsc put an apostrophe before {cells} that a spreadsheet would otherwise run as a formula. "
+            "To leave such cells as they are, add --verbatim."
+        )

@@ -1,0 +1,1 @@
+"""Fitting a model. `steps` runs the four steps in a row."""

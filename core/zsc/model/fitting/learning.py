@@ -1,0 +1,59 @@
+"""The third step of a fit: a model learns from examples, whoever gave them and whether it is new or saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from zsc.contract.task import Array, Task
+from zsc.model.fitting.estimate import Estimate, estimate
+from zsc.model.fitting.job import Job
+from zsc.model.fitting.query_strategy import POOL_ROWS
+from zsc.model.fitting.training_data import with_examples
+from zsc.model.fitting.zero_shot import Base, fit_base
+from zsc.model.model import Examples, Model
+from zsc.model.texts import draw_sample, text_digest
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """`model` includes the examples. `left_out` has each one's probabilities from a fit without it, if known."""
+
+    model: Model
+    base: Base
+    task: Task | None = None
+    left_out: Array | None = None
+
+    def probabilities(self, job: Job, texts: Sequence[str]) -> Array:
+        texts = job.cleaning.texts(texts)
+        scores = self.base.scores(job, texts)
+        if job.learner and job.learner.name in self.model.states:
+            scores = job.learner.load(self.model.states[job.learner.name], len(job.task.labels))(texts, scores)
+        return scores.probabilities
+
+    def estimate(self, job: Job, examples: Examples, *, chosen: bool) -> Estimate | None:
+        """`chosen` says that zsc chose some of the examples."""
+        if self.task is None or self.left_out is None:
+            return None
+        # The user knows the examples by their original texts.
+        originals = dict(zip(job.cleaning.texts(list(examples)), examples, strict=True))
+        task = replace(self.task, texts=[originals.get(text, text) for text in self.task.texts])
+        task = with_examples(task, {text: examples[text] for text in originals.values()})
+        return estimate(task, self.base.scores(job, self.task.texts), self.left_out, chosen=chosen)
+
+
+def learn(job: Job, base: Base, examples: Examples) -> Learnt:
+    clean, learner = job.cleaning.examples(examples), job.learner
+    if not learner and with_examples(base.task, clean) != base.task:
+        # Without a learner, the first stages learn from the examples themselves.
+        base = fit_base(job, examples, len(base.sample))
+    known = {**base.model.known, **{text_digest(text).hex(): labels for text, labels in examples.items()}}
+    model = replace(base.model, known=known)
+    if not (learner and examples):
+        return Learnt(model, base)
+
+    unlabelled = islice((text for text in base.sample if text not in clean), POOL_ROWS)
+    texts = [*unlabelled, *draw_sample(clean, len(clean), job.task.seed)]
+    task = with_examples(replace(base.task, texts=texts, learner_follows=False), clean)
+    state, left_out = learner.learn(base.words, task, base.scores(job, texts), model.states.get(learner.name))
+    model = replace(model, states={**model.states, learner.name: state}).with_models(learner.with_held())
+    return Learnt(model, base, task, left_out)

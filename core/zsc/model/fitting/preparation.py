@@ -1,0 +1,127 @@
+"""What comes before a fit: checking the options, reading the texts, and choosing the pipeline that suits them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from zsc.contract.kinds import LEARNER, SCORING, TEACHER
+from zsc.contract.task import Label, Task
+from zsc.model.cleaning import cleaned
+from zsc.model.decisions import Rules
+from zsc.model.fitting.continuing import goes_on, is_new
+from zsc.model.fitting.framing import check_scale, framed, with_catch_all
+from zsc.model.fitting.languages import TEXTS_READ, other_language
+from zsc.model.fitting.training_data import make_task
+from zsc.model.labels.checking import labels_in_order
+from zsc.model.model import Examples, Known, Model
+from zsc.parts.guards import check_parts
+from zsc.recipes.assembly import Assembly
+from zsc.recipes.draft import PipelineSpec, part_and_option
+from zsc.recipes.recipe import DEFAULT_PIPELINE, PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
+from zsc.recipes.resolving import assemble, assemble_with_teacher
+from zsc.runtime.console import notice
+
+
+class Prepared(NamedTuple):
+    """`teaching` is the pipeline that teaches this one, if any. `given` are the user's examples."""
+
+    pipeline: PipelineSpec
+    assembly: Assembly
+    teaching: Assembly | None
+    task: Task
+    given: Examples
+    known: Known
+    rules: Rules
+    fit_rows: int
+    # The loaded model, if the fit is to go on from it.
+    start: Model | None
+
+
+def prepare(
+    options: Mapping[str, Any],
+    rules: Rules,
+    loaded: Model | None,
+    texts: Iterable[Any],
+    y: Iterable[Any] | None,
+    answered: bool,
+) -> Prepared:
+    """`options` are a classifier's parameters, and `answered` says that a teacher's earlier answers will be added."""
+    in_order, pipeline = labels_in_order(options["labels"], rules.other), options["pipeline"]
+    assembly, teaching = _assemble(pipeline, options)
+    in_order, rules = with_catch_all(assembly, in_order, rules, loaded.ids if loaded else ())
+    labels = sorted(in_order, key=lambda label: label.id)
+    if options["scale"]:
+        check_scale(assembly, in_order, rules)
+    _check(assembly, labels, rules, options["cluster"])
+
+    reading = {name: options[name] for name in ("fit_rows", "seed", "balanced", "about")}
+    task, given, known = make_task(labels, texts, y, rules=rules, earlier=loaded.known if loaded else {}, **reading)
+    if better := pipeline_for_language(pipeline, options["settings"], assembly, [*task.texts[:TEXTS_READ], *given]):
+        pipeline = better
+        assembly, teaching = _assemble(pipeline, options)
+        _check(assembly, labels, rules, options["cluster"])
+    has_teacher = bool(answered or teaching or assembly.stage(TEACHER))
+    task = framed(assembly, task, in_order, options["scale"], taught=has_teacher or bool(given or known))
+
+    start = loaded if loaded and goes_on(loaded, assembly, task, given) else None
+    if start and (has_teacher or is_new(start, given)) and not assembly.stage(LEARNER):
+        # The other stages could learn the new examples only by forgetting the old.
+        learner = {LEARNER.key: assemble(DEFAULT_PIPELINE).stage(LEARNER)[0].name}
+        assembly, teaching = _assemble(pipeline, {**options, "settings": {**(options["settings"] or {}), **learner}})
+    for own in filter(None, (assembly, teaching)):
+        own.adapt_cleaners(task)
+    return Prepared(pipeline, assembly, teaching, task, given, known, rules, options["fit_rows"], start)
+
+
+def pipeline_for_language(
+    pipeline: PipelineSpec, settings: Mapping[str, Any] | None, assembly: Assembly, texts: Sequence[str]
+) -> str | None:
+    """The pipeline that takes the default's place, if the texts are not in English."""
+    if not is_the_default(pipeline) or _sets_the_method(settings or {}, assembly):
+        return None
+    if not (found := other_language(cleaned(assembly, texts[:TEXTS_READ]))):
+        return None
+    notice(
+        f"About {found[1]:.0%} of the texts are not in English (most often {found[0]!r}), so zsc uses the "
+        f"pipeline {PIPELINE_FOR_OTHER_LANGUAGES}. To use the English models, add --pipeline {pipeline}."
+    )
+    return PIPELINE_FOR_OTHER_LANGUAGES
+
+
+def check_before_fitting(assembly: Assembly, labels: Sequence[Label], rules: Rules) -> None:
+    """Find every mistake that shows without a model."""
+    assembly.recipe()
+    assembly.registry.warn_of_failures()
+    assembly.warn_of_an_idle_encoder()
+    check_parts(assembly.built.values())
+    rules.check([label.id for label in labels], assembly.first_stages())
+
+
+def plugin_files(plugins: Iterable[Path | str] | Path | str) -> tuple[Path, ...]:
+    return tuple(Path(file).resolve() for file in ([plugins] if isinstance(plugins, str | Path) else plugins))
+
+
+def _assemble(pipeline: PipelineSpec, options: Mapping[str, Any]) -> tuple[Assembly, Assembly | None]:
+    assembly, teaching = assemble_with_teacher(
+        pipeline, options["settings"], plugin_files(options["plugins"]), options["knowledge"], options["teacher"]
+    )
+    assembly.recipe()
+    return assembly, teaching
+
+
+def _check(assembly: Assembly, labels: list[Label], rules: Rules, cluster: str | None) -> None:
+    check_before_fitting(assembly, labels, rules)
+    if cluster:
+        from zsc.distributed.driver import check_cluster
+
+        check_cluster(cluster, assembly.recipe().without(TEACHER.key))
+
+
+def _sets_the_method(settings: Mapping[str, Any], assembly: Assembly) -> bool:
+    """Such settings were meant for the default's own parts, which another pipeline may not have."""
+    method = {
+        "encoder",
+        *(kind.key for kind in SCORING[:2]),
+        *(one.name for one in assembly.parts_of(assembly.first_stages())),
+    }
+    return any(part_and_option(key)[0] in method for key in settings)

@@ -1,0 +1,74 @@
+"""A fit from start to end: the zero-shot model, active learning, learning from the answers, and distillation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from zsc.contract.errors import Remedy
+from zsc.contract.kinds import LEARNER
+from zsc.model.fitting.active_learning import Answers, as_examples, ask, earlier_answers
+from zsc.model.fitting.continuing import is_new
+from zsc.model.fitting.distillation import distil, lesson_rows, students_for
+from zsc.model.fitting.estimate import Estimate
+from zsc.model.fitting.job import Job
+from zsc.model.fitting.learning import learn
+from zsc.model.fitting.pipeline_teacher import teacher_of
+from zsc.model.fitting.preparation import Prepared
+from zsc.model.fitting.zero_shot import Base, fit_base
+from zsc.model.model import Model
+from zsc.runtime.console import notice, warn
+
+# A fit to a sample costs some accuracy, which is a poor bargain unless a student answers this share of the rest.
+_WORTH_A_SMALL_FIT = 0.5
+
+
+class Fit(NamedTuple):
+    """A later fit to the same texts can use `base` again."""
+
+    model: Model
+    base: Base | None = None
+    estimate: Estimate | None = None
+
+
+def fit(prepared: Prepared, answers: Answers, budget: int, *, thorough: bool, earlier: Base | None) -> Fit:
+    """`answers` holds what a teacher said before, and gets its new answers, of which `budget` is the most."""
+    assembly, given, start = prepared.assembly, prepared.given, prepared.start
+    teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, given)
+    if start and not (teacher or answers or is_new(start, given)):
+        return Fit(start)
+    job = Job.of(assembly, prepared.task, given, prepared.rules, prepared.fit_rows)
+    answered = earlier_answers(job.task, answers)
+    examples = {**as_examples(answered, job.task), **given}
+    students = [] if thorough else students_for(job)
+    rows = lesson_rows(job, students[-1]) if students else job.fit_rows
+    _explain(job, students, rows, has_examples=bool(examples or teacher))
+
+    base = Base.saved(job, start) if start else fit_base(job, examples, rows, taught=bool(teacher), earlier=earlier)
+    if teacher:
+        answered |= ask(job, base, teacher, budget, examples, answered, answers)
+        examples = {**as_examples(answered, job.task), **given}
+    learnt = learn(job, base, examples)
+    model = distil(job, learnt.model, examples, students, least_share=_WORTH_A_SMALL_FIT)
+
+    if students and not model.tiers and not start:
+        notice(f"Students follow the full pipeline poorly on these texts, so it reads {len(job.task.texts):,} of them.")
+        learnt = learn(job, fit_base(job, examples, job.fit_rows), examples)
+        # Students can still save time on the rows beyond those that were fitted.
+        students *= len(prepared.task.texts) == job.fit_rows
+        model = distil(job, learnt.model, examples, students, rows=len(job.task.texts))
+    if start and start.tiers and not model.tiers:
+        notice("The model's students do not know the new examples, so the full pipeline now reads every text.")
+    estimate = learnt.estimate(job, examples, chosen=len(examples) > len(given))
+    return Fit(replace(model, known={**prepared.known, **model.known}), learnt.base, estimate)
+
+
+def _explain(job: Job, students: Sequence[Any], rows: int, *, has_examples: bool) -> None:
+    if students:
+        notice(f"This is a large file, so the full pipeline labels {rows:,} texts for quick students.")
+    if has_examples and job.part_needing_examples and job.assembly.stage(LEARNER):
+        notice(f"The learner is left out, because {job.part_needing_examples!r} learns from the examples itself.")
+    if has_examples and job.task.scale and not job.learner:
+        warn(
+            "Without a learner, the steps are learnt from the examples alone, and their order has no effect.",
+            Remedy("Add $settings.", settings={"learner": "residual"}),
+        )

@@ -1,0 +1,1 @@
+"""Scoring texts with a fitted model and its students."""
