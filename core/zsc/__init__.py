@@ -34,7 +34,7 @@ from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
     from zsc.analysis.estimates.auditing import Audit, audit
-    from zsc.analysis.evaluation import Evaluation, evaluate
+    from zsc.analysis.evaluation import evaluate
     from zsc.analysis.next_step import NextStep, next_step
     from zsc.analysis.summary import Summary, summarise
     from zsc.analysis.themes.discovery import Theme, discover
@@ -60,7 +60,7 @@ if TYPE_CHECKING:
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
     "zsc.analysis.estimates.auditing": ("Audit", "audit"),
-    "zsc.analysis.evaluation": ("Evaluation", "evaluate"),
+    "zsc.analysis.evaluation": ("evaluate",),
     "zsc.analysis.next_step": ("NextStep", "next_step"),
     "zsc.analysis.summary": ("Summary", "summarise"),
     "zsc.analysis.themes.discovery": ("Theme", "discover"),
@@ -94,7 +94,6 @@ __all__ = [
     "Clusterer",
     "Encoder",
     "Estimate",
-    "Evaluation",
     "Example",
     "Expander",
     "Explanation",

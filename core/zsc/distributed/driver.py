@@ -16,7 +16,7 @@ try:
     import distributed
 except ImportError as error:
     raise ZscError(
-        "--cluster needs dask.distributed, which is not installed. "
+        "A cluster needs dask.distributed, which is not installed. "
         'Install zsc with its extra `dask`, or run: pip install "dask[distributed]"'
     ) from error
 
@@ -91,7 +91,7 @@ def _watched() -> Iterator[None]:
     except distributed.KilledWorker as error:
         raise ZscError(
             "One partition of the texts has killed worker after worker, most likely for lack of memory. "
-            "Start fewer workers on each machine, or raise their --memory-limit."
+            "Start fewer workers on each machine, or raise their memory limit."
         ) from error
     except (OSError, CancelledError) as error:
         raise ZscError(f"The connection to the cluster broke: {error}\nCheck the scheduler, and run again.") from error

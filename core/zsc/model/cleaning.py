@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import CLEANER
 from zsc.contract.task import Task
 from zsc.model.model import Examples
@@ -47,7 +47,8 @@ class Cleaning:
             return replace(task, texts=texts)
         raise ZscError(
             f"There is nothing to fit on: the cleaners found no answer in any text, such as {task.texts[0][:60]!r}. "
-            "Check that the right column is read, or add --set cleaners=none to take the texts as they are."
+            "Check that the right column is read.",
+            Remedy("To take the texts as they are, add $settings.", settings={"cleaners": "none"}),
         )
 
     def _clean(self, texts: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Array
 from zsc.model.labels.checking import SEPARATOR, label_key
 from zsc.model.labels.hierarchy import has_levels, parent_of
@@ -74,31 +74,31 @@ class Rules:
         if not isinstance(self.min_confidence, Real) or not 0 <= self.min_confidence <= 1:
             raise ZscError(f"The least confidence is {self.min_confidence}. Give a number from 0 to 1, such as 0.8.")
         if self.other is not None and not self.other.strip():
-            raise ZscError("The catch-all label is blank. Name it, as in --other Other, or use --abstain.")
+            raise ZscError(
+                "The catch-all label is blank.",
+                Remedy("Name it, as in $other, or use $abstain.", other="Other", abstain=True),
+            )
         if self.other is not None and label_key(self.other) in map(label_key, ids):
             raise ZscError(f"The model was fitted with {self.other!r} as a topic. To make it the catch-all, fit again.")
         # With a least confidence, the catch-all has a use even where nothing says what fits.
-        asked = {
-            "--multi-label": self.multi_label,
-            "--abstain": self.abstain,
-            "--other": self.other and not self.min_confidence,
-        }
-        for flag, given in asked.items():
-            if given and not stages[-1].traits.gives_fits:
-                inner = "".join(f" --set calibrated.clusterer={stage.name}" for stage in stages[1:])
-                raise ZscError(
-                    f"{flag} needs to know which labels fit a text, and {stages[-1].name!r}, this pipeline's last "
-                    f"stage, only ranks them. Fit with --set clusterer=calibrated{inner}, or use --min-confidence."
-                )
+        asks_what_fits = self.multi_label or self.abstain or (self.other and not self.min_confidence)
+        if asks_what_fits and not stages[-1].traits.gives_fits:
+            inner = {"calibrated.clusterer": stages[-1].name} if len(stages) > 1 else {}
+            wrapped = {"clusterer": "calibrated", **inner}
+            raise ZscError(
+                f"To give a text several labels or none, zsc must know which fit it, and {stages[-1].name!r}, this "
+                "pipeline's last stage, only ranks them.",
+                Remedy("Fit with $settings, or use $min_confidence.", settings=wrapped, min_confidence=...),
+            )
         if self.parents and not has_levels(ids):
             raise ZscError(
-                "--parents needs labels that have a parent. Write them as in 'Billing > Refund', or give a labels "
+                "None of the labels has a parent. Write them as in 'Billing > Refund', or give a labels "
                 "sheet with the columns Theme and Code."
             )
         for label in ids if self.multi_label else ():
             if SEPARATOR in label:
                 raise ZscError(
-                    f"The label {label!r} holds {SEPARATOR!r}, which --multi-label puts between labels. Rename it."
+                    f"The label {label!r} holds {SEPARATOR!r}, which zsc puts between a text's labels. Rename it."
                 )
 
     def given(self, probabilities: Array, fits: Array) -> Array:

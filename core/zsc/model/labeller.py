@@ -211,7 +211,7 @@ class Labeller:
             with self._session().active():
                 notice(
                     "This model's students learnt to give every text one label, so the full pipeline reads all the "
-                    "rows. For a quicker run, fit again with --multi-label, --abstain or --other."
+                    "rows. For a quicker run, fit again with the options that you use now."
                 )
         return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), self._tiers(fitted.model))
 

@@ -73,7 +73,9 @@ def checked_answer(answer: Any, task: Task) -> tuple[str, ...]:
         if not isinstance(label, str) or label not in (*task.ids, task.other):
             raise WrongOutputError(f"the answer {label!r}, which is no label's id; None means that it cannot tell")
     if len(set(labels)) > 1 and not task.multi_label:
-        raise WrongOutputError(f"several labels for one text, {labels[0]!r} and {labels[1]!r}, without --multi-label")
+        raise WrongOutputError(
+            f"several labels for one text, {labels[0]!r} and {labels[1]!r}, where a text may have only one"
+        )
     return tuple(dict.fromkeys(map(str, labels or filter(None, [task.other]))))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import pluggy
 
-from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.hooks import Hooks
 from zsc.contract.kinds import KINDS, Kind, missing_methods
 from zsc.runtime.console import notice, warn
@@ -64,7 +64,7 @@ class Registry:
 
     def part(self, name: str, kind: Kind) -> Offer:
         choices = sorted(name for name, offers in self.parts.items() if any(offer.kind == kind for offer in offers))
-        # A plugin's part of another kind may have had the name before a built-in part took it.
+        # Two parts of different kinds may share a name.
         of_kind = [offer for offer in self.parts.get(name, ()) if offer.kind == kind]
         offer = self._choose({name: of_kind} if of_kind else self.parts, name, kind.name, choices)
         if offer.kind != kind:
@@ -92,7 +92,8 @@ class Registry:
             failed = "".join(f"\nThe plugin {plugin} failed to load: {why}" for plugin, why in self.failures.items())
             raise ZscError(
                 f"No {what} is named {name!r}.{did_you_mean(name, choices)} "
-                f"Installed {what}s: {', '.join(choices)}. If yours is in a Python file, load it with --plugin.{failed}"
+                f"Installed {what}s: {', '.join(choices)}.{failed}",
+                Remedy("If yours is in a Python file, load it with $plugins.", plugins=...),
             )
         outsiders = [offer for offer in offered[name] if not offer.plugin.built_in]
         if len(outsiders) > 1:

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from zsc.contract.capabilities import DependsOnLabels, Traits
 from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.kinds import (
     CLEANER,
     CLUSTERER,
@@ -146,8 +146,8 @@ class Assembly:
                 kind = None if unknown or "use" in table else self.registry.parts[name][0].kind
                 raise ZscError(
                     f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
-                    f"use.{did_you_mean(name, self.built)} Its parts: {', '.join(sorted(self.built))}."
-                    + (f" To use it, add --set {kind.key}={name}." if kind else "")
+                    f"use.{did_you_mean(name, self.built)} Its parts: {', '.join(sorted(self.built))}.",
+                    Remedy("To use it, add $settings.", settings={kind.key: name}) if kind else "",
                 )
 
     def warn_of_an_idle_encoder(self) -> None:
@@ -259,8 +259,8 @@ class Assembly:
                 return option.earlier
             if option.default is MISSING:
                 raise ZscError(
-                    f"The {kind.name} {name!r} needs the option {option.name} ({option.describe()}). "
-                    f"Give it as --set {name}.{option.name}=VALUE, or in the recipe."
+                    f"The {kind.name} {name!r} needs the option {option.name} ({option.describe()}).",
+                    Remedy("Give it as $settings, or in the recipe.", settings={f"{name}.{option.name}": "VALUE"}),
                 )
             return option.default
         try:
@@ -289,8 +289,9 @@ class Assembly:
         if not parts and (option.optional or option.default == ()):
             return None if option.optional else ()
         if not parts:
-            fix = f"{wanted.key}=NAME" if wanted in (ENCODER, KNOWLEDGE) else f"{name}.{option.name}=NAME"
-            raise ZscError(f"The {kind.name} {name!r} needs its {wanted.name}, and has none. Add --set {fix}.")
+            key = wanted.key if wanted in (ENCODER, KNOWLEDGE) else f"{name}.{option.name}"
+            fix = Remedy("Add $settings.", settings={key: "NAME"})
+            raise ZscError(f"The {kind.name} {name!r} needs its {wanted.name}, and has none.", fix)
         if option.several:
             return tuple(parts)
         if len(parts) > 1 and wanted != KNOWLEDGE:

@@ -13,7 +13,7 @@ from zsc.parts.registry import Registry
 
 MAX_DEPTH = 20
 MAX_BYTES = 1_000_000
-SET = "--set"
+SET = "A setting"
 
 PipelineSpec: TypeAlias = str | Path | Mapping[str, Any]
 

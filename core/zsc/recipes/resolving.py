@@ -59,7 +59,7 @@ def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembl
     advice = "Fit again to change that. In a saved model, you can set only a model's location or its precision."
     for key in settings:
         if "." not in key:
-            raise ZscError(f"--set {key} would change the saved model's pipeline. {advice}")
+            raise ZscError(f"The setting {key} would change the saved model's pipeline. {advice}")
     assembly = assemble(recipe, settings)
     try:
         parts = {part.name: part for part in assembly.scoring_parts()}
@@ -72,11 +72,11 @@ def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembl
         name, option = part_and_option(key)
         if name not in parts:
             raise ZscError(
-                f"--set {key} names no part that the saved model scores with.{did_you_mean(name, parts)} "
+                f"The setting {key} names no part that the saved model scores with.{did_you_mean(name, parts)} "
                 f"Its parts: {', '.join(sorted(parts))}."
             )
         if option not in _OPTIONS_OF_PLACE and parts[name].traits.fixed_options:
-            raise ZscError(f"--set {key} would change what the saved model was fitted with. {advice}")
+            raise ZscError(f"The setting {key} would change what the saved model was fitted with. {advice}")
         recipe = recipe.with_options({name: {option: parts[name].table[option]}})
     return recipe, assembly
 

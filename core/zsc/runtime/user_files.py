@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.untouched import digest, is_untouched, remember
 
@@ -18,7 +18,8 @@ def check_replaceable(path: Path) -> None:
     if path.is_file() and path.stat().st_size and not is_untouched(path):
         raise ZscError(
             f"{path} has been edited, or zsc does not know it as its own output, so zsc will not replace it.\n"
-            "Choose another name. To replace it all the same, add --overwrite (in Python, overwrite=True)."
+            "Choose another name.",
+            Remedy("To replace it all the same, add $overwrite.", overwrite=True),
         )
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Array
 from zsc.runtime.atomic import create_cache_folder
 from zsc.runtime.console import notice
@@ -103,7 +103,8 @@ def _in_a_transaction(work: Callable[[sqlite3.Connection], T], *, rebuilt: bool 
         if rebuilt or error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise ZscError(
                 f"Cannot use the vector cache {file}: {error}.\n"
-                "Empty it with `zsc cache clear`, move it with ZSC_CACHE_DIR, or go without it by adding --no-cache."
+                "Empty it with `zsc cache clear`, or move it with ZSC_CACHE_DIR.",
+                Remedy("To go without it, add $cache.", cache=False),
             ) from error
     notice(f"The vector cache {file} is damaged, so zsc is building it again.")
     file.unlink(missing_ok=True)

@@ -8,8 +8,9 @@ from zsc.contract.kinds import EXPANDER, KINDS
 from zsc.parts.options import NONE
 from zsc.parts.registry import Registry
 from zsc.runtime.atomic import written_whole
+from zsc.scaffold.commands import KINDS_BY_NAME, next_commands, stage_with
 
-KINDS_BY_NAME = {key.removesuffix("s"): kind for key, kind in KINDS.items()}
+__all__ = ["KINDS_BY_NAME", "next_commands", "write_plugin"]
 
 # The name goes into Python, TOML, a path and a shell command, and this much is safe in all four.
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
@@ -32,7 +33,7 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
         "part_kind": KINDS_BY_NAME[kind],
         "module": module,
         "part_class": part_class,
-        "stage": _stage(name, kind),
+        "stage": stage_with(name, kind),
         "commands": next_commands(name, kind),
     }
     sources = {
@@ -55,22 +56,6 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
     except OSError as error:
         raise ZscError(f"Cannot write the plugin in {parent}: {error.strerror}. Use another folder.") from error
     return parent / name
-
-
-def next_commands(name: str, kind: str) -> list[str]:
-    """How to install, test and try the plugin, from the folder that it was written in."""
-    # A learner runs only when there are examples.
-    examples = " FILE --labels A,B --examples EXAMPLES" if kind == "learner" else ""
-    return [
-        f"pip install --editable ./{name} pytest",
-        f"pytest {name}",
-        f"zsc run{examples} --pipeline match --set {KINDS_BY_NAME[kind].key}={','.join(_stage(name, kind))}",
-    ]
-
-
-def _stage(name: str, kind: str) -> list[str]:
-    # An expander need not find words for every label, so the labels' names stay beside it.
-    return ["names", name] if KINDS_BY_NAME[kind] == EXPANDER else [name]
 
 
 def _check(name: str, kind: str, parent: Path) -> None:

@@ -27,7 +27,7 @@ from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task
 from zsc.model.decisions import Rules
 from zsc.model.labels.checking import topic_labels
 from zsc.model.model import Model
-from zsc.model.storage import folders as storage
+from zsc.model.storage import folders
 from zsc.parts import outputs
 from zsc.recipes.recipe import Recipe
 from zsc.testing.rules import checking, require, untouched
@@ -257,8 +257,8 @@ def _toy_scores(texts: Sequence[str], task: Task) -> Scores:
 def _saved_and_opened(state: State) -> State:
     model = Model(Recipe.from_content({"scorer": "part"}), (), {}, Rules(), {"part": state}, {}, {}, False, 0, 1)
     with tempfile.TemporaryDirectory() as folder:
-        storage.save(model, Path(folder, "model"))
-        return storage.load(Path(folder, "model")).states["part"]
+        folders.save(model, Path(folder, "model"))
+        return folders.load(Path(folder, "model")).states["part"]
 
 
 def _close(found: Array, expected: Array) -> bool:

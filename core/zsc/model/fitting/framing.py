@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import SCORER
 from zsc.contract.task import Label, Task
 from zsc.model.decisions import Rules
@@ -35,10 +35,10 @@ def check_scale(assembly: Assembly, steps: Sequence[Label], rules: Rules) -> Non
     check_steps(steps, rules.multi_label)
     [scorer] = assembly.stage(SCORER)
     if not scorer.traits.reads_axes:
-        inner = f" --set blend.scorers={scorer.name}"
         raise ZscError(
-            f"--scale needs a scorer that reads scales, and {scorer.name!r} reads only topics. "
-            f"Use the pipeline auto, fast or multilingual, or add --set scorer=blend{inner}."
+            f"A scale needs a scorer that reads scales, and {scorer.name!r} reads only topics. "
+            "Use the pipeline auto, fast or multilingual.",
+            Remedy("Or add $settings.", settings={"scorer": "blend", "blend.scorers": scorer.name}),
         )
 
 
@@ -49,7 +49,7 @@ def framed(assembly: Assembly, task: Task, in_order: Sequence[Label], scale: boo
     if scale is None and not task.multi_label and (found := recognised_steps(in_order, taught=taught)):
         listed = " < ".join(step.id for step in found)
         if scorer.traits.reads_axes:
-            notice(f"The labels are read as a scale: {listed}. To read them as topics, add --no-scale.")
+            notice(f"The labels are read as a scale: {listed}.", Remedy("For topics, add $scale.", scale=False))
             steps = found
         else:
             notice(f"The labels form a scale, but the scorer {scorer.name!r} reads only topics. auto reads scales.")

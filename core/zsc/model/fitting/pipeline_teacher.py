@@ -54,8 +54,8 @@ class _PipelineTeacher:
         rules = Rules(task.multi_label, task.abstain, task.other)
         if rules != Rules() and not self.assembly.first_stages()[-1].traits.gives_fits:
             warn(
-                "The teaching pipeline only ranks the labels, so it gives every text just one, in spite of "
-                "--multi-label, --abstain and --other. A teacher such as auto, nli or chat can give several or none."
+                "The teaching pipeline only ranks the labels, so it gives every text just one. "
+                "A teacher such as auto, nli or chat can give several or none."
             )
             rules = Rules()
         job = Job.of(self.assembly, replace(task, texts=task.texts[:_FIT_ROWS]), self.examples, rules, _FIT_ROWS)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from zsc.contract.errors import Remedy
 from zsc.contract.kinds import LEARNER, SCORING, TEACHER
 from zsc.contract.task import Label, Task
 from zsc.model.cleaning import cleaned
@@ -83,7 +84,8 @@ def pipeline_for_language(
         return None
     notice(
         f"About {found[1]:.0%} of the texts are not in English (most often {found[0]!r}), so zsc uses the "
-        f"pipeline {PIPELINE_FOR_OTHER_LANGUAGES}. To use the English models, add --pipeline {pipeline}."
+        f"pipeline {PIPELINE_FOR_OTHER_LANGUAGES}.",
+        Remedy("To use the English models, add $pipeline.", pipeline=str(pipeline)),
     )
     return PIPELINE_FOR_OTHER_LANGUAGES
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.model.labels.hierarchy import child_of
 from zsc.model.labels.ordinal import spelt_out
@@ -93,8 +93,8 @@ def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Lab
         raise ZscError(f"The only label is {found[0].id!r}. Put commas between the labels, in place of {mark[0]!r}.")
     if other is not None:
         raise ZscError(
-            f"With the single label {found[0].id!r}, all other texts get {negation_of(found[0]).id!r}. "
-            "Leave out --other, or add more labels."
+            f"With the single label {found[0].id!r}, all other texts get {negation_of(found[0]).id!r}.",
+            Remedy("Leave out $other, or add more labels.", other=...),
         )
     return [negation_of(found[0]), *found]
 
@@ -118,14 +118,16 @@ class LabelFinder:
         if len(pieces) > 1 and any(map(self.find, pieces)):
             unknown = next((piece for piece in pieces if not self.find(piece)), given)
             subject, given = f"the labels {given!r}, of which {unknown!r}", unknown
-        fix = f"Correct it, or add it to: {', '.join(self._ids[:20])}{', ...' if len(self._ids) > 20 else '.'}"
+        fix: list[str | Remedy] = [
+            f"Correct it, or add it to: {', '.join(self._ids[:20])}{', ...' if len(self._ids) > 20 else '.'}"
+        ]
         if label_key(given) in _CATCH_ALLS:
-            fix = f"If it stands for texts that fit no label, add --other {given!r}."
+            fix.append(Remedy("If it stands for texts that fit no label, add $other.", other=given))
         elif _WHOLE_NUMBER.fullmatch(given):
-            fix += f" If it is a class's code, make it that label's id, as in Label({given!r}, ('billing',))."
+            fix.append(f"If it is a class's code, make it that label's id, as in Label({given!r}, ('billing',)).")
         elif len(pieces) > 1 and not self._several:
-            fix += " If it holds several labels, add --multi-label."
-        raise ZscError(f"{owner} has {subject} is not among the labels.{did_you_mean(given, self._ids)} {fix}")
+            fix.append(Remedy("If it holds several labels, add $multi_label.", multi_label=True))
+        raise ZscError(f"{owner} has {subject} is not among the labels.{did_you_mean(given, self._ids)}", *fix)
 
     def find(self, given: str) -> str | None:
         exact = self._by_key.get(label_key(given)) or self._by_key.get(label_key(as_words(given)))
@@ -148,8 +150,8 @@ class LabelFinder:
         found = tuple(dict.fromkeys(self(one, owner) if strict else self.find(one) or one for one in given))
         if len(found) > 1 and not self._several:
             raise ZscError(
-                f"{owner} has several labels, {found[0]!r} and {found[1]!r}. "
-                "Add --multi-label, or multi_label=True in Python."
+                f"{owner} has several labels, {found[0]!r} and {found[1]!r}.",
+                Remedy("Add $multi_label.", multi_label=True),
             )
         return found
 

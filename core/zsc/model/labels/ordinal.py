@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Label
-from zsc.runtime.shell import quoted
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _STAR, _EMPTY_STAR = "\u2605\u2b50\U0001f31f*", "\u2606\u2729\ufe0f "
@@ -50,8 +49,9 @@ def recognised_steps(labels: Sequence[Label], *, taught: bool) -> list[Label]:
         is_explained = taught or any(label.description or label.words or label.texts for label in labels)
         if len(labels) > 1 and not is_explained and all(abs(int(name)) < _MOST_STEPS for name in names):
             raise ZscError(
-                f"The labels {names[0]} to {names[-1]} are bare numbers, which may be ratings or codes. For ratings, "
-                "with the highest best, add --scale. For codes, say what each means in a labels file or in --examples."
+                f"The labels {names[0]} to {names[-1]} are bare numbers, which may be ratings or codes.",
+                Remedy("For ratings, with the highest best, add $scale.", scale=True),
+                "For codes, say what each means in a description, or give examples.",
             )
         return []
     return _in_order(labels) if len(labels) > 2 else []
@@ -60,17 +60,23 @@ def recognised_steps(labels: Sequence[Label], *, taught: bool) -> list[Label]:
 def check_steps(steps: Sequence[Label], multi_label: bool) -> None:
     check_one_label(multi_label)
     if {label.names[0].casefold() for label in steps} == {"yes", "no"}:
-        raise ZscError("Yes and no answer a question. Leave out --scale, and give the question with --about.")
+        raise ZscError(
+            "Yes and no answer a question.",
+            Remedy("Leave out $scale, and give the question with $about.", scale=..., about=...),
+        )
     # People differ on whether "great" is above "very good".
     rises = {second > first for first, second in pairwise(_ranks(steps)) if abs(second - first) > 0.2}
     if (ordered := _in_order(steps)) and len(rises) > 1:
-        listed = quoted(",".join(label.id for label in ordered))
-        raise ZscError(f"With --scale the labels must be in order, with the lowest first. Give --labels {listed}.")
+        listed = ",".join(label.id for label in ordered)
+        raise ZscError(f"The steps of a scale must be in order, with the lowest first: {listed}.")
 
 
 def check_one_label(multi_label: bool) -> None:
     if multi_label:
-        raise ZscError("A text has only one place on a scale. Leave out --scale or --multi-label.")
+        raise ZscError(
+            "A text has only one place on a scale.",
+            Remedy("Leave out $scale or $multi_label.", scale=..., multi_label=...),
+        )
 
 
 def named_for_a_scorer(step: Label) -> Label:

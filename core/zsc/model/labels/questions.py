@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Label
 from zsc.runtime.console import notice, warn
 
@@ -41,8 +41,9 @@ def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[L
     if len(labels) > 2:
         if pair and not taught and not all(_is_explained(by_name[name]) for name in pair):
             raise ZscError(
-                f"Beside other labels, {pair[0]!r} and {pair[1]!r} cannot answer a question. Give only those two, and "
-                "add --min-confidence and --other for doubtful rows. Or describe each label in a labels file."
+                f"Beside other labels, {pair[0]!r} and {pair[1]!r} cannot answer a question. Give only those two, "
+                "or describe each label.",
+                Remedy("For doubtful rows, add $min_confidence and $other.", min_confidence=..., other=...),
             )
         return list(labels)
     if not (answers := [by_name[name] for name in pair] if pair else _described_as_opposites(labels)):
@@ -55,8 +56,8 @@ def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[L
         if taught:
             return list(labels)
         raise ZscError(
-            f"The labels {yes.id!r} and {no.id!r} do not say what the question is. "
-            'Give it as in --about "Is the customer asking for a refund?", or use a single label such as refund.'
+            f"The labels {yes.id!r} and {no.id!r} do not say what the question is. Use a single label such as refund.",
+            Remedy("Or give the question, as in $about.", about="Is the customer asking for a refund?"),
         )
     notice(f"{yes.id!r} is for texts that match {subject!r}, and {no.id!r} is for all others.")
     named = {yes.id: subject, no.id: f"not {subject}"}
@@ -74,8 +75,8 @@ def question_in(labels: Sequence[Label]) -> str | None:
                 return meant
             if not _is_explained(label):
                 warn(
-                    f"Beside more labels than {meant!r}, {label.id!r} is read as a topic much like it. "
-                    f"To give it to texts that fit no other label, add --other {label.id!r}."
+                    f"Beside more labels than {meant!r}, {label.id!r} is read as a topic much like it.",
+                    Remedy("To give it to texts that fit no other label, add $other.", other=label.id),
                 )
     return None
 

@@ -42,7 +42,7 @@ class Explanation:
     """Each word's `text` and `weight`, the strongest first. A word with a negative weight speaks against the label."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The explanation as `zsc explain --json` prints it."""
+        """The explanation as JSON values."""
         return asdict(self) | {"words": [word._asdict() for word in self.words]}
 
 

@@ -45,7 +45,7 @@ def save(model: Model, folder: Path) -> None:
 def load(folder: Path, plugins: tuple[Path, ...] = ()) -> Model:
     finish_replacing(folder)
     if not (folder / DESCRIPTION).is_file():
-        raise ZscError(f"{folder} is no saved model: it has no {DESCRIPTION}. Give a folder made by --save.")
+        raise ZscError(f"{folder} is no saved model: it has no {DESCRIPTION}. Give a folder in which zsc saved one.")
     try:
         content = json.loads((folder / DESCRIPTION).read_bytes())
         check_format(content)
