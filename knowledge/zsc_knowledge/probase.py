@@ -45,8 +45,8 @@ class Probase:
             raise zsc.ZscError(
                 "Probase has no data: its public service is gone, and its licence forbids shipping it. "
                 "Set probase.path to a copy of the dump, data-concept-instance-relations.txt (one is linked from "
-                "github.com/HKUST-KnowComp/atomic-conceptualization), or probase.url to a service of your own; "
-                "or use --knowledge hearst, which needs no data."
+                "github.com/HKUST-KnowComp/atomic-conceptualization), or probase.url to a service of your own.",
+                zsc.Remedy("Or use $knowledge, which needs no data.", knowledge="hearst"),
             )
         if not 0 < self.timeout <= LONGEST_TIMEOUT:
             raise zsc.ZscError(

@@ -9,7 +9,7 @@ from typing import Annotated
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.teachers.menu import Command, Menu, UnclearError
+from zsc_plugins.teachers.menu import Command, Menu
 
 _MOST_CLASSES_AT_EACH_TEXT, _MOST_CLASSES_AT_THE_START = 12, 30
 
@@ -69,7 +69,7 @@ class Interview:
         while (line := self._line("Classes: " if task.multi_label else "Class: ")) is not None:
             try:
                 choice = menu.read(line)
-            except UnclearError as unclear:
+            except zsc.ZscError as unclear:
                 _say(str(unclear))
                 continue
             if choice is not Command.HELP:
@@ -92,7 +92,8 @@ class Interview:
         if line is None and not (self.has_read_a_line or at_a_terminal):
             raise zsc.ZscError(
                 "The teacher 'ask' reads your answers from standard input, and there is nothing to read there. "
-                "Run zsc in a terminal, with the texts in a file. To answer in a spreadsheet, use --review."
+                "Run zsc in a terminal, with the texts in a file.",
+                zsc.Remedy("To answer in a spreadsheet, use $review.", review=...),
             )
         self.has_read_a_line = True
         return line

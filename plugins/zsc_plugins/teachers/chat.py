@@ -45,7 +45,7 @@ class Chat(ChatServer):
             yield from lesson.answer(texts, task)
 
     def name_themes(self, themes: Sequence[zsc.Label], taken: Sequence[str], about: str) -> Sequence[str]:
-        what = f"each theme's words and {TEXTS_SENT} of its texts, any labels' names, and anything given as --about"
+        what = f"each theme's words and {TEXTS_SENT} of its texts, any labels' names, and anything you said about them"
         with self.connected(what) as connection:
             return names_for(connection, themes, taken, about)
 
@@ -106,8 +106,10 @@ class Lesson:
             raise zsc.ZscError(f"{model} gave useless replies, with none of the labels, for {which} texts. {advice}")
         if len(results) >= _MOST_WITHOUT_A_FIRST_LABEL and not any(results):
             raise zsc.ZscError(
-                f"{model} could not tell the class of any of {len(results):,} texts. Say what the labels mean with "
-                "--about, add --other for texts that fit no label, or use a larger model."
+                f"{model} could not tell the class of any of {len(results):,} texts.",
+                zsc.Remedy("Say what the labels mean with $about.", about=...),
+                zsc.Remedy("Add $other for texts that fit no label.", other=...),
+                "A larger model may also help.",
             )
 
     def _raise_any_failure(self) -> None:

@@ -22,7 +22,7 @@ _LABELS_SHOWN = 5
 class ChatWords(ChatServer):
     """A chat model writes words and made-up texts that tell the labels apart. It is sent none of your texts.
 
-    Any option that is not set here is taken from the teacher chat, as in --set chat.url=ADDRESS.
+    Any option that is not set here is taken from the teacher chat, so `chat.url` serves both.
     """
 
     words: Annotated[int, Ge(1), Le(50)] = 8

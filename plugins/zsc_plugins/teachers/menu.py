@@ -17,10 +17,6 @@ class Command(Enum):
     HELP = "help"
 
 
-class UnclearError(Exception):
-    """The message tells the person what to type instead."""
-
-
 class Menu:
     def __init__(self, task: zsc.Task) -> None:
         self._task, self._labels = task, with_catch_all(task)
@@ -41,7 +37,10 @@ class Menu:
         return [f"{entry}: {note}" if note else entry for entry, note in zip(entries, notes, strict=True)]
 
     def read(self, line: str) -> list[str] | Command:
-        """A label's whole name comes first, so Enter, ? and the end of input stand in for any command it hides."""
+        """A label's whole name comes first, so Enter, ? and the end of input stand in for any command it hides.
+
+        An error tells the person what to type instead.
+        """
         line = line.strip()
         if not line:
             return Command.SKIP
@@ -54,9 +53,11 @@ class Menu:
         pieces = line.split() if _NUMBERS.fullmatch(line) else filter(None, map(str.strip, re.split("[,|]", line)))
         labels = list(dict.fromkeys(map(self._label, pieces))) or [self._label(line)]
         if len(labels) > 1 and not self._task.multi_label:
-            raise UnclearError("Give one class. A text can have several only with --multi-label.")
+            raise zsc.ZscError(
+                "Give one class.", zsc.Remedy("A text can have several only with $multi_label.", multi_label=True)
+            )
         if len(labels) > 1 and self._task.other in labels:
-            raise UnclearError(f"{self._task.other} is for a text that fits no class, so give it alone.")
+            raise zsc.ZscError(f"{self._task.other} is for a text that fits no class, so give it alone.")
         return labels
 
     def _label(self, typed: str) -> str:
@@ -64,17 +65,17 @@ class Menu:
             return label
         if self.is_numbered and _NUMBERS.fullmatch(typed) and " " not in typed:
             if not 1 <= int(typed) <= len(self):
-                raise UnclearError(f"The numbers go from 1 to {len(self)}.")
+                raise zsc.ZscError(f"The numbers go from 1 to {len(self)}.")
             return self._labels[int(typed) - 1].id
         starting = self._starting_with(typed)
         if len(starting) == 1 and isinstance(starting[0], str):
             return starting[0]
         if len(starting) > 1:
-            raise UnclearError(f"That could be {self._some(starting)}.")
+            raise zsc.ZscError(f"That could be {self._some(starting)}.")
         keys = self._spellings.by_key
         near = [key for key in keys if key_of(typed) in key] or get_close_matches(key_of(typed), keys)
         hint = f"Did you mean {self._some([keys[key] for key in near])}?" if near else "Type ? to list them."
-        raise UnclearError(f"No class begins with {typed!r}. {hint}")
+        raise zsc.ZscError(f"No class begins with {typed!r}. {hint}")
 
     def _starting_with(self, typed: str) -> list[str | Command]:
         commands = {command.value: command for command in Command}

@@ -47,7 +47,7 @@ def test_a_class_is_given_by_number_name_or_prefix(typed, answer, typing, capsys
         ("0", "The numbers go from 1 to 3."),
         ("report", "Did you mean [2] bug_report?"),
         ("biling", "Did you mean [1] billing?"),
-        ("1,2", "only with --multi-label"),
+        ("1,2", "only with multi_label=True"),
         (",", "No class begins with ','"),
         ("²³", "No class begins"),
         ("9" * 5000, "No class begins"),

@@ -188,7 +188,7 @@ def test_a_failure_loses_no_answer_even_behind_an_unanswered_text(chat_server, t
         (lambda server, request: "I am a teapot.", "5 of 5 texts. The last was 'I am a teapot.'", 6),
         (lambda server, request: dict.fromkeys(request.data, "weather"), "10 of 10 texts", 1),
         (lambda server, request: server.completion("<think>Hm", "length"), "Raise chat.max_tokens", 8),
-        (lambda server, request: dict.fromkeys(request.data, "cannot tell"), "any of 20 texts.*--about", 2),
+        (lambda server, request: dict.fromkeys(request.data, "cannot tell"), "any of 20 texts.*`about`", 2),
     ],
 )
 def test_useless_replies_fail_early_and_leave_no_answers(useless, message, requests, chat_server, task):

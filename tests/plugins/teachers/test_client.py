@@ -116,7 +116,7 @@ def test_the_key_comes_from_the_variable_that_is_named(teach, chat_server, monke
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"url": None, "model": None}, "Add --set chat.url=http://localhost:11434/v1 --set chat.model=NAME"),
+        ({"url": None, "model": None}, "Add settings={'chat.url': 'http://localhost:11434/v1', 'chat.model': 'NAME'}"),
         ({"model": " "}, "needs its model"),
         ({"url": "localhost:11434/v1"}, "not a web address"),
         ({"url": "http://localhost:port/v1"}, "not a web address"),

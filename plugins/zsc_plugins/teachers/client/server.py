@@ -35,10 +35,10 @@ class ChatServer:
     def endpoint(self) -> Endpoint:
         examples = {"url": "http://localhost:11434/v1", "model": "NAME"}
         if missing := [option for option in examples if not (getattr(self, option) or "").strip()]:
+            settings = {f"chat.{option}": examples[option] for option in missing}
             raise zsc.ZscError(
-                f"A chat model needs its {' and '.join(missing)}, since zsc has no default server. "
-                f"Add {' '.join(f'--set chat.{option}={examples[option]}' for option in missing)}, with your own "
-                f"value{'s' * (len(missing) > 1)}."
+                f"A chat model needs its {' and '.join(missing)}, since zsc has no default server.",
+                zsc.Remedy(f"Add $settings, with your own value{'s' * (len(missing) > 1)}.", settings=settings),
             )
         return Endpoint(str(self.url), self.key_variable)
 
