@@ -6,7 +6,12 @@ from zsc.contract.errors import Message, worded
 from zsc.runtime.console import printable, terminal
 from zsc.runtime.shell import quoted
 
-_FLAGS = {"text_columns": "--text-column", "plugins": "--plugin", "settings": "--set"}
+_FLAGS = {
+    "text_columns": "--text-column",
+    "plugins": "--plugin",
+    "settings": "--set",
+    "examples__label_column": "--examples-column",
+}
 _WHOLE_FLAGS = {("header_rows", 0): "--no-header", ("progress", False): "--quiet"}
 
 

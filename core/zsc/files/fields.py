@@ -86,7 +86,7 @@ def sample_fields(table: Table) -> dict[Field, list[Any]]:
 def find_field(table: Table, name: str) -> Field | None:
     """The column of this name, or else the member that a name with dots leads to."""
     if table.matching(name):
-        column = table.column(name, "--text-column")
+        column = table.column(name)
         return Field(table.columns[column].strip(), column)
     columns = [at for at, column in enumerate(table.columns) if folded(name).startswith(f"{folded(column)}.")]
     leaves = (

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files import limits
 from zsc.files.cells import listed
 from zsc.files.fences import unfenced
@@ -45,10 +46,8 @@ class ReadOptions:
     sheet: str | None = None
     format: str | None = None
     header_rows: int | None = None
-    # --format and the header flags speak of the file of texts alone, so only its messages offer them.
-    takes_flags: bool = True
-    # Each file that a command reads has a flag of its own for its encoding.
-    encoding_flag: str = "--encoding"
+    # What the file holds. Only the file of texts has options for its format and its header.
+    holds: Literal["texts", "labelled", "unlabelled", "labels", "examples", "answers", "checked"] = "texts"
     # That of an earlier file, which would silently garble this one if it is UTF-8.
     usual_encoding: str | None = None
 
@@ -59,7 +58,7 @@ class Source:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self.path, self.options = path, options
         self.name = "standard input" if path == STANDARD_INPUT else str(path)
-        self._remarks: dict[str, Callable[[str], None]] = {}
+        self._remarks: dict[str, Callable[[], None]] = {}
         self._speaking = False
         self._bytes = SteadyBytes(path, self.name)
         self.size = self._bytes.size
@@ -133,8 +132,8 @@ class Source:
                     yield piece
         except LookupError as error:
             raise ZscError(
-                f"There is no text encoding named {self.encoding!r}. "
-                f"Give {self.options.encoding_flag} a name such as utf-8 or cp1252."
+                f"There is no text encoding named {self.encoding!r}.",
+                self.encoding_remedy("Give $encoding a name such as utf-8 or cp1252.", ...),
             ) from error
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
@@ -145,26 +144,32 @@ class Source:
     def empty(self) -> ZscError:
         return NoRowsError(f"There is nothing in {self.name}: it is empty. Check that it was saved or sent whole.")
 
-    def remark(self, message: str, *, warning: bool = False) -> None:
+    def remark(self, message: str, *remedies: Remedy | str, warning: bool = False) -> None:
         """Say once how the file was understood. It is held back until `speak`, since a reading may only be a trial."""
         if message not in self._remarks:
-            self._remarks[message] = warn if warning else notice
+            self._remarks[message] = partial(warn if warning else notice, message, *remedies)
             if self._speaking:
-                self._remarks[message](message)
+                self._remarks[message]()
 
     def speak(self) -> None:
         self._speaking = True
-        for message, say in self._remarks.items():
-            say(message)
+        for say in self._remarks.values():
+            say()
 
-    def offering(self, advice: str) -> str:
-        """A sentence that recommends a flag, with a space before it, if that flag would reach this file."""
-        return f" {advice}" if self.options.takes_flags else ""
+    def offering(self, remedy: Remedy) -> Remedy | str:
+        """The remedy if this is the file of texts, since its options reach no other."""
+        return remedy if self.options.holds == "texts" else ""
+
+    def encoding_remedy(self, sentence: str, encoding: object) -> Remedy:
+        """Each further file that a command reads has an option of its own for its encoding."""
+        holds = self.options.holds
+        option = "encoding" if holds in ("texts", "labelled") else f"{holds}__encoding"
+        return Remedy(sentence.replace("$encoding", f"${option}"), **{option: encoding})
 
     def _not_text(self, subject: str, likely: str) -> ZscError:
         return ZscError(
-            f"{subject} is not {self.encoding} text. Save it as UTF-8, which Excel calls "
-            f"'CSV UTF-8'. Or name its encoding, as in {self.options.encoding_flag} {likely}."
+            f"{subject} is not {self.encoding} text. Save it as UTF-8, which Excel calls 'CSV UTF-8'.",
+            self.encoding_remedy("Or name its encoding, as in $encoding.", likely),
         )
 
     def _only_member(self, stream: IO[bytes]) -> IO[bytes]:

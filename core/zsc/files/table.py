@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.files.cells import folded, is_blank, listed, quoted
 
 CHOICES_SHEET = "Classes"
@@ -52,20 +52,20 @@ class Table:
         wanted = folded(name)
         return [index for index, column in enumerate(self.columns) if folded(column) == wanted]
 
-    def column(self, name: str, flag: str) -> int:
-        """The one column of this name. `flag` is the option that named it."""
+    def column(self, name: str, option: str = "text_columns") -> int:
+        """The one column of this name, which the user gave to `option`."""
         found = self.matching(name)
         if not found:
-            raise self.no_column(name, flag, self.columns)
+            raise self.no_column(name, option, self.columns)
         found = [index for index in found if self.columns[index] == name] or found
         if len(found) > 1:
             raise ZscError(f"{self.name} has {len(found)} columns named {quoted(name)}. Rename all but one of them.")
         return found[0]
 
-    def no_column(self, name: str, flag: str, choices: Sequence[str]) -> ZscError:
+    def no_column(self, name: str, option: str, choices: Sequence[str]) -> ZscError:
         return ZscError(
-            f"{self.name} has no column {quoted(name)}.{did_you_mean(name, choices)}\n"
-            f"Give {flag} one of its columns: {listed(choices)}."
+            f"{self.name} has no column {quoted(name)}.{did_you_mean(name, choices)}",
+            Remedy(f"Give ${option} one of its columns: {listed(choices)}.", **{option: ...}),
         )
 
     def all_rows(self) -> Iterator[list[Any]]:

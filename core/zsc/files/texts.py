@@ -6,7 +6,7 @@ from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import label_text, literal_cells
 from zsc.files.fields import Field, text_of
 from zsc.files.formats.reading import open_table
@@ -49,9 +49,12 @@ class Texts:
 
     def labels(self, column: str = "label") -> list[str]:
         """Each row's cell in a column of known labels, which `fit` and `evaluate` take as `y`."""
-        index = self._table.column(column, "--label-column")
+        index = self._table.column(column, "label__column")
         if any(field.column == index for field in self._fields):
-            raise ZscError(f"The column {column!r} is both the texts and the labels. Give --text-column.")
+            raise ZscError(
+                f"The column {column!r} is both the texts and the labels.",
+                Remedy("Give $text_columns.", text_columns=...),
+            )
         return ["" if repeats_header(self._table, row) else label_text(row[index]) for row in self._table.rows()]
 
     def sample(self, rows: int, seed: int = 0) -> "Texts":
@@ -107,7 +110,7 @@ def read_texts(
 
 def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None, encoding: str | None) -> Texts:
     """The texts of a further file, from the first file's text columns if it has them."""
-    options = ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--unlabelled-encoding")
+    options = ReadOptions(encoding, sheet, holds="unlabelled")
     table, length = set_aside(with_literal_cells(open_table(file, options, text_columns)))
     return Texts(table, text_fields_like(table, text_columns), length)
 

@@ -40,7 +40,7 @@ def test_excels_unicode_text_is_a_table_whatever_encoding_is_named(file, grid, n
 
 def test_other_encodings_are_named_by_the_user(file, grid):
     path = file("a.csv", ("text\n" + "plain\n" * 5000 + "café\n").encode("cp1252"))
-    with pytest.raises(ZscError, match=r"line 5002, is not utf-8 text.*--encoding"):
+    with pytest.raises(ZscError, match=r"line 5002, is not utf-8 text.*encoding="):
         grid(path)
     assert grid(path, ReadOptions(encoding="cp1252"))[-1] == ["café"]
     with pytest.raises(ZscError, match="no text encoding named 'ansi-x'"):
@@ -116,7 +116,7 @@ def test_unquoted_tsv_may_begin_a_text_with_a_quotation(file, grid):
         ("id,text\n", "a header and no rows"),
         ("\n \n", "it is empty"),
         (b"", "it is empty"),
-        ("id,text\n1,a\n".encode("utf-16-le"), "--encoding utf-16-le"),
+        ("id,text\n1,a\n".encode("utf-16-le"), "encoding='utf-16-le'"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_cause(file, grid, content, message):
@@ -151,7 +151,7 @@ def test_records_above_a_header_are_not_taken_for_a_title(file, grid):
 def test_rows_above_the_header_that_may_be_data_need_a_choice(file, grid):
     path = file("a.csv", "query\nbank loans\ncup final\ntext\nsports news\n")
 
-    with pytest.raises(ZscError, match=r"(?s)from 'query' on, may be records.*--text-column.*--no-header"):
+    with pytest.raises(ZscError, match=r"(?s)from 'query' on, may be records.*`text_columns`.*header_rows=0"):
         grid(path)
     assert len(grid(path, expect=["query"])) == 5
     assert grid(path, expect=["text"]) == [["text"], ["sports news"]]

@@ -63,7 +63,7 @@ def test_totals_and_a_repeated_header_are_no_examples(file, recwarn):
 def test_the_error_for_excels_plain_csv_names_the_flag_of_the_examples(file):
     path = file("e.csv", "text,label\ncafé,x\n".encode("cp1252"))
 
-    with pytest.raises(ZscError, match="--examples-encoding cp1252"):
+    with pytest.raises(ZscError, match="encoding='cp1252'"):
         read_examples(path)
     assert read_examples(path, encoding="cp1252") == [("café", "x")]
 

@@ -93,12 +93,12 @@ def test_deep_json_is_refused_with_its_line_and_the_limit(file, depth, opening, 
 def test_the_format_can_be_stated(file):
     assert list(zsc.read_texts(file("a.dat", FORMS["csv"]), format="csv")) == TEXTS
     assert list(zsc.read_texts(file("a.csv", "text\na,b\n"), format="lines")) == ["text", "a,b"]
-    with pytest.raises(ZscError, match="--format"):
+    with pytest.raises(ZscError, match="`format`"):
         zsc.read_texts(file("a.dat", FORMS["csv"]))
 
 
 def test_lines_that_may_be_a_table_name_the_flag(piped):
-    with pytest.raises(ZscError, match="--format csv or --format lines"):
+    with pytest.raises(ZscError, match="format='csv'.*format='lines'"):
         zsc.read_texts(piped("".join(f"{number},The lift was out of order\n" for number in range(5))))
 
 
@@ -137,7 +137,7 @@ def test_a_quote_in_a_tsv_file_without_quoting_joins_no_rows(file, capsys, text_
 
 def test_rows_that_a_quote_may_have_joined_need_a_choice(file):
     path = file("a.csv", 'id,text\n1,"Best\n2,no\n3,A 15"\n')
-    with pytest.raises(ZscError, match=r"(?s)Lines 2 to 4 .*--format csv"):
+    with pytest.raises(ZscError, match=r"(?s)Lines 2 to 4 .*format='csv'"):
         zsc.read_texts(path)
     assert list(zsc.read_texts(path, format="csv")) == ["Best\n2,no\n3,A 15"]
 

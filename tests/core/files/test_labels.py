@@ -45,7 +45,7 @@ def test_written_labels_read_back(tmp_path):
         ("l.toml", '[a]\nname = "b"', "Did you mean 'names'"),
         ("l.toml", "[a]\nwords = [1]", "Write each as text in quotes"),
         ("l.toml", "[sci.med]", r'\["sci\.med"\]'),
-        ("l.toml", "[é]".encode("cp1252"), "--labels-encoding cp1252"),
+        ("l.toml", "[é]".encode("cp1252"), "encoding='cp1252'"),
         ("l.csv", "sports,Matches\nbusiness,Firms\n", "Add a header row"),
         ("l.csv", "label,words\n,goal\n", "no label, beside 'goal'"),
         ("l.txt", "1,rent\n2,food\n", "looks like a table"),

@@ -66,7 +66,7 @@ def test_a_file_that_is_no_mail_stays_whole(text_of):
 def test_a_mail_without_a_charset_needs_its_encoding_named(text_of):
     raw = b"Subject: Fee\r\n\r\nGeb\xfchr\r\n"
 
-    with pytest.raises(ZscError, match=r"a\.eml names no charset.*--encoding cp1252"):
+    with pytest.raises(ZscError, match=r"a\.eml names no charset.*encoding='cp1252'"):
         text_of(raw)
     assert text_of(raw, encoding="cp1252") == "Subject: Fee\n\nGebühr"
 

@@ -92,7 +92,7 @@ def test_a_path_that_is_no_file_is_refused(tmp_path):
 
 
 def test_only_a_workbook_has_sheets(file):
-    with pytest.raises(ZscError, match="Leave out --sheet"):
+    with pytest.raises(ZscError, match="Leave out `sheet`"):
         open_table(file("a.csv", "text\na\n"), ReadOptions(sheet="Data"))
 
 

@@ -160,7 +160,7 @@ def test_the_totals_of_an_excel_table_get_no_label_in_any_language(workbook, tmp
 
 def test_sheets_with_one_header_need_a_choice(workbook):
     path = workbook(March=ROWS, April=ROWS[:2])
-    with pytest.raises(ZscError, match=r"(?s)'March', 'April' .*--sheet"):
+    with pytest.raises(ZscError, match=r"(?s)'March', 'April' .*`sheet`"):
         zsc.read_texts(path)
     assert list(zsc.read_texts(path, sheet="April")) == TEXTS[:1]
 

@@ -17,13 +17,13 @@ def text_columns(table, requested=()):
 
 
 def test_a_column_is_found_regardless_of_case_and_padding():
-    assert table(["id", " Body\u00a0"]).column("BODY", "--text-column") == 1
+    assert table(["id", " Body\u00a0"]).column("BODY") == 1
     assert text_columns(table(["body", "Body"]), ["Body", "body"]) == [1, 0]
 
 
 def test_an_unknown_column_gets_the_choices_and_the_flag():
-    with pytest.raises(ZscError, match=r"Did you mean 'body'\?\nGive --label-column one of its columns: 'id', 'body'"):
-        table(["id", "body"]).column("bdy", "--label-column")
+    with pytest.raises(ZscError, match=r"Did you mean 'body'\? Give `column` one of its columns: 'id', 'body'"):
+        table(["id", "body"]).column("bdy", "label__column")
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_the_text_column_is_the_named_or_the_plainly_textual_one(columns, rows):
         (["id", "subject", "body"], [[1, LONG, LONG]], "could hold the texts: 'subject', 'body'"),
         (["text", "Text"], [[LONG, LONG]], "could hold the texts: 'text', 'Text'"),
         (["text", "text"], [[LONG, LONG]], "2 columns named 'text'"),
-        (["id", "status"], [[1, "open"], [2, "open"]], r"No column .*\n.*--text-column.*'id', 'status'"),
+        (["id", "status"], [[1, "open"], [2, "open"]], r"No column .*`text_columns`.*'id', 'status'"),
     ],
 )
 def test_an_unclear_text_column_is_an_error(columns, rows, message):

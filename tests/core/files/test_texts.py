@@ -51,7 +51,7 @@ def test_the_texts_win_over_names_and_addresses(sheet, name, texts, beside):
     ],
 )
 def test_an_empty_or_doubtful_column_asks_for_the_flag(sheet, columns, message):
-    with pytest.raises(ZscError, match=f"(?s){message}.*--text-column"):
+    with pytest.raises(ZscError, match=f"(?s){message}.*`text_columns`"):
         zsc.read_texts(sheet(id=[1, 2, 3], **columns))
 
 
@@ -216,7 +216,7 @@ def test_a_record_in_the_headers_place_is_labelled(lines, capsys, rows):
     ],
 )
 def test_a_row_that_could_be_either_needs_a_choice(lines, rows):
-    with pytest.raises(ZscError, match=r"(?s)could be the header or the first record.*--header-rows 1.*--no-header"):
+    with pytest.raises(ZscError, match=r"(?s)could be the header or the first record.*header_rows=1.*header_rows=0"):
         zsc.read_texts(lines(*rows))
     assert list(zsc.read_texts(lines(*rows), header_rows=0)) == [row.rpartition(",")[2] for row in rows]
     assert len(zsc.read_texts(lines(*rows), header_rows=1)) == len(rows) - 1

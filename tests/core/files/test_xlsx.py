@@ -29,7 +29,7 @@ def test_the_sheet_is_the_one_asked_for_or_the_one_with_the_texts(workbook, grid
     path = workbook(Data=DATA, March=[["text"], ["a"]], April=[["text", "n"], ["bb", 1]])
     assert grid(path) == [["text"], ["a"]]
     assert grid(path, ReadOptions(sheet=" april")) == [["text", "n"], ["bb", 1]]
-    with pytest.raises(ZscError, match="--sheet one of its sheets: 'Data', 'March', 'April'"):
+    with pytest.raises(ZscError, match="`sheet` one of its sheets: 'Data', 'March', 'April'"):
         grid(path, ReadOptions(sheet="May"))
 
 

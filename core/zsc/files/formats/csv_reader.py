@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from statistics import median
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import count_words, quoted
 from zsc.files.formats.records import ONE_COLUMN, Record, declared_separator, records
 from zsc.files.layout.first_row import has_header, titles_above
@@ -134,7 +134,10 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
     before: list[str] = []
     for line, cells, remark, joins_rows in body:
         if joins_rows and source.options.format is None:
-            raise ZscError(f"{remark}\nIf each is a row, remove that first quote. If they are one, add --format csv.")
+            raise ZscError(
+                f"{remark}\nIf each is a row, remove that first quote.",
+                Remedy("If they are one, add $format.", format="csv"),
+            )
         if remark and not remarked:
             remarked = True
             source.remark(remark)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import count_words, listed, quoted
 from zsc.files.formats.csv_reader import Layout, find_layout
 from zsc.files.layout.first_row import header_evidence
@@ -24,6 +24,7 @@ BY_SUFFIX = {
     ".ndjson": "jsonl",
     ".parquet": "parquet",
 }
+_AS_LINES = Remedy("If each line is a text, add $format.", format="lines")
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _JSON_START = re.compile(
     r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*(,\s*"|\]\s*$)|\s*\[\s*\[\s*("|\d+\s*,)'
@@ -44,8 +45,8 @@ def format_of(source: Source, expect: Sequence[str]) -> str:
     if source.suffix not in ("", ".txt"):
         raise ZscError(
             f"Cannot read {source.name}: {source.suffix} is not a known format. "
-            "Save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .txt."
-            f"{source.offering('If it is in one of those formats already, name that with --format.')}"
+            "Save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .txt.",
+            source.offering(Remedy("If it is in one of those formats already, name that with $format.", format=...)),
         )
     return _format_by_content(source, expect)
 
@@ -60,14 +61,16 @@ def _format_by_content(source: Source, expect: Sequence[str]) -> str:
     if _is_plainly_a_table(layout, piped=not source.suffix) or source.options.header_rows:
         if not layout.header.named:
             source.remark(
-                f"zsc reads {source.name} as a table with the columns {listed(layout.names)}."
-                f"{source.offering('If each line is a text, add --format lines.')}"
+                f"zsc reads {source.name} as a table with the columns {listed(layout.names)}.",
+                source.offering(_AS_LINES),
             )
         return "csv"
-    if source.options.takes_flags and _may_be_a_table(layout):
+    if source.options.holds == "texts" and _may_be_a_table(layout):
         raise ZscError(
             f"{source.name} could be a table or have a text on each line, since it begins with "
-            f"{quoted(layout.separator.join(layout.names))}.\nSay which it is with --format csv or --format lines."
+            f"{quoted(layout.separator.join(layout.names))}.",
+            Remedy("If it is a table, add $format.", format="csv"),
+            _AS_LINES,
         )
     return "lines"
 

@@ -16,7 +16,6 @@ from zsc.files.table import Table
 from zsc.runtime.console import notice, warn
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".eml", ".html", ".htm", "")
-_MAIL_BYTES = 200_000_000
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -76,15 +75,17 @@ def _mail(source: Source) -> str | None:
         start = stream.read(limits.CELL_CHARACTERS).removeprefix(codecs.BOM_UTF8)
         if not is_raw_mail(start, named_so=source.suffix == ".eml"):
             return None
-        raw = start + stream.read(_MAIL_BYTES)
-    if len(raw) > _MAIL_BYTES:
-        raise ZscError(f"{source.name} is over the limit of {_MAIL_BYTES:,} bytes. Save it without its attachments.")
+        raw = start + stream.read(limits.MAIL_BYTES)
+    if len(raw) > limits.MAIL_BYTES:
+        raise ZscError(
+            f"{source.name} is over the limit of {limits.MAIL_BYTES:,} bytes. Save it without its attachments."
+        )
     try:
         return subject_and_body(raw, encoding)
     except (UnicodeError, LookupError) as error:
         raise ZscError(
-            f"{source.name} names no charset that zsc knows, and cannot be read as {encoding} text. "
-            f"Name its encoding, as in {source.options.encoding_flag} cp1252."
+            f"{source.name} names no charset that zsc knows, and cannot be read as {encoding} text.",
+            source.encoding_remedy("Name its encoding, as in $encoding.", "cp1252"),
         ) from error
     except RecursionError as error:
         raise ZscError(f"{source.name} has too many parts within parts. Save its text as a .txt file.") from error

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, folded, listed, quoted
 from zsc.files.layout.names import names_a_text
 from zsc.files.source import Source
@@ -11,7 +11,7 @@ from zsc.files.source import Source
 Record: TypeAlias = dict[str, Any]
 
 SHAPES = 'zsc reads a list of objects, as in [{"text": "..."}], or one object on each line.'
-_ONE_ROW = "If the whole object is one row, add --format jsonl."
+_ONE_ROW = Remedy("If the whole object is one row, add $format.", format="jsonl")
 
 
 def rows_within(source: Source, whole: Record, expect: Sequence[str]) -> list[Record]:
@@ -21,14 +21,15 @@ def rows_within(source: Source, whole: Record, expect: Sequence[str]) -> list[Re
     if "text" not in whole and (lists := _outermost_lists(whole)):
         path = _chosen(source, lists, expect)
         source.remark(
-            f"The rows are taken from the list {quoted(path)} in {source.name}, and what stands beside it is left out."
-            f"{source.offering(_ONE_ROW)}"
+            f"The rows are taken from the list {quoted(path)} in {source.name}, and what stands beside it is left out.",
+            source.offering(_ONE_ROW),
         )
         return lists[path]
     if len(whole) > 1 and all(isinstance(value, dict | list) for value in whole.values()):
         raise ZscError(
             f"{source.name} is one object, whose keys are neither columns nor one list of records. {SHAPES} "
-            f"In pandas, that is to_json(orient='records').{source.offering(_ONE_ROW)}"
+            "In pandas, that is to_json(orient='records').",
+            source.offering(_ONE_ROW),
         )
     return [whole]
 
@@ -56,10 +57,11 @@ def _chosen(source: Source, lists: dict[str, list[Record]], expect: Sequence[str
     found = [path for path in lists if not wanted.isdisjoint(map(folded, keys[path]))]
     found = found or [path for path in lists if any(map(names_a_text, keys[path]))] or list(lists)
     if len(found) > 1:
-        advice = f"Or give --text-column a key that only that list has. {_ONE_ROW}"
         raise ZscError(
             f"{source.name} holds several lists of records: {listed(found)}.\n"
-            f"Save the one that you want as a file of its own.{source.offering(advice)}"
+            "Save the one that you want as a file of its own.",
+            source.offering(Remedy("Or give $text_columns a key that only that list has.", text_columns=...)),
+            source.offering(_ONE_ROW),
         )
     return found[0]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files import limits
 from zsc.files.formats.csv_reader import read_csv
 from zsc.files.formats.detection import BY_SUFFIX, format_of
@@ -26,7 +26,8 @@ def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[st
     if path != STANDARD_INPUT and path.is_dir():
         if options.format or options.sheet or options.header_rows:
             raise ZscError(
-                f"{path} is a folder, in which each file is one text. Leave out --format, --sheet and --header-rows."
+                f"{path} is a folder, in which each file is one text.",
+                Remedy("Leave out $format, $sheet and $header_rows.", format=..., sheet=..., header_rows=...),
             )
         return read_folder(path, options)
     if path.suffix.lower() == ".eml" and not options.format:
@@ -52,20 +53,23 @@ def read_table(source: Source, expect: Sequence[str], *, may_be_empty: bool = Fa
         raise source.empty()
     options, kind = source.options, format_of(source, expect)
     if options.sheet is not None and kind != "xlsx":
-        raise ZscError(f"{source.name} is not a workbook, so it has no sheet {options.sheet!r}. Leave out --sheet.")
+        raise ZscError(
+            f"{source.name} is not a workbook, so it has no sheet {options.sheet!r}.",
+            Remedy("Leave out $sheet.", sheet=...),
+        )
 
     table = _read(source, kind, expect)
     if len(table.columns) > limits.COLUMNS:
         raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
-    assumed = table.header_assumed and options.header_rows is None and options.takes_flags
+    assumed = table.header_assumed and options.header_rows is None and options.holds == "texts"
     table = replace(table, path=source.path, header_assumed=assumed, is_sheet=kind in _WITH_HEADER_ROWS)
     table = with_subheaders(source, table)
     if not may_be_empty and next(table.rows(), None) is None:
         if kind not in (*_WITH_HEADER_ROWS, "parquet"):
             raise source.empty()
         raise NoRowsError(
-            f"{table.name} has a header and no rows. Give a file with a header row and rows below it."
-            f"{source.offering('If that row is a text, add --no-header.') * assumed}"
+            f"{table.name} has a header and no rows. Give a file with a header row and rows below it.",
+            Remedy("If that row is a text, add $header_rows.", header_rows=0) if assumed else "",
         )
     return table
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, count_words, folded, quoted
 from zsc.files.layout.header import MOST_NOTES, Header, Row, extent, has_numbers, is_metadata, is_note
 from zsc.files.layout.header_checks import (
@@ -36,14 +36,15 @@ _SHORTEST_HASH = 7
 def has_header(source: Source, name: str, rows: Sequence[Row], header: Header) -> bool:
     """Whether the row at which the table begins is a header: it is, unless it is plainly a record."""
     options = source.options
-    if options.header_rows is not None or header.named or not options.takes_flags:
+    if options.header_rows is not None or header.named or options.holds != "texts":
         return options.header_rows != 0
     top, *below = (row for row in rows[header.position :] if extent(row))
     if judge_first_row(top, below) != "record":
         return True
     source.remark(
         f"Row {header.position + 1} of {name} is like the rows below it, so it is read as a record, and the columns "
-        "are named column_1 and so on. If it is the header, add --header-rows 1."
+        "are named column_1 and so on.",
+        Remedy("If it is the header, add $header_rows.", header_rows=1),
     )
     return False
 
@@ -63,14 +64,16 @@ def titles_above(
         whole = (row for row in filled if extent(row) == extent(top) and not is_note(row))
         doubtful = any(judge_first_row(row, rows[header.position + 1 :]) == "record" for row in whole)
     if doubtful and set(map(folded, expect)).isdisjoint(map(folded, top)):
-        fix = "Or name a column of the true header with --text-column, or add --no-header if there is none."
+        fix = "Or name a column of the true header with $text_columns, or add $header_rows if there is none."
         raise ZscError(
             f"Row {header.position + 1} of {name} looks like a header, but what stands above it, from "
-            f"{quoted(filled[0][0])} on, may be records.\nPut the header in the first row.{source.offering(fix)}"
+            f"{quoted(filled[0][0])} on, may be records.\nPut the header in the first row.",
+            source.offering(Remedy(fix, text_columns=..., header_rows=0)),
         )
     source.remark(
         f"The table in {name} begins in row {header.position + 1}. What stands above it is taken to be a title, and "
-        f"gets no label.{source.offering('If every row is a record, add --no-header.')}"
+        "gets no label.",
+        source.offering(Remedy("If every row is a record, add $header_rows.", header_rows=0)),
     )
     return [_fitted(row[: extent(row)], width) for row in above[above.index(filled[0]) :]]
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any
 
+from zsc.contract.errors import Remedy
 from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
 from zsc.files.fields import Uncalculated
 from zsc.files.layout.header import Row, extent, is_note, is_prose, numbered_names
@@ -47,7 +48,8 @@ def with_subheaders(source: Source, table: Table) -> Table:
     if count and source.options.header_rows is None:
         source.remark(
             f"The header of {table.name} is taken to be {count + 1} rows, as with units or in the export of a survey, "
-            f"and they get no label.{source.offering('If only the first is the header, add --header-rows 1.')}"
+            "and they get no label.",
+            source.offering(Remedy("If only the first is the header, add $header_rows.", header_rows=1)),
         )
     if not (count := count + titles):
         return table

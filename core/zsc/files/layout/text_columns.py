@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, count_words, is_blank, listed
 from zsc.files.fields import Field, find_field, sample_fields
 from zsc.files.layout.header import has_numbers
@@ -100,15 +100,18 @@ def text_fields_like(table: Table, names: Sequence[str]) -> list[Field]:
 
 def no_texts(table: Table, fields: Sequence[Field]) -> ZscError:
     return ZscError(
-        f"The column {listed(field.name for field in fields)} of {table.name} is empty in every row.\n"
-        f"If the texts are elsewhere, give --text-column one of its columns: {listed(_choices(table))}."
+        f"The column {listed(field.name for field in fields)} of {table.name} is empty in every row.",
+        Remedy(
+            f"If the texts are elsewhere, give $text_columns one of its columns: {listed(_choices(table))}.",
+            text_columns=...,
+        ),
     )
 
 
 def _requested(table: Table, name: str) -> Field:
     if field := find_field(table, name):
         return field
-    raise table.no_column(name, "--text-column", _choices(table))
+    raise table.no_column(name, "text_columns", _choices(table))
 
 
 def _by_name(table: Table, candidates: list[_Candidate]) -> list[_Candidate]:
@@ -171,8 +174,9 @@ def _unclear(table: Table, fields: Sequence[Field]) -> ZscError:
         if fields
         else f"No column of {table.name} is named 'text' or plainly holds texts."
     )
-    headerless = " If that is not a header but the first record, add --no-header." * table.header_assumed
-    return ZscError(f"{cause}\nGive --text-column one or more of its columns: {listed(_choices(table))}.{headerless}")
+    choose = Remedy(f"Give $text_columns one or more of its columns: {listed(_choices(table))}.", text_columns=...)
+    headerless = Remedy("If that is not a header but the first record, add $header_rows.", header_rows=0)
+    return ZscError(cause, choose, headerless if table.header_assumed else "")
 
 
 def _choices(table: Table) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, is_blank, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.layout.first_row import judge_first_row
@@ -23,18 +23,19 @@ def check_doubts(table: Table, fields: Sequence[Field], *, chosen_by_zsc: bool) 
     if chosen_by_zsc and _holds_whole_rows(first, body):
         raise ZscError(
             f"The column {quoted(first.name)} of {table.name} seems to hold whole rows, as when a spreadsheet has "
-            "opened a CSV file with the wrong separator.\nUse the original file, or split it with Text to Columns. "
-            "If they are texts, name that column with --text-column."
+            "opened a CSV file with the wrong separator.\nUse the original file, or split it with Text to Columns.",
+            Remedy("If they are texts, name that column with $text_columns.", text_columns=...),
         )
     if table.header_assumed and not table.subheaders and judge_first_row(table.columns, body) != "header":
         raise ZscError(
-            f"The row of {table.name} that holds {quoted(first.name)} could be the header or the first record.\n"
-            "If it is the header, add --header-rows 1. If it is a record, add --no-header."
+            f"The row of {table.name} that holds {quoted(first.name)} could be the header or the first record.",
+            Remedy("If it is the header, add $header_rows.", header_rows=1),
+            Remedy("If it is a record, add $header_rows.", header_rows=0),
         )
     if chosen_by_zsc and all(is_blank(first.cell(row)) or has_numbers([first.cell(row)]) for row in table.rows()):
         raise ZscError(
-            f"The column {quoted(first.name)} of {table.name} holds only numbers or dates.\n"
-            "Give --text-column the column of texts, or this one if you mean it."
+            f"The column {quoted(first.name)} of {table.name} holds only numbers or dates.",
+            Remedy("Give $text_columns the column of texts, or this one if you mean it.", text_columns=...),
         )
     if any(map(first.joins_items, body)):
         notice(f"A row of {table.name} has several texts in {quoted(first.name)}, which are joined and get one label.")

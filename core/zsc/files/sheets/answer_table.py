@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import Literal, cell_text, label_text, listed, literal_cells, quoted, without_apostrophe
 from zsc.files.formats import amending
 from zsc.files.formats.amending import Change
@@ -29,8 +29,7 @@ class AnswerTable:
         self._table = Table(path.name, _COLUMNS, lambda: iter(()))
         self._format = path.suffix.lower().removeprefix(".")
         if path.exists() and path.stat().st_size:
-            options = ReadOptions(encoding, takes_flags=False, encoding_flag="--answers-encoding")
-            source = Source(path, options)
+            source = Source(path, ReadOptions(encoding, holds="answers"))
             with suppress(NoRowsError):
                 self._table = _find_table(source)
                 self._source, self._format = source, format_of(source, _COLUMNS)
@@ -43,7 +42,8 @@ class AnswerTable:
         if self._format == "xlsx" and (length := len(cell_text(text).encode("utf-16-le")) // 2) > XLSX_CELL_CHARACTERS:
             raise ZscError(
                 f"One of the texts has {length:,} characters, and a cell of {self._path.name} holds "
-                f"{XLSX_CELL_CHARACTERS:,}. Give --answers a .csv file instead."
+                f"{XLSX_CELL_CHARACTERS:,}.",
+                Remedy("Give $answers a .csv file instead.", answers=...),
             )
         if self._source and self._format not in ("xlsx", "parquet"):
             try:
@@ -66,7 +66,8 @@ class AnswerTable:
                 return
         raise ZscError(
             f"zsc cannot add rows to {self._path.name} and leave the rest as it is. Make it a plain table that ends "
-            "with its last answer, with no totals or anything else around it, or give --answers another name."
+            "with its last answer, with no totals or anything else around it.",
+            Remedy("Or give $answers another name.", answers=...),
         )
 
     def write_with_row(self, draft: Path, text: str, label: str | None) -> None:
@@ -119,7 +120,8 @@ def _find_table(source: Source) -> Table:
             return table
         problem = ZscError(
             f"{source.path.name} is not a file of answers, which has the columns 'text' and 'label'. "
-            f"It has the columns {listed(table.columns)}. Give --answers another name."
+            f"It has the columns {listed(table.columns)}.",
+            Remedy("Give $answers another name.", answers=...),
         )
     assert problem
     raise problem

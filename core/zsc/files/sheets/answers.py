@@ -4,7 +4,7 @@ from contextlib import suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import folded, quoted
 from zsc.files.table import Table
 from zsc.model.labels.checking import SEPARATOR
@@ -23,12 +23,14 @@ def answer_names(table: Table, output_column: str | None, top_k: int, parents: b
             names = {f"zsc_{name}": kind for name, kind in names.items()}
         return names
     if not (name := output_column.strip()):
-        raise ZscError("The name for the new column is blank. Give one, as in --output-column topic.")
+        raise ZscError(
+            "The name for the new column is blank.", Remedy("Give one, as in $output_column.", output_column="topic")
+        )
     names = _ranked(name, f"{name}_confidence", top_k, parents)
     if taken := next(filter(table.matching, names), None):
         raise ZscError(
-            f"{table.name} already has a column {quoted(taken)}, and zsc never writes over one. "
-            "Give --output-column another name."
+            f"{table.name} already has a column {quoted(taken)}, and zsc never writes over one.",
+            Remedy("Give $output_column another name.", output_column=...),
         )
     return names
 

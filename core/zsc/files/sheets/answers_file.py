@@ -87,7 +87,8 @@ class AnswersFile(MutableMapping[str, Answer]):
         except (ZscError, PermissionError) as error:
             raise ZscError(
                 f"The answer {quoted(label)} for {quoted(text)} cannot be added to {self._path.name}. The earlier ones "
-                f"are safe there. If another program has the file open, close it.\n{error}"
+                f"are safe there. If another program has the file open, close it.",
+                *(error.pieces if isinstance(error, ZscError) else [error]),
             ) from error
         self._answers[text] = self._known[text] = label
 

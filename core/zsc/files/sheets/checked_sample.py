@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import count_words, folded, label_text, listed, quoted
 from zsc.files.formats.reading import open_table
 from zsc.files.layout.names import answer_columns
@@ -21,7 +21,7 @@ _ROWS_COMPARED = 200
 
 def checked_labels(labelled: Table, files: Sequence[Path], encoding: str | None) -> list[str | None]:
     labels: list[str | None] = [None] * sum(1 for _ in labelled.rows())
-    options = ReadOptions(encoding, takes_flags=False, encoding_flag="--checked-encoding")
+    options = ReadOptions(encoding, holds="checked")
     for file in files:
         sample, _ = set_aside(open_table(file, options, [ROW_COLUMN, "label"]))
         for position, label in _located(labelled, sample, _label_column(sample)):
@@ -35,18 +35,19 @@ def checked_labels(labelled: Table, files: Sequence[Path], encoding: str | None)
 
 
 def _label_column(sample: Table) -> int:
-    draw = "Draw a sample with `zsc audit --draw 150 -o sample.csv`, and fill in its column 'label'."
+    draw = Remedy("Draw a sample for the audit with $draw, and fill in its column 'label'.", draw=150)
     runners_up = any(sample.matching(f"{sample.columns[at]}_2") for at in answer_columns(sample.columns))
     if runners_up and reviewer_column(sample) is not None and not sample.matching(ROW_COLUMN):
         raise ZscError(
             f"{sample.name} holds rows that zsc chose for review. They are not a random sample, so they would give "
-            f"wrong figures. {draw}"
+            "wrong figures.",
+            draw,
         )
     if not sample.matching("label"):
-        raise ZscError(f"{sample.name} has no column 'label'; its columns are {listed(sample.columns)}.\n{draw}")
+        raise ZscError(f"{sample.name} has no column 'label'; its columns are {listed(sample.columns)}.", draw)
     if not sample.matching(ROW_COLUMN):
         warn(f"{sample.name} was not drawn by zsc. The figures hold only if its rows were drawn at random.")
-    return sample.column("label", "--checked")
+    return sample.column("label")
 
 
 def _located(labelled: Table, sample: Table, label_column: int) -> Iterator[tuple[int, str]]:

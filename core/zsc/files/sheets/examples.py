@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Label
 from zsc.files.cells import folded, is_blank, label_text, listed, quoted
 from zsc.files.fields import Field, text_of
@@ -21,7 +21,7 @@ from zsc.model.labels.checking import SEPARATOR, split_labels
 from zsc.model.labels.spellings import spelling_key, usual_spellings, without_point_zero
 from zsc.runtime.console import notice
 
-_FLAG = "--examples-column"
+_OPTION = "examples__label_column"
 
 
 def read_examples(
@@ -46,14 +46,15 @@ def read_examples(
     """
     columns = names_in(text_columns)
     expect = [label_column or "label", output_column or "predicted", *columns]
-    options = ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--examples-encoding")
+    options = ReadOptions(encoding, sheet, holds="examples")
     table, _ = set_aside(with_literal_cells(open_table(Path(file), options, expect)))
-    labels = table.column(label_column, _FLAG) if label_column else _label_column(table, output_column)
+    labels = table.column(label_column, _OPTION) if label_column else _label_column(table, output_column)
     fields = text_fields_like(table, columns)
     if any(field.column == labels for field in fields):
         raise ZscError(
             f"The column {quoted(table.columns[labels])} of {table.name} is both the texts and the labels. "
-            f"Name the texts' column 'text', or give {_FLAG} another column."
+            "Name the texts' column 'text'.",
+            _remedy("Or give $column another column."),
         )
     answers = answer_columns(table.columns)
     if labels in answers:
@@ -89,6 +90,10 @@ def reviewer_column(table: Table) -> int | None:
     return labels[-1] if answers and labels and labels[-1] > answers[-1] else None
 
 
+def _remedy(sentence: str) -> Remedy:
+    return Remedy(sentence.replace("$column", f"${_OPTION}"), examples__label_column=...)
+
+
 def _label_column(table: Table, output_column: str | None) -> int:
     if (reviewer := reviewer_column(table)) is not None:
         return reviewer
@@ -96,22 +101,23 @@ def _label_column(table: Table, output_column: str | None) -> int:
     if output_column and (named := [at for at in answers if folded(table.columns[at]) == folded(output_column)]):
         return named[0]
     if table.matching("label"):
-        own = table.column("label", _FLAG)
+        own = table.column("label")
         if not answers or own in answers or not all(is_blank(row[own]) for row in table.rows()):
             return own
     if output_column and table.matching(output_column):
-        return table.column(output_column, _FLAG)
+        return table.column(output_column)
     usual = [at for at in answers if folded(table.columns[at]).endswith("predicted")]
     if len(found := usual or answers) == 1:
         return found[0]
     if found:
         raise ZscError(
-            f"{table.name} has several columns of zsc's labels: {listed(table.columns[at] for at in answers)}.\n"
-            f"Give {_FLAG} the one that you corrected."
+            f"{table.name} has several columns of zsc's labels: {listed(table.columns[at] for at in answers)}.",
+            _remedy("Give $column the one that you corrected."),
         )
     raise ZscError(
         f"{table.name} has no column 'label'; its columns are {listed(table.columns)}.\n"
-        f"Give it a header row that names the columns 'text' and 'label', or give {_FLAG} the column of labels."
+        "Give it a header row that names the columns 'text' and 'label'.",
+        _remedy("Or give $column the column of labels."),
     )
 
 
@@ -130,8 +136,9 @@ def _corrected(table: Table, fields: Sequence[Field], labels: int) -> list[tuple
     own = added_by_zsc(table.columns)
     added = [name for at, name in enumerate(table.columns) if at > labels and at not in own and name.strip()]
     raise ZscError(
-        f"{cause}\nCopy the labels that you have checked into a new column, and name it with {_FLAG}. "
-        + (f"If they are in {quoted(added[-1])}, name that." if added else "A last column 'label' needs no flag.")
+        cause,
+        _remedy("Copy the labels that you have checked into a new column, and name it with $column."),
+        f"If they are in {quoted(added[-1])}, name that." if added else "A last column 'label' is found by itself.",
     )
 
 
@@ -148,8 +155,8 @@ def _typed_over(table: Table, fields: Sequence[Field], labels: int, known: Colle
     if labels != reviewer_column(table):
         if changed:
             raise ZscError(
-                f"{table.name} has labels in its column 'label', and corrections in {quoted(name)}.\n"
-                f"Give {_FLAG} the one to learn from."
+                f"{table.name} has labels in its column 'label', and corrections in {quoted(name)}.",
+                _remedy("Give $column the one to learn from."),
             )
         notice(f"The examples in {table.name} take their labels from its column 'label', not from {quoted(name)}.")
     if changed := [pair for pair in dict.fromkeys(changed) if pair[0] not in known]:

@@ -1,8 +1,8 @@
-"""Splitting a typed list of classes, such as what follows --labels, into names."""
+"""Splitting a typed list of classes into names."""
 
 import re
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 
 _COMMAS = ",\uff0c\r\n"
 # Word processors curl the quotes of a command that is pasted through them.
@@ -18,8 +18,9 @@ def names_in_list(text: str) -> list[str]:
     for found in _NAME.finditer(text):
         if found["plain"] and _STRAY_QUOTE.fullmatch(found["plain"]):
             raise ZscError(
-                f"The name {found['plain']!r} in --labels has a stray quote or bracket. Write the names with commas "
-                """between them, and quote only one that has a comma: --labels '"arts, culture",sports'."""
+                f"The name {found['plain']!r} in the list of classes has a stray quote or bracket. Write the names "
+                "with commas between them, and quote only one that has a comma.",
+                Remedy("An example is $labels.", labels='"arts, culture",sports'),
             )
         names.append((found["double"] or "").replace('""', '"') or found["curly"] or found["single"] or found["plain"])
     return [name.strip() for name in names if name and name.strip()]

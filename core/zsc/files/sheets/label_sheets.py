@@ -42,7 +42,7 @@ def labels_in_sheet(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
         return
     table = read_table(source, _HEADERS)
     rows = list(islice(table.rows(), MAX_LABELS + 1))
-    columns = {key: table.column(key, "--labels-file") for key in FIELDS if table.matching(key)}
+    columns = {key: table.column(key) for key in FIELDS if table.matching(key)}
     with_words = [at for at in range(len(table.columns)) if at not in columns.values() and _has_words(rows, at)]
     headers = {at: table.columns[at] for at in with_words}
     classes = [at for at, name in headers.items() if folded(name) in CLASS_COLUMNS or names_the_classes(name)]
@@ -109,7 +109,7 @@ def _bare_list(source: Source) -> list[str] | None:
 def _class_column(table: Table, rows: list[list[Any]], fields: dict[str, int]) -> int:
     """A column of codes such as 1, 2 and 3 holds the classes only if the table says what the codes mean."""
     has_words = partial(_has_words, rows)
-    named = [table.column(name, "--labels-file") for name in CLASS_COLUMNS if table.matching(name)]
+    named = [table.column(name) for name in CLASS_COLUMNS if table.matching(name)]
     named += [at for at, name in enumerate(table.columns) if names_the_classes(name)]
     if len(table.columns) == 1:
         return 0

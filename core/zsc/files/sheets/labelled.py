@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
@@ -54,8 +54,8 @@ def write_labelled(
     report_formulas(write_table(target, table, added, cells, verbatim=verbatim, overwrite=overwrite))
     if output_column is None and (first := next(iter(added))) != "predicted":
         notice(
-            f"{table.name} already has a column that zsc would add, so the new labels are in {quoted(first)}. "
-            "To name the new columns yourself, add --output-column, as in --output-column topic."
+            f"{table.name} already has a column that zsc would add, so the new labels are in {quoted(first)}.",
+            Remedy("You can name the new columns yourself, as in $output_column.", output_column="topic"),
         )
 
 
@@ -78,6 +78,6 @@ def report_formulas(count: int) -> None:
     if count:
         cells = "one cell" if count == 1 else f"{count:,} cells"
         notice(
-            f"zsc put an apostrophe before {cells} that a spreadsheet would otherwise run as a formula. "
-            "To leave such cells as they are, add --verbatim."
+            f"zsc put an apostrophe before {cells} that a spreadsheet would otherwise run as a formula.",
+            Remedy("To leave such cells as they are, add $verbatim.", verbatim=True),
         )

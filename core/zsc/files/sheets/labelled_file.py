@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from zsc.analysis.estimates.checked_rows import labels_in, served_as_examples
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import folded, label_text, listed, quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.reading import open_table
@@ -46,7 +46,7 @@ class LabelledFile:
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        table = open_table(Path(file), ReadOptions(encoding, sheet, takes_flags=False), [output_column or "predicted"])
+        table = open_table(Path(file), ReadOptions(encoding, sheet, holds="labelled"), [output_column or "predicted"])
         self._table, _ = set_aside(table)
         self._labels, self._confidence = _answers(self._table, output_column)
         self._left_out = _no_answers(self._table, self._labels)
@@ -63,7 +63,7 @@ class LabelledFile:
 
     def column(self, name: str) -> list[str]:
         """Each row's cell in a column, as text."""
-        cells = _Column(self._cells(self._table.column(name, "--by")))
+        cells = _Column(self._cells(self._table.column(name, "by")))
         cells.name = name
         return cells
 
@@ -125,8 +125,8 @@ def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
     named = [at for at in pairs if output_column is None or folded(table.columns[at]) == folded(output_column)]
     if len(named) != 1:
         raise ZscError(
-            f"zsc's labels in {table.name} are in {listed(table.columns[at] for at in pairs)}. "
-            "Give --output-column the one to audit."
+            f"zsc's labels in {table.name} are in {listed(table.columns[at] for at in pairs)}.",
+            Remedy("Give $output_column the one to audit.", output_column=...),
         )
     return named[0], pairs[named[0]]
 

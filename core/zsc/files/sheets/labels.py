@@ -28,7 +28,7 @@ _NOT_THE_TEXTS = "Check that it is the list of classes, and not the texts."
 
 def read_labels(file: Path | str, *, sheet: str | None = None, encoding: str | None = None) -> list[Label]:
     """The classes in a labels file, in its order. `sheet` names a worksheet, and text is UTF-8 by default."""
-    source = Source(Path(file), ReadOptions(encoding, sheet, takes_flags=False, encoding_flag="--labels-encoding"))
+    source = Source(Path(file), ReadOptions(encoding, sheet, holds="labels"))
     with source.opened() as stream:
         if len(stream.read(limits.LABELS_FILE_BYTES + 1)) > limits.LABELS_FILE_BYTES:
             raise ZscError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import Any
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
 from zsc.files.formats.xlsx.book import Book
 from zsc.files.formats.xlsx.sheet import Area, Row, Sheet
@@ -97,7 +97,10 @@ def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[A
         candidates = [sheet for sheet in book.sheets if folded(sheet.title) == folded(wanted)]
         if not candidates:
             titles = listed(sheet.title for sheet in book.sheets)
-            raise ZscError(f"{source.name} has no sheet {quoted(wanted)}. Give --sheet one of its sheets: {titles}.")
+            raise ZscError(
+                f"{source.name} has no sheet {quoted(wanted)}.",
+                Remedy(f"Give $sheet one of its sheets: {titles}.", sheet=...),
+            )
 
     filled = []
     for title, part, _ in candidates:
@@ -114,14 +117,14 @@ def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[A
     if others := [sheet.title for _, sheet, *_ in filled if sheet is not chosen]:
         # Sheets with one header, such as one for each month, are likely all to hold texts.
         alike = [sheet.title for _, sheet, top, found in filled if top[found.position] == rows[header.position]]
-        if len(alike) > 1 and source.options.takes_flags:
+        if len(alike) > 1 and source.options.holds == "texts":
             raise ZscError(
-                f"The sheets {listed(alike)} of {source.name} have the same header, and zsc reads one sheet at a time."
-                "\nName one with --sheet."
+                f"The sheets {listed(alike)} of {source.name} have the same header, and zsc reads one sheet at a time.",
+                Remedy("Name one with $sheet.", sheet=...),
             )
         source.remark(
-            f"Reading the sheet {quoted(chosen.title)} of {source.name}, and not {listed(others)}. "
-            "To read another, name it with --sheet."
+            f"Reading the sheet {quoted(chosen.title)} of {source.name}, and not {listed(others)}.",
+            Remedy("To read another, name it with $sheet.", sheet=...),
         )
     return chosen, rows, header
 
