@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.contract.kinds import EXPANDER, KINDS
 from zsc.parts.options import NONE
 from zsc.parts.registry import Registry
 from zsc.runtime.atomic import written_whole

@@ -45,7 +45,7 @@ def test_an_example_keeps_its_label_even_if_it_is_a_non_answer(toy):
 
 
 def test_a_file_of_non_answers_is_an_error(toy):
-    with pytest.raises(zsc.ZscError, match=r"no answer in any text.*cleaners=none"):
+    with pytest.raises(zsc.ZscError, match=r"no answer in any text.*'cleaners': 'none'"):
         toy(settings=CLEANERS).fit(["n/a", "-"])
 
 

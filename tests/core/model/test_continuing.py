@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import zsc
+from zsc.model.labeller import model_of
 
 
 @pytest.fixture
@@ -72,3 +73,13 @@ def test_other_labels_start_afresh_and_say_what_is_lost(taught):
         taught.set_params(labels=["sport", "money", "food", "art"]).fit(["some art"])
 
     assert list(taught.predict(["more art"])) == ["art"]
+
+
+def test_a_part_that_was_fitted_to_the_examples_is_not_fitted_again(toy, toy_plugin, tmp_path):
+    plugin = tmp_path / "needy.py"
+    plugin.write_text(toy_plugin.read_text().replace("gives_fits = True", "gives_fits = needs_examples = True"))
+    toy(plugins=[plugin]).fit(["a goal", "a loan", "the match"], ["sport", None, None]).save(tmp_path / "model")
+
+    loaded = zsc.Classifier.load(tmp_path / "model", plugins=[plugin]).fit(["my bank"], ["money"])
+
+    assert model_of(loaded).states["overlap"]["fitted on"] == 2

@@ -63,7 +63,7 @@ def test_a_single_label_gets_its_negation(task_for):
 
 
 def test_a_negation_among_more_labels_is_warned_of(task_for):
-    with pytest.warns(zsc.ZscWarning, match="--other 'not spam'"):
+    with pytest.warns(zsc.ZscWarning, match="other='not spam'"):
         assert task_for("spam,not spam,phishing").question is None
 
 
@@ -96,7 +96,7 @@ def test_yes_and_no_take_their_meaning_from_about(task_for, about, subject):
 
 @pytest.mark.parametrize("labels", ["yes,no", "FALSE,TRUE"])
 def test_yes_and_no_need_about_or_examples(task_for, labels):
-    with pytest.raises(zsc.ZscError, match="--about"):
+    with pytest.raises(zsc.ZscError, match="about="):
         task_for(labels)
     assert task_for(labels, y=[labels.partition(",")[0]]).question is None
 
@@ -110,7 +110,7 @@ def test_about_is_the_question_for_described_answers_too(task_for):
 def test_yes_and_no_that_are_not_read_as_a_question_say_so(task_for):
     with pytest.raises(zsc.ZscError, match="Give only those two"):
         task_for("yes,no,unsure", about="Is it billing?")
-    with pytest.raises(zsc.ZscError, match="Leave out --scale"):
+    with pytest.raises(zsc.ZscError, match="Leave out `scale`"):
         task_for("yes,no", about="Is it billing?", scale=True)
 
 
@@ -177,7 +177,7 @@ def test_stars_are_named_alike_however_they_are_written(task_for, labels, scale)
 
 @pytest.mark.parametrize("labels", ["1-5", "1,2,3,4,5"])
 def test_bare_numbers_need_to_be_explained(task_for, labels):
-    with pytest.raises(zsc.ZscError, match="add --scale"):
+    with pytest.raises(zsc.ZscError, match="add scale=True"):
         task_for(labels)
     assert task_for(labels, scale=True).scale == ("1", "2", "3", "4", "5")
     assert task_for(labels, y=["2"]).scale == ()
@@ -222,7 +222,7 @@ def test_a_catch_all_beside_one_label_makes_a_question(task_for):
 
 
 def test_a_scale_that_cannot_be_read_is_refused(toy, task_for):
-    with pytest.raises(zsc.ZscError, match=r"--set scorer=blend --set blend.scorers=overlap"):
+    with pytest.raises(zsc.ZscError, match=r"'scorer': 'blend', 'blend.scorers': 'overlap'"):
         toy(scale=True).fit(["a goal"])
-    with pytest.raises(zsc.ZscError, match="Leave out --scale or --multi-label"):
+    with pytest.raises(zsc.ZscError, match="only one place on a scale"):
         task_for("low,high", scale=True, multi_label=True)

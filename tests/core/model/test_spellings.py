@@ -51,7 +51,7 @@ def test_labels_that_differ_only_in_punctuation_stay_apart():
 )
 def test_any_sign_may_join_labels_and_without_multi_label_the_error_says_so(cell, labels):
     assert finder(several=True).all_in(cell) == labels
-    with pytest.raises(ZscError, match=r"several labels.*Add --multi-label") as error:
+    with pytest.raises(ZscError, match=r"several labels.*Add multi_label=True") as error:
         finder().all_in(cell)
     assert "Did you mean" not in str(error.value)
 

@@ -152,7 +152,7 @@ def test_every_pipeline_saves_and_repeats_its_answers_in_any_company(pipeline, o
         ({"clusterer": "none"}, "would change the saved model's pipeline"),
         ({"bga.log": "log.txt"}, "Did you mean 'bag'"),
         ({"thesaurus.order": "backward"}, "no part that the saved model scores with"),
-        ({"bag.width": "wide"}, "^--set gives bag.width the value"),
+        ({"bag.width": "wide"}, "^A setting gives bag.width the value"),
     ],
 )
 def test_loading_refuses_settings_that_it_cannot_honour(folder, load, settings, message):

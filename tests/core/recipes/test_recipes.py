@@ -84,7 +84,10 @@ def test_a_list_of_parts_can_be_typed_in_several_ways(resolve, typed):
         ({"thesaurus.order": "up"}, "forward or backward"),
         ({"bga.width": 3}, "sets options for 'bga', which this pipeline does not use. Did you mean 'bag'?"),
         ({"faulty.fault": "nan"}, "sets options for 'faulty', which this pipeline does not use."),
-        ({"encoder": "none"}, "The scorer 'overlap' needs its encoder, and has none. Add --set encoder=NAME."),
+        (
+            {"encoder": "none"},
+            "The scorer 'overlap' needs its encoder, and has none. Add settings={'encoder': 'NAME'}.",
+        ),
         ({"scorer": "prompt", "prompt.encoder": "bag"}, "needs a MaskedModel, but 'bag' has no method"),
         ({"scorer": "blend", "blend.scorers": ["blend"]}, "contains itself"),
     ],

@@ -65,6 +65,6 @@ def test_one_load_does_not_wait_for_another():
 def test_a_classifier_keeps_the_warnings_of_its_own_last_fit(toy):
     classifier = toy(teacher_rows=5).fit(["a goal"])
 
-    assert [message[:28] for message in classifier.warnings_] == ["--teacher-rows has no effect"]
+    assert [message[:28] for message in classifier.warnings_] == ["`teacher_rows` has no effect"]
     assert toy().fit(["a goal"]).warnings_ == []
     assert classifier.set_params(teacher_rows=200).fit(["a goal"]).warnings_ == []

@@ -21,16 +21,22 @@ class Job:
     cleaning: Cleaning
     task: Task
     clean_task: Task
+    # Whether the first stages are those of a saved model, and so will not be fitted.
+    goes_on: bool = False
 
     @classmethod
-    def of(cls, assembly: Assembly, task: Task, given: Examples, rules: Rules, fit_rows: int) -> Self:
+    def of(
+        cls, assembly: Assembly, task: Task, given: Examples, rules: Rules, fit_rows: int, goes_on: bool = False
+    ) -> Self:
         cleaning = Cleaning(assembly)
         task = cleaning.without_non_answers(task, given)
-        return cls(assembly, rules, fit_rows, cleaning, task, cleaning.task(task))
+        return cls(assembly, rules, fit_rows, cleaning, task, cleaning.task(task), goes_on)
 
     @property
     def part_needing_examples(self) -> str | None:
         """The name of a part that must be shown the examples, which a learner would keep from it."""
+        if self.goes_on:
+            return None
         stages = [*self.assembly.stage(EXPANDER), *self.assembly.stage(REFINER), *self.assembly.first_stages()]
         return next((part.name for part in self.assembly.parts_of(stages) if part.traits.needs_examples), None)
 

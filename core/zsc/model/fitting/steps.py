@@ -36,7 +36,7 @@ def fit(prepared: Prepared, answers: Answers, budget: int, *, thorough: bool, ea
     teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, given)
     if start and not (teacher or answers or is_new(start, given)):
         return Fit(start)
-    job = Job.of(assembly, prepared.task, given, prepared.rules, prepared.fit_rows)
+    job = Job.of(assembly, prepared.task, given, prepared.rules, prepared.fit_rows, goes_on=bool(start))
     answered = earlier_answers(job.task, answers)
     examples = {**as_examples(answered, job.task), **given}
     students = [] if thorough else students_for(job)
