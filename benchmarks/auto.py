@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-import calibrate
-from data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
-from results import Results, markdown_table, print_sections
-from scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
+from common import weights
+from common.data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
+from common.results import Results, markdown_table, print_sections
+from common.scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
 
 STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
 
@@ -33,7 +33,7 @@ class Bench:
 
 
 def whole_sets(bench: Bench) -> str:
-    left_out = calibrate.leaving_each_out(calibrate.observations(bench.folder))
+    left_out = weights.leaving_each_out(weights.observations(bench.folder))
     columns = {
         "paper": SIMPTC_PAPER | PLST_PAPER,
         "match": bench.each("match", lambda data: accuracy(data, pipeline="match")),

@@ -6,9 +6,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from data_sets import load
-from results import Results, markdown_table
-from scenarios import fitted
+from common.data_sets import load
+from common.results import Results, markdown_table
+from common.scenarios import fitted
 from zsc.analysis.metrics import reliability
 
 ROWS = 300

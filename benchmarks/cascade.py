@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import f1_score
 
-import timing
 import zsc
-from large_files import ZSC, Commands, numbered, whole_set
-from peer_setfit import setfit_labels
-from results import OUT, Results, markdown_table, print_sections
-from scenarios import only, share_right
+from common import timing
+from common.large_files import ZSC, Commands, numbered, whole_set
+from common.results import OUT, Results, markdown_table, print_sections
+from common.scenarios import only, share_right
+from peers.setfit_labels import setfit_labels
 from speed import cpu
 from zsc.analysis.metrics import measure
 from zsc.model.texts import draw_sample

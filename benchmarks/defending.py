@@ -15,10 +15,10 @@ from scipy.stats import binomtest
 from sklearn.metrics import adjusted_mutual_info_score
 
 import zsc
-from data_sets import REAL, DataSet, first_rows
-from peer_bertopic import bertopic_topics
-from results import Results, markdown_table, print_sections
-from scenarios import fitted
+from common.data_sets import REAL, DataSet, first_rows
+from common.results import Results, markdown_table, print_sections
+from common.scenarios import fitted
+from peers.bertopic_topics import bertopic_topics
 from zsc.model.labeller import vectors_of
 from zsc.model.predicting.explanations import without
 from zsc.model.splitting import words_in

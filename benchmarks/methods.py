@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
 import zsc
-from data_sets import LONG_TEXTS, PLST_PAPER, REAL, SIMPTC_PAPER, load
-from results import Results, markdown_table, print_sections
-from trial import Trial
+from common.data_sets import LONG_TEXTS, PLST_PAPER, REAL, SIMPTC_PAPER, load
+from common.results import Results, markdown_table, print_sections
+from common.trial import Trial
 from zsc.model.labeller import vectors_of
 
 PUBLISHED = {"xclass": {"agnews": 84.8, "dbpedia": 91.3}, "lotclass": {"agnews": 86.4, "dbpedia": 91.1}}

@@ -21,9 +21,9 @@ from typing import Any
 
 import published
 import zsc
+from common.results import Results, markdown_table
+from common.trial import ALL_ROWS, Trial
 from published import FURTHER_ACCURACY, PLST_ACCURACY, PLST_SETS, SIMPTC_ACCURACY, SIMPTC_SETS
-from results import Results, markdown_table
-from trial import ALL_ROWS, Trial
 
 MASKED = ("prompt", "kpt", "plst", "finetune", "simptc-prompt")
 MASK_ROWS, NLI_ROWS = 500, 100

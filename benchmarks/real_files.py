@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-import calibrate
 import zsc
-from data_sets import ENGLISH, REAL, SCALES, DataSet, first_rows
-from noise import as_mail
-from results import Results, markdown_table, print_sections
-from scenarios import accuracy, fitted, in_pairs
+from common import weights
+from common.data_sets import ENGLISH, REAL, SCALES, DataSet, first_rows
+from common.noise import as_mail
+from common.results import Results, markdown_table, print_sections
+from common.scenarios import accuracy, fitted, in_pairs
 from zsc.analysis.metrics import measure
 from zsc_plugins.standard.calibration.cautions import is_unreliable
 
@@ -48,9 +49,9 @@ def as_scale(data: DataSet) -> dict[str, Any]:
 
 
 def as_users_would_run_them(bench: Bench) -> dict[str, dict[str, Any]]:
-    """Scales get --scale. The other sets' confidence comes from weights that were fitted without them."""
+    """Except on scales, the confidence comes from weights that were fitted without the set."""
     found = {name: bench.once("auto", name, figures) for name in EVERY}
-    for name, (confidence, error) in calibrate.leaving_each_out(calibrate.observations(bench.folder)).items():
+    for name, (confidence, error) in weights.leaving_each_out(weights.observations(bench.folder)).items():
         found[name] |= {"confidence": confidence, "error": error}
     found |= {name: bench.once("scale", name, as_scale) for name in SCALES}
     return {
@@ -77,9 +78,9 @@ def warning(bench: Bench) -> str:
 
 
 def scales(bench: Bench) -> str:
-    runs = {"auto": figures, "scale": as_scale}
+    runs = {"topics": partial(figures, scale=False), "scale": as_scale}
     rows = [[name, *(bench.once(what, name, run)["accuracy"] for what, run in runs.items())] for name in SCALES]
-    return markdown_table(["set", "as topics", "--scale"], rows)
+    return markdown_table(["set", "as topics", "as a scale"], rows)
 
 
 def questions(bench: Bench) -> str:

@@ -20,11 +20,11 @@ from typing import Any
 import numpy as np
 import requests
 
-import timing
-from data_sets import load
-from large_files import ZSC
-from results import Results, markdown_table, print_sections
-from scenarios import fitted
+from common import timing
+from common.data_sets import load
+from common.large_files import ZSC
+from common.results import Results, markdown_table, print_sections
+from common.scenarios import fitted
 from speed import cpu
 
 ROWS, CLIENTS, REQUESTS = 100_000, 32, 320

@@ -15,12 +15,12 @@ from typing import Any
 
 import numpy as np
 
-import timing
 import zsc
-from data_sets import DataSet, load
-from large_files import ZSC
-from results import Results, markdown_table
-from scenarios import fitted, share_right
+from common import timing
+from common.data_sets import DataSet, load
+from common.large_files import ZSC
+from common.results import Results, markdown_table
+from common.scenarios import fitted, share_right
 from zsc_plugins.encoders.sentence import Sentence, SmallSentence
 from zsc_plugins.neural.hardware import cpu_has
 

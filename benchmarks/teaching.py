@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 import zsc
-from data_sets import DataSet, load
-from peer_setfit import setfit_labels
-from replays import ReplayedTeacher, model_labels, with_written
-from results import Results, markdown_table, print_sections
-from scenarios import accuracy, fitted, only, share_right
+from common.data_sets import DataSet, load
+from common.replays import ReplayedTeacher, model_labels, with_written
+from common.results import Results, markdown_table, print_sections
+from common.scenarios import accuracy, at_random, examples_at, fitted, only, others, refitted, share_right
+from peers.setfit_labels import setfit_labels
 from zsc.analysis.evaluation import draw_shots
 from zsc.analysis.metrics import measure
 
@@ -46,24 +46,6 @@ class Bench:
 
 def with_mean(rows: list[list[Any]]) -> list[list[Any]]:
     return [*rows, [f"**mean of the {len(rows)}**", *np.mean([row[1:] for row in rows], axis=0)]]
-
-
-def examples_at(data: DataSet, rows: Sequence[int]) -> list[zsc.Example]:
-    return [zsc.Example(data.texts[row], data.truth[row]) for row in rows]
-
-
-def at_random(data: DataSet, count: int, draw: int) -> list[zsc.Example]:
-    return examples_at(data, random.Random(f"{data.name} {draw}").sample(range(len(data.texts)), count))
-
-
-def refitted(classifier: zsc.Classifier, data: DataSet, examples: Sequence[zsc.Example]) -> zsc.Classifier:
-    labels = dict(examples)
-    return classifier.fit(data.texts, [labels.get(text) for text in data.texts])
-
-
-def others(data: DataSet, examples: Sequence[zsc.Example]) -> DataSet:
-    seen = dict(examples)
-    return only(data, [row for row, text in enumerate(data.texts) if text not in seen])
 
 
 def figures(classifier: zsc.Classifier, data: DataSet) -> tuple[float, float]:

@@ -3,10 +3,10 @@
 from pathlib import Path
 from statistics import fmean
 
-from data_sets import load
+from common.data_sets import load
+from common.replays import with_written
+from common.results import markdown_table, print_sections
 from real_files import figures
-from replays import with_written
-from results import markdown_table, print_sections
 
 SETS = ["disaster_tweets", "donation_chats", "peer_reviews"]
 ROWS = 600

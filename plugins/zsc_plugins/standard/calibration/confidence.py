@@ -19,7 +19,7 @@ _REST_TEMPERATURE = 2.0
 
 @cache
 def calibrator() -> dict[str, float]:
-    """The weights of a logistic regression on the features. benchmarks/calibrate.py makes them."""
+    """The weights of a logistic regression on the features. benchmarks/ablations.py makes them."""
     weights: dict[str, float] = json.loads(files(__package__).joinpath("calibrator.json").read_bytes())
     return weights
 

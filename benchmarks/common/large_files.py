@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import timing
-from data_sets import DataSet, load
-from scenarios import share_right
+from common import timing
+from common.data_sets import DataSet, load
+from common.scenarios import share_right
 from zsc.runtime import vector_cache
 
 ZSC = [sys.executable, "-m", "zsc"]

@@ -1,4 +1,4 @@
-"""Prints the texts a second of sentence-transformers: python peer_encoder.py MODEL [INT8_CONFIG] < texts.json
+"""Prints the texts a second of sentence-transformers: python encoder_rate.py MODEL [INT8_CONFIG] < texts.json
 
 It imports nothing of zsc's, since the ONNX backend needs an older transformers, and so a Python of its own.
 """

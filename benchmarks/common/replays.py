@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import zsc
-from data_sets import DataSet
+from common.data_sets import DataSet
 
 
 @dataclass(frozen=True)

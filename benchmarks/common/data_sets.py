@@ -1,9 +1,12 @@
 """The public data sets, and the rows of each that the benchmarks use."""
 
 import csv
-from dataclasses import dataclass
-from itertools import islice
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
+from statistics import mode
 
 import zsc
 from zsc.model.texts import normalised
@@ -51,7 +54,35 @@ def load(data: Path, name: str, rows: int | None = None, split: str = "test") ->
     lines = (folder / "labels.txt").read_text(encoding="utf-8").splitlines()
     # In a hierarchy, a comma is part of a name.
     labels = [zsc.Label(line, () if ">" in line else tuple(map(str.strip, line.split(",")))) for line in lines]
-    csv.field_size_limit(10_000_000)
-    with (folder / f"{split}.csv").open(encoding="utf-8", newline="") as file:
-        records = list(islice(csv.DictReader(file), rows or _SAMPLE_ROWS.get(name, 2000)))
+    records = _records(folder / f"{split}.csv")[: rows or _SAMPLE_ROWS.get(name, 2000)]
     return DataSet(name, labels, [normalised(row[column]) for row in records], [row["label"] for row in records])
+
+
+def topics(data: Path, name: str, rows: int) -> DataSet:
+    """A set of sentiment by topic, without the sentiments. A bar parts a row's topics."""
+    whole = load(data, name, rows)
+    return replace(whole, truth=[re.sub(r"=\w+", "", cell) for cell in whole.truth])
+
+
+def counselling(data: Path) -> DataSet:
+    """Each turn has the label that most of its ten coders gave."""
+    votes = defaultdict(list)
+    for row in _records(data / "counselling_coders/coders.csv"):
+        votes[normalised(row["text"])].append(row["label"])
+    truth = list(map(mode, votes.values()))
+    return DataSet("counselling_coders", list(map(zsc.Label, sorted(set(truth)))), list(votes), truth)
+
+
+def employer_answers(data: Path, rows: int) -> DataSet:
+    """One answer of each review, labelled by the question that it answers."""
+    names = {"pros": "praise", "cons": "complaint", "advice_to_management": "advice to management"}
+    answers = zip(_records(data / "employer_reviews/rows.csv"), cycle(names))
+    truth = {normalised(row[column]): names[column] for row, column in answers if row[column] != "NA"}
+    texts = list(truth)[:rows]
+    return DataSet("employer_reviews", list(map(zsc.Label, names.values())), texts, [truth[text] for text in texts])
+
+
+def _records(path: Path) -> list[dict[str, str]]:
+    csv.field_size_limit(10_000_000)
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

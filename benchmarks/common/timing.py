@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data_sets import DataSet
-from scenarios import fitted, only, share_right
+from common.data_sets import DataSet
+from common.scenarios import fitted, only, share_right
 from zsc_plugins.baselines.nli import Entailment
 from zsc_plugins.encoders.sentence import Sentence
 from zsc_plugins.neural.hardware import cpu_has, thread_count
@@ -63,7 +63,7 @@ def zsc_rate(data: DataSet, pipeline: str) -> float:
 def sentence_transformers_rate(data: DataSet, int8_python: Path | None = None) -> float:
     """With its defaults, or with its ONNX backend in int8, in a Python that has that."""
     config = "avx512_vnni" if cpu_has("AVX512VNNI") else "avx2" if cpu_has("AVX2") else "arm64"
-    script = [Path(__file__).with_name("peer_encoder.py"), Sentence()._checkpoint.folder]
+    script = [Path(__file__).parents[1] / "peers/encoder_rate.py", Sentence()._checkpoint.folder]
     line = [int8_python, *script, config] if int8_python else [sys.executable, *script]
     done = subprocess.run(line, input=json.dumps(data.texts), stdout=subprocess.PIPE, text=True, check=True)
     return float(done.stdout.split()[-1])

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 import zsc
-from data_sets import DataSet, load
+from common.data_sets import DataSet, load
 from zsc.analysis.evaluation import draw_shots
 
 LOPSIDED = {"tail": "long tail", "half": "half the labels absent", "big": "one class at 80%"}
@@ -72,3 +72,21 @@ def in_pairs(data: DataSet) -> DataSet:
         else:
             waiting.append((text, label))
     return replace(data, texts=[text for text, _ in pairs], truth=[labels for _, labels in pairs])
+
+
+def examples_at(data: DataSet, rows: Sequence[int]) -> list[zsc.Example]:
+    return [zsc.Example(data.texts[row], data.truth[row]) for row in rows]
+
+
+def at_random(data: DataSet, count: int, draw: int) -> list[zsc.Example]:
+    return examples_at(data, random.Random(f"{data.name} {draw}").sample(range(len(data.texts)), count))
+
+
+def refitted(classifier: zsc.Classifier, data: DataSet, examples: Sequence[zsc.Example]) -> zsc.Classifier:
+    labels = dict(examples)
+    return classifier.fit(data.texts, [labels.get(text) for text in data.texts])
+
+
+def others(data: DataSet, examples: Sequence[zsc.Example]) -> DataSet:
+    seen = dict(examples)
+    return only(data, [row for row, text in enumerate(data.texts) if text not in seen])

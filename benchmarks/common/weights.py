@@ -1,18 +1,19 @@
-"""Make the weights behind `anchored`'s confidence: python benchmarks/calibrate.py --data DIR"""
+"""Fitting the weights that zsc ships, on the sets that `auto` is tuned on."""
 
-import argparse
 import json
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import zsc
-from data_sets import ENGLISH, REAL, DataSet, first_rows
-from results import Results
-from scenarios import cut, examples_for, fitted
+from common.data_sets import ENGLISH, REAL, DataSet, first_rows
+from common.results import Results
+from common.scenarios import cut, examples_for, fitted
 from zsc.analysis.metrics import reliability
 from zsc_plugins.standard.calibration import confidence
 
@@ -35,7 +36,7 @@ KIN = {"sst5": "sst2", "agnews-titles": "agnews", "app_stars": "app_reviews"}
 def observe(data: DataSet, examples: list[zsc.Example], pipeline: str) -> dict[str, Any]:
     """Each row's features, and whether its answer is right."""
     # With a learner, the clusterer would not see the examples.
-    classifier = fitted(data, examples, pipeline=pipeline, settings={"learner": "none"})
+    classifier = fitted(data, examples, pipeline=pipeline, scale=False, settings={"learner": "none"})
     scorer, clusterer = classifier._fitted().predictor().stages[:2]
     states = classifier._fitted().model.states
     with classifier._session().active():
@@ -84,17 +85,13 @@ def leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str, tuple[
     return figures
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    found = observations(parser.parse_args().data)
-    model = fit_weights([one for seen in found.values() for one in seen])
-    names = [*confidence.ROW_FEATURES, *confidence.FILE_FEATURES, "bias"]
-    weights = dict(zip(names, np.append(model.coef_, model.intercept_).round(4).tolist(), strict=True))
-    file = Path(confidence.__file__).with_name("calibrator.json")
-    file.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
-    print(f"Wrote {file.name}: {weights}")
+def write_all(folder: Path) -> str:
+    model = fit_weights([one for seen in observations(folder).values() for one in seen])
+    return _write(confidence, "calibrator.json", [*confidence.ROW_FEATURES, *confidence.FILE_FEATURES], model)
 
 
-if __name__ == "__main__":
-    main()
+def _write(beside: ModuleType, name: str, features: Sequence[str], model: LogisticRegression) -> str:
+    values = np.append(model.coef_, model.intercept_).round(4).tolist()
+    weights = dict(zip([*features, "bias"], values, strict=True))
+    Path(beside.__file__).with_name(name).write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+    return f"Wrote {name}: {weights}"

@@ -4,7 +4,7 @@ import html
 import random
 from dataclasses import replace
 
-from data_sets import DataSet
+from common.data_sets import DataSet
 
 _GREETINGS = ["Hi,", "Hello team,", "Dear Sir or Madam,", "Good morning"]
 _SIGNATURES = [

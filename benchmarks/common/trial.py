@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import data_sets
 import zsc
+from common import data_sets
 
 ALL_ROWS = 10**9
 

@@ -1,0 +1,1 @@
+"""Other tools, to compare zsc with. Each needs its own library."""
