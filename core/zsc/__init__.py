@@ -27,6 +27,7 @@ from zsc.contract.protocols import (
     part,
 )
 from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Verbalizer, Word
+from zsc.contract.web_address import WebAddress
 from zsc.runtime.atomic import made_once
 from zsc.runtime.cached_files import from_cache
 from zsc.runtime.console import notice, printable, progress, warn
@@ -121,6 +122,7 @@ __all__ = [
     "TrainableEncoder",
     "Traits",
     "Verbalizer",
+    "WebAddress",
     "Word",
     "Wording",
     "ZscError",
