@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import zsc
-from zsc_knowledge.web import Address, retrying_session, root_cause, status_in_words
+from zsc_knowledge.web import retrying_session, status_in_words
 
 if TYPE_CHECKING:
     from requests import Session
@@ -18,7 +18,11 @@ class DownloadError(Exception):
     """Why a download stopped. What has arrived is kept for the next try."""
 
 
-def download(address: Address, partial: Path) -> None:
+def file_name(address: zsc.WebAddress) -> str:
+    return address.parts.path.rstrip("/").rpartition("/")[2].partition(";")[0]
+
+
+def download(address: zsc.WebAddress, partial: Path) -> None:
     """Complete the file `partial`, which may hold the first bytes from an earlier try."""
     from requests import RequestException
     from urllib3.exceptions import HTTPError
@@ -31,13 +35,13 @@ def download(address: Address, partial: Path) -> None:
                 _fetch_rest(session, address, partial)
                 return
             except (RequestException, ValueError) as error:  # The session has retried what is worth retrying.
-                raise DownloadError(address.without_secrets(root_cause(error))) from None
+                raise DownloadError(address.cause_of(error)) from None
             except HTTPError as error:  # The body broke off.
                 if not tries_left:
-                    raise DownloadError(address.without_secrets(root_cause(error))) from None
+                    raise DownloadError(address.cause_of(error)) from None
 
 
-def _fetch_rest(session: "Session", address: Address, partial: Path) -> None:
+def _fetch_rest(session: "Session", address: zsc.WebAddress, partial: Path) -> None:
     have = partial.stat().st_size
     # Byte offsets hold only if the bytes are neither compressed nor unpacked on the way.
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
@@ -49,7 +53,7 @@ def _fetch_rest(session: "Session", address: Address, partial: Path) -> None:
         # A server that ignores the range sends the whole file again.
         with (
             partial.open("ab" if response.status_code == 206 else "wb") as file,
-            zsc.progress(f"Downloading {address.file_name}", response.raw.length_remaining) as advance,
+            zsc.progress(f"Downloading {file_name(address)}", response.raw.length_remaining) as advance,
         ):
             for chunk in response.raw.stream(BYTES_AT_ONCE, decode_content=False):
                 advance(file.write(chunk))

@@ -7,9 +7,8 @@ from pathlib import Path
 import zsc
 from zsc_knowledge import probase_index
 from zsc_knowledge.files import require_file
-from zsc_knowledge.probase_service import Service
+from zsc_knowledge.probase_service import Service, endpoint_of
 from zsc_knowledge.terms import plain
-from zsc_knowledge.web import require_address
 
 LONGEST_TIMEOUT = 3600
 
@@ -40,7 +39,7 @@ class Probase:
         if self.path is not None:
             require_file(self.path, "probase.path", "the Probase dump, data-concept-instance-relations.txt")
         elif self.url is not None:
-            require_address(self.url, "probase.url")
+            endpoint_of(self.url)
         else:
             raise zsc.ZscError(
                 "Probase has no data: its public service is gone, and its licence forbids shipping it. "
@@ -73,4 +72,4 @@ class Probase:
         if self.path is not None:
             return probase_index.concepts(self.path, instances, limit)
         assert self.url is not None
-        return Service(self.url, self.timeout, self.retries, self.workers).concepts(instances, limit)
+        return Service(endpoint_of(self.url), self.timeout, self.retries, self.workers).concepts(instances, limit)

@@ -6,13 +6,12 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 import zsc
-from zsc_knowledge.web import Address, retrying_session, root_cause, status_in_words
+from zsc_knowledge.web import retrying_session, status_in_words
 
 if TYPE_CHECKING:
     from requests import Session
@@ -20,9 +19,16 @@ if TYPE_CHECKING:
 FIX = "Check probase.url and the service, or set probase.path to the dump instead."
 
 
+def endpoint_of(url: str) -> zsc.WebAddress:
+    parts = zsc.WebAddress(url, "probase.url", strict=False).parts
+    base = parts.path.rstrip("/").removesuffix("/ScoreByProb").removesuffix("/api/Concept")
+    url = parts._replace(path=f"{base}/api/Concept/ScoreByProb").geturl()
+    return zsc.WebAddress(url, "probase.url", strict=False)
+
+
 @dataclass(frozen=True)
 class Service:
-    url: str = field(repr=False)
+    address: zsc.WebAddress
     timeout: float
     retries: int
     workers: int
@@ -31,7 +37,7 @@ class Service:
         """Each instance's likeliest concepts, with the service's scores."""
         found = {}
         with (
-            retrying_session(self._endpoint, self.retries, self.workers) as session,
+            retrying_session(self.address, self.retries, self.workers) as session,
             ThreadPoolExecutor(self.workers) as pool,
             zsc.progress("Asking Probase", len(instances)) as advance,
         ):
@@ -49,29 +55,23 @@ class Service:
                 pool.shutdown(cancel_futures=True)
         return found
 
-    @property
-    def _endpoint(self) -> Address:
-        parts = urlsplit(self.url)
-        base = parts.path.rstrip("/").removesuffix("/ScoreByProb").removesuffix("/api/Concept")
-        return Address(parts._replace(path=f"{base}/api/Concept/ScoreByProb").geturl())
-
     def _cached_reply(self, session: "Session", limit: int, instance: str) -> dict[str, float]:
         def fetch(draft: Path) -> None:
             draft.write_text(json.dumps(self._reply(session, limit, instance)))
 
         # The limit is in the key because the service normalises its scores over the concepts that it returns.
-        key = hashlib.sha256(json.dumps([self._endpoint.without_login, instance, limit]).encode()).hexdigest()[:32]
+        key = hashlib.sha256(json.dumps([self.address.without_login, instance, limit]).encode()).hexdigest()[:32]
         return zsc.from_cache(f"knowledge/probase/replies/{key}.json", fetch, lambda file: _scores(file.read_bytes()))
 
     def _reply(self, session: "Session", limit: int, instance: str) -> dict[str, float]:
         from requests import RequestException
 
-        address = self._endpoint
+        address = self.address
         service, query = f"The Probase service at {address}", {"instance": instance, "topK": str(limit)}
         try:
             response = session.get(address.without_login, params=query, timeout=self.timeout)
         except (RequestException, ValueError) as error:
-            reason = address.without_secrets(root_cause(error))
+            reason = address.cause_of(error)
             # Not chained, since a traceback would show the address with its key.
             raise zsc.ZscError(f"{service} gave no answer for {instance!r}: {reason}. {FIX}") from None
         if response.status_code != 200:
@@ -80,7 +80,7 @@ class Service:
         try:
             return _scores(response.content)
         except (ValueError, RecursionError) as error:
-            start = address.without_secrets(response.content.decode(errors="replace"))[:80]
+            start = zsc.without_secrets(response.content.decode(errors="replace"), *address.secrets)[:80]
             raise zsc.ZscError(
                 f"{service} answered {instance!r} with {start!r}, "
                 f"which is not the expected JSON object of concepts and scores. {FIX}"

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import ClassVar
 
 import zsc
-from zsc_knowledge.download import DownloadError, download
+from zsc_knowledge.download import DownloadError, download, file_name
 from zsc_knowledge.files import require_file
 from zsc_knowledge.vector_files import DamagedVectorsError, verify
-from zsc_knowledge.web import Address, require_address
 
 ENGLISH_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz"
 MULTILINGUAL_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-19.08.txt.gz"
@@ -39,25 +38,28 @@ class VectorOrigin:
             raise zsc.ZscError(f"Both {part}.path ({path}) and {part}.url are set. Keep one of them.")
         if path is not None:
             require_file(path, f"{part}.path", "a Numberbatch, word2vec or fastText file")
-        if url is not None:
-            require_address(url, f"{part}.url")
+        self._address()
         if not (language.islower() and len(language.partition("-")[0]) in (2, 3)):
             raise zsc.ZscError(f"{part}.language is {language!r}. Set it to a lower-case code, such as 'en' or 'fr'.")
+
+    def _address(self) -> zsc.WebAddress:
+        official = ENGLISH_URL if self.language == "en" else MULTILINGUAL_URL
+        return zsc.WebAddress(official if self.url is None else self.url, f"{self._part}.url", strict=False)
 
     def _file(self) -> Path:
         """The file that the options stand for, downloaded if need be."""
         self.check()
         if self.path is not None:
             return self.path
-        address = Address(self.url or (ENGLISH_URL if self.language == "en" else MULTILINGUAL_URL))
+        address = self._address()
         # Without the login, so that a saved model finds the file. Its own name says whether it is gzipped or binary.
         digest = hashlib.sha256(address.without_login.encode()).hexdigest()[:12]
-        name = f"knowledge/downloads/{digest}-{address.file_name}"
+        name = f"knowledge/downloads/{digest}-{file_name(address)}"
         unfinished = zsc.cache_dir() / f"{name}.part"
         return zsc.from_cache(name, partial(_download_whole, self._part, address, unfinished), Path)
 
 
-def _download_whole(part: str, address: Address, unfinished: Path, draft: Path) -> None:
+def _download_whole(part: str, address: zsc.WebAddress, unfinished: Path, draft: Path) -> None:
     zsc.notice(f"Downloading {address}. This happens once.")
     by_hand = f"or fetch the file another way and set {part}.path to it."
     try:
@@ -69,5 +71,5 @@ def _download_whole(part: str, address: Address, unfinished: Path, draft: Path) 
     try:
         verify(unfinished.replace(draft))
     except DamagedVectorsError as error:
-        reason = address.without_secrets(str(error))
+        reason = zsc.without_secrets(str(error), *address.secrets)
         raise zsc.ZscError(f"The download of {address} was discarded: {reason}. Run again, {by_hand}") from None

@@ -3,16 +3,14 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import zsc
+from zsc_plugins.teachers.client.connection import Connection
 from zsc_plugins.teachers.client.context import tokens_in
 from zsc_plugins.teachers.client.failures import SHORTEN_THE_LABELS, RefusedError
 from zsc_plugins.teachers.client.replies import Reply
 from zsc_plugins.teachers.client.request import Prompt
-
-if TYPE_CHECKING:
-    from zsc_plugins.teachers.client.connection import Connection
 
 T = TypeVar("T")
 
@@ -43,7 +41,7 @@ class Batches:
     The batches stay small, unless one item proves to have been the cause.
     """
 
-    def __init__(self, connection: "Connection", size: int, items_are: str) -> None:
+    def __init__(self, connection: Connection, size: int, items_are: str) -> None:
         self._connection, self._items_are = connection, items_are
         self._size = self._largest = size
         self._is_growing = False

@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from annotated_types import Ge, Le
 
 import zsc
 from zsc_plugins.teachers.batches import Batches
 from zsc_plugins.teachers.chat_prompt import Question
+from zsc_plugins.teachers.client.connection import Connection
 from zsc_plugins.teachers.client.server import ChatServer
 from zsc_plugins.teachers.theme_names import TEXTS_SENT, names_for
-
-if TYPE_CHECKING:
-    from zsc_plugins.teachers.client.connection import Connection
 
 _FEWEST_TO_JUDGE_BY = 5
 _MOST_USELESS_IN_A_ROW = 10
@@ -53,7 +51,7 @@ class Chat(ChatServer):
 class Lesson:
     """All the rounds of one fit, which share a connection and a count of the useless replies."""
 
-    def __init__(self, options: Chat, connection: "Connection") -> None:
+    def __init__(self, options: Chat, connection: Connection) -> None:
         self._connection, self._max_characters = connection, options.max_characters
         self._batches = Batches(connection, options.texts_a_request, "texts")
         self._results: list[tuple[str, ...] | None] = []

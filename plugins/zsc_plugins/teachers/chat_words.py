@@ -10,7 +10,7 @@ import zsc
 from zsc_plugins.teachers.batches import Batches
 from zsc_plugins.teachers.client.server import ChatServer
 from zsc_plugins.teachers.words_cache import WordsCache
-from zsc_plugins.teachers.words_prompt import SHORTEST_REAL_KEY, Commission, Written
+from zsc_plugins.teachers.words_prompt import Commission, Written
 
 # Every request lists every label, so the cost grows with the square of their number.
 MOST_LABELS = 500
@@ -67,12 +67,10 @@ class ChatWords(ChatServer):
         useless, judged = 0, len(commission.labels) - len(labels)
         with self.connected(what) as connection:
             batches = Batches(connection, self.labels_a_request, "labels")
-            secrets = connection.endpoint.secrets
             for settled in batches.results(labels, commission):
                 for place, written in settled.items():
                     if written and any(written):
-                        words, texts = zsc.without_secrets(list(written), *secrets, shortest=SHORTEST_REAL_KEY)
-                        yield labels[place], Written(words, texts)
+                        yield labels[place], Written(*connection.endpoint.fit_to_keep(list(written)))
                 advance(len(settled))
                 useless, judged = useless + list(settled.values()).count(None), judged + len(settled)
                 if 2 * useless > judged >= min(_FEWEST_TO_JUDGE_BY, len(commission.labels)):

@@ -1,15 +1,13 @@
 """Asking a chat model to name the themes that `zsc discover` has found."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import zsc
+from zsc_plugins.teachers.client.connection import Connection
 from zsc_plugins.teachers.client.failures import RefusedError
 from zsc_plugins.teachers.client.request import Prompt, object_of
-from zsc_plugins.teachers.words_prompt import SHORTEST_REAL_KEY, written_strings
-
-if TYPE_CHECKING:
-    from zsc_plugins.teachers.client.connection import Connection
+from zsc_plugins.teachers.words_prompt import written_strings
 
 TEXTS_SENT, CHARACTERS_SENT = 5, 400
 _LONGEST_NAME = 60
@@ -27,20 +25,19 @@ Reply with one JSON object and nothing else, as in {{"name": "..."}}."""
 _SCHEMA = object_of({"name": {"type": "string"}})
 
 
-def names_for(connection: "Connection", themes: Sequence[zsc.Label], taken: Sequence[str], about: str) -> list[str]:
+def names_for(connection: Connection, themes: Sequence[zsc.Label], taken: Sequence[str], about: str) -> list[str]:
     instructions = _INSTRUCTIONS.format(about=f" The user says of them: {about}" if about else "")
     names: list[str] = []
     with zsc.progress("Naming the themes", len(themes)) as advance:
         for theme in themes:
             reply = _ask(connection, instructions, theme, [*taken, *filter(None, names)][-_NAMES_SHOWN:])
             found = written_strings([reply.get("name")] if isinstance(reply, dict) else [], _LONGEST_NAME)
-            name = found[0] if found else ""
-            names.append(zsc.without_secrets(name, *connection.endpoint.secrets, shortest=SHORTEST_REAL_KEY))
+            names.append(connection.endpoint.fit_to_keep(found[0]) if found else "")
             advance(1)
     return names
 
 
-def _ask(connection: "Connection", instructions: str, theme: zsc.Label, taken: list[str]) -> Any:
+def _ask(connection: Connection, instructions: str, theme: zsc.Label, taken: list[str]) -> Any:
     """After each refusal, half as many of the theme's texts are sent, and at last only its words."""
     blank = Prompt(instructions, {"words": ["hello"], "texts": ["Hello."], "taken": []}, _SCHEMA)
     texts = [text[:CHARACTERS_SENT] for text in theme.texts[:TEXTS_SENT]]

@@ -10,8 +10,6 @@ from zsc_plugins.teachers.client.replies import Reply
 from zsc_plugins.teachers.client.request import Prompt, object_of
 
 _LONGEST_WORD, _LONGEST_TEXT = 80, 1000
-# Local servers take any word as a key, and such a word may rightly be in a reply.
-SHORTEST_REAL_KEY = 12
 # Control codes, and halves of a character that no file can hold.
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 

@@ -1,30 +1,22 @@
 """Asking an OpenAI-compatible server, and finding out whether a refusal is due to what was asked."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
 import zsc
 from zsc_plugins.teachers.client.context import Context
-from zsc_plugins.teachers.client.endpoint import Endpoint
 from zsc_plugins.teachers.client.failures import SHORTEN_THE_LABELS, Refusal, RefusedError
 from zsc_plugins.teachers.client.replies import Reply
 from zsc_plugins.teachers.client.request import Prompt, RequestForm
 from zsc_plugins.teachers.client.sender import Sender
 
-_FORWARDED_MODEL = re.compile(r"[:-]cloud$", re.IGNORECASE)
 _CAP_FOR_FILLER = 16
 
 
 class Connection:
-    """Says what it sends before its first request, and what that took when it is closed."""
-
-    def __init__(
-        self, endpoint: Endpoint, model: str, what: str, timeout: float, retries: int, max_tokens: int | None
-    ) -> None:
-        self.endpoint, self.model, self._what = endpoint, model, what
-        self._sender = Sender(endpoint, timeout, retries)
-        self._form = RequestForm(model, max_tokens)
+    def __init__(self, sender: Sender, max_tokens: int | None) -> None:
+        self._sender, self.endpoint, self.model = sender, sender.endpoint, sender.model
+        self._form = RequestForm(max_tokens)
         self._context = Context()
         self._has_replied = False
 
@@ -34,8 +26,6 @@ class Connection:
         `blank` is the prompt without the user's data. What fails on that as well is an ordinary error. It is tried
         before a prompt that is the `smallest` is given up, and whenever the server itself is in doubt.
         """
-        if not self._sender.requests:
-            self._announce()
         is_new, form = not self._has_replied, self._form
         outcome = self._attempt(prompt, form)
         if isinstance(outcome, Refusal) and (smallest or is_new or outcome.status >= 500):
@@ -50,20 +40,6 @@ class Connection:
                 self._require_reply(blank)
             raise RefusedError(f"it read only {outcome.read:,} tokens of the request")
         return outcome
-
-    def close(self) -> None:
-        if self._sender.requests:
-            zsc.notice(self._sender.bill(), always=True)
-
-    def _announce(self) -> None:
-        """A local address does not show where the model runs, so nothing is promised about that."""
-        endpoint = self.endpoint
-        how = "" if endpoint.is_local or endpoint.is_encrypted else ", unencrypted"
-        how += f", with {endpoint.credential}" if endpoint.credential else ""
-        message = f"Asking the model {self.model!r} at {endpoint}{how}. It is sent {self._what}."
-        if _FORWARDED_MODEL.search(self.model.strip()):
-            message += " Ollama forwards all of that to ollama.com, since the model's name marks it as a cloud model."
-        zsc.notice(message, always=True)
 
     def _attempt(self, prompt: Prompt, form: RequestForm) -> Reply | Refusal:
         """A changed form is kept only if it gets a reply, since a refusal can name something by chance."""
@@ -82,7 +58,7 @@ class Connection:
         while isinstance(outcome, Refusal) and outcome.is_unexplained and guesses:
             outcome = self._attempt(blank, guesses.pop(0))
         if isinstance(outcome, Refusal):
-            raise outcome.as_error(self.endpoint, self.model)
+            raise self._sender.error_for(outcome)
         if self._was_cut(blank, outcome, blank):
             raise zsc.ZscError(
                 f"The chat server at {self.endpoint} read only {outcome.read:,} tokens of a request that holds little "
@@ -101,5 +77,5 @@ class Connection:
             return outcome.read
         # A server that refuses a long prompt cuts none, but one that has just broken down shows nothing.
         if outcome.status >= 500 and isinstance(self._attempt(blank, self._form), Refusal):
-            raise outcome.as_error(self.endpoint, self.model)
+            raise self._sender.error_for(outcome)
         return 0

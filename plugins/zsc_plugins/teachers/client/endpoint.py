@@ -1,44 +1,39 @@
 """A chat server's address and key."""
 
-import ipaddress
 import os
 import re
 from base64 import b64encode
-from urllib.parse import parse_qsl, unquote, urlsplit
+from typing import TypeVar
+from urllib.parse import parse_qsl, unquote
 
 import zsc
+
+T = TypeVar("T")
 
 KEY_VARIABLE = "ZSC_CHAT_KEY"
 
 _USUAL_VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*")
 _KEY = re.compile(r"[ -~]*")
 _LONGEST_QUOTE = 300
+# Local servers take any word as a key, and such a word may rightly be in a reply.
+_SHORTEST_REAL_KEY = 12
 
 
-class Endpoint:
-    """As text it is the address without any password or query, so it is safe in any message."""
-
+class Endpoint(zsc.WebAddress):
     def __init__(self, url: str, key_variable: str | None) -> None:
-        _require_address(url)
-        parts = urlsplit(url.strip())
-        self.host = parts.netloc.rpartition("@")[2]
+        super().__init__(url, "chat.url")
+        parts, self.key_variable = self.parts, key_variable
         self.base = f"{parts.scheme}://{self.host}{parts.path.rstrip('/').removesuffix('/chat/completions')}"
         self.query = dict(parse_qsl(parts.query))
-        self.is_local = _is_loopback(parts.hostname or "")
-        self.is_encrypted = parts.scheme == "https"
-        self.key_variable = key_variable
-
-        self.authorization: str | None = None
+        self.headers = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "zsc"}
         self.credential: str | None = None
         """Where the key or password comes from, in words."""
-        self.secrets = [url]
-        """What a server might repeat, for `zsc.without_secrets`."""
         if parts.username is not None:
             user, password = unquote(parts.username), unquote(parts.password or "")
             login = b64encode(f"{user}:{password}".encode()).decode()
-            self.authorization, self.credential = f"Basic {login}", "the password in chat.url"
+            self.headers["Authorization"], self.credential = f"Basic {login}", "the password in chat.url"
         elif key := _key_in(key_variable):
-            self.authorization, self.credential = f"Bearer {key}", f"the key in {key_variable}"
+            self.headers["Authorization"], self.credential = f"Bearer {key}", f"the key in {key_variable}"
             self.secrets.append(key)
 
     def __repr__(self) -> str:
@@ -49,31 +44,9 @@ class Endpoint:
         text = " ".join(zsc.without_secrets(said, *self.secrets).split())
         return repr(text[:_LONGEST_QUOTE] + "..." * (len(text) > _LONGEST_QUOTE))
 
-
-def _require_address(url: str) -> None:
-    try:
-        parts = urlsplit(url.strip())
-        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-        (parts.hostname or "").encode("idna")
-        # In `https://user:12/34@host`, the user's name would pass for a host, and be sent the rest of the password.
-        usable = usable and not (parts.port and "@" in url and "@" not in parts.netloc) and url.strip().isprintable()
-    except ValueError:
-        usable = False
-    if not usable:
-        # The value is not shown, since nothing can tell which part of a faulty address is secret.
-        raise zsc.ZscError(
-            "The value of chat.url is not a web address. Write it like http://localhost:11434/v1. "
-            "In a password, write / as %2F, ? as %3F, # as %23 and @ as %40."
-        )
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    # Servers that listen on 0.0.0.0 print that as their address.
-    return address.is_loopback or address.is_unspecified
+    def fit_to_keep(self, written: T) -> T:
+        """What the model wrote, less any secret that it repeats."""
+        return zsc.without_secrets(written, *self.secrets, shortest=_SHORTEST_REAL_KEY)
 
 
 def _key_in(variable: str | None) -> str:

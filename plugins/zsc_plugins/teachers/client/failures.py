@@ -1,6 +1,5 @@
 """What a failed request means, how long to wait after it, and what the user can do about it."""
 
-import os
 import re
 import time
 from collections.abc import Mapping
@@ -25,26 +24,6 @@ _SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 class RefusedError(zsc.ZscError):
     """The server works, but not on this request. The message is only the reason."""
-
-
-@dataclass(frozen=True)
-class NoResponse:
-    message: str
-    is_slow: bool = False
-
-    @classmethod
-    def too_slow(cls, endpoint: Endpoint, timeout: float) -> "NoResponse":
-        cause = f"The chat server at {endpoint} gave no reply within {timeout:g} seconds."
-        return cls(f"{cause} If the model is just slow, raise chat.timeout.", is_slow=True)
-
-    @classmethod
-    def unreachable(cls, endpoint: Endpoint, error: BaseException) -> "NoResponse":
-        reason = zsc.without_secrets(_root_cause(error), *endpoint.secrets).rstrip(".")
-        cause = f"Cannot reach the chat server at {endpoint}: {reason}."
-        return cls(f"{cause} Check that it is running, and that chat.url is right.")
-
-    def seconds_to_wait(self, tries: int) -> float:
-        return _backoff(tries)
 
 
 @dataclass(frozen=True)
@@ -75,9 +54,9 @@ class Refusal:
         if self._is_quota_spent() or not (self.status in (408, 409, 429) or self.status >= 500):
             return None
         if (asked := self._delay_asked()) is not None:
-            return max(asked, _backoff(0))
+            return max(asked, backoff(0))
         # Most limits are counted by the minute, which the third wait outlasts.
-        return min(8**tries, 60) if self.status == 429 else _backoff(tries)
+        return min(8**tries, 60) if self.status == 429 else backoff(tries)
 
     def reason(self, endpoint: Endpoint) -> str:
         # A message about the key often holds its first and last characters.
@@ -85,53 +64,43 @@ class Refusal:
             return f"status {self.status}"
         return f"status {self.status}, {endpoint.quoted(self.said)}"
 
-    def as_error(self, endpoint: Endpoint, model: str) -> zsc.ZscError:
-        """For a refusal that none of the user's texts can have caused."""
-        server, reason = f"The chat server at {endpoint}", self.reason(endpoint)
-        variable = f"the environment variable {endpoint.key_variable or KEY_VARIABLE}"
+    def explained(self, endpoint: Endpoint, model: str) -> str:
+        """What the server does, and the fix, for a refusal that none of the user's texts can have caused."""
+        reason, variable = self.reason(endpoint), f"the environment variable {endpoint.key_variable or KEY_VARIABLE}"
+        check_address = "that chat.url is the base address, which usually ends in /v1"
+        check_filter = "that no filter blocks the labels"
         if self._blames_the_key() and endpoint.credential:
-            message = f"refused {endpoint.credential} ({reason}). Check it, and what it may use."
-        elif self._blames_the_key():
-            message = f"wants a key ({reason}). Put it in {variable}."
-        elif self.status == 403:
+            return f"refused {endpoint.credential} ({reason}). Check it, and what it may use."
+        if self._blames_the_key():
+            return f"wants a key ({reason}). Put it in {variable}."
+        if self.status == 403:
             key = endpoint.credential or f"a request without a key in {variable}"
-            message = f"refused {key} ({reason}). Check the key, what it may use, and that no filter blocks the labels."
-        elif self.status < 300:
-            message = (
-                f"sent {endpoint.quoted(self.said)}, which is no chat reply. Check that chat.url is the base address, "
-                "which usually ends in /v1, and that no filter blocks the labels."
-            )
-        elif self.status < 400:
+            return f"refused {key} ({reason}). Check the key, what it may use, and {check_filter}."
+        if self.status < 300:
+            said = endpoint.quoted(self.said)
+            return f"sent {said}, which is no chat reply. Check {check_address}, and {check_filter}."
+        if self.status < 400:
             target = endpoint.quoted(self.headers.get("location", "").partition("?")[0])
-            message = (
+            return (
                 f"redirects to {target}, and zsc sends only to the address that you name. "
                 "If you trust the new one, give it as chat.url."
             )
-        elif self._is_quota_spent():
-            message = (
-                f"says that your quota is used up ({reason}). Add credit, raise the quota or wait for it to renew."
-            )
-        elif self.status == 429 or self.status >= 500:
+        if self._is_quota_spent():
+            return f"says that your quota is used up ({reason}). Add credit, raise the quota or wait for it to renew."
+        if self.status == 429 or self.status >= 500:
             state = "is limiting your requests" if self.status == 429 else "is failing"
-            advice = "Try again later, or raise chat.retries."
-            if (asked := self._delay_asked() or 0) > LONGEST_WAIT:
-                advice = (
-                    f"It asks for a wait of {asked:,.0f} seconds, and zsc waits {LONGEST_WAIT} at most. Try again then."
-                )
-            message = f"{state} ({reason}). {advice}"
-        elif _UNKNOWN_MODEL.search(self.said):
-            message = f"has no model {model!r} ({reason}). Give one of its models as chat.model."
-        elif self.status in (404, 405):
-            message = (
-                f"does not know the request ({reason}). "
-                "Check chat.model, and that chat.url is the base address, which usually ends in /v1."
-            )
-        else:
-            message = (
-                f"refused even a request with none of your texts ({reason}). "
-                f"Check chat.url and chat.model. If the request is too long, {SHORTEN_THE_LABELS}."
-            )
-        return zsc.ZscError(f"{server} {message}")
+            if (asked := self._delay_asked() or 0) <= LONGEST_WAIT:
+                return f"{state} ({reason}). Try again later, or raise chat.retries."
+            wait = f"It asks for a wait of {asked:,.0f} seconds, and zsc waits {LONGEST_WAIT} at most"
+            return f"{state} ({reason}). {wait}. Try again then."
+        if _UNKNOWN_MODEL.search(self.said):
+            return f"has no model {model!r} ({reason}). Give one of its models as chat.model."
+        if self.status in (404, 405):
+            return f"does not know the request ({reason}). Check chat.model, and {check_address}."
+        return (
+            f"refused even a request with none of your texts ({reason}). "
+            f"Check chat.url and chat.model. If the request is too long, {SHORTEN_THE_LABELS}."
+        )
 
     def _blames_the_key(self) -> bool:
         return self.status == 401 or (self.status in (400, 403) and bool(_WRONG_KEY.search(self.said)))
@@ -152,13 +121,5 @@ class Refusal:
         return None
 
 
-def _backoff(tries: int) -> float:
+def backoff(tries: int) -> float:
     return min(2 << tries, 32) / 4
-
-
-def _root_cause(error: BaseException) -> str:
-    """Such as "Connection refused", which the libraries bury under several other errors."""
-    if isinstance(error, ConnectionError) and error.errno:
-        return os.strerror(error.errno)
-    inner = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__ or error.__context__
-    return (_root_cause(inner) if isinstance(inner, Exception) else "") or str(error) or type(error).__name__

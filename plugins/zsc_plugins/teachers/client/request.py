@@ -33,7 +33,6 @@ class Prompt(NamedTuple):
 class RequestForm:
     """Servers differ in what they take. The first form has everything. `cap` is the most tokens in the reply."""
 
-    model: str
     cap: int | None
     cap_name: str = _USUAL_CAP
     extras: tuple[str, ...] = tuple(_EXTRAS)
@@ -42,7 +41,7 @@ class RequestForm:
         messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.message}]
         if "system" not in self.extras:
             messages = [{"role": "user", "content": f"{prompt.instructions}\n\n{prompt.message}"}]
-        body: dict[str, Any] = {"model": self.model, "messages": messages}
+        body: dict[str, Any] = {"messages": messages}
         if "temperature" in self.extras:
             body["temperature"] = 0
         if self.cap:

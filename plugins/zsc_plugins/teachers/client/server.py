@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from annotated_types import Ge, Gt, Le
 
 import zsc
+from zsc_plugins.teachers.client.connection import Connection
 from zsc_plugins.teachers.client.endpoint import KEY_VARIABLE, Endpoint
-
-if TYPE_CHECKING:
-    from zsc_plugins.teachers.client.connection import Connection
+from zsc_plugins.teachers.client.sender import Sender
 
 
 @dataclass(frozen=True)
@@ -43,11 +42,7 @@ class ChatServer:
         return Endpoint(str(self.url), self.key_variable)
 
     @contextmanager
-    def connected(self, what: str) -> Iterator["Connection"]:
+    def connected(self, what: str) -> Iterator[Connection]:
         """`what` is sent. The user is told so before the first request, and what it took after the last."""
-        # Listing the plugins should not wait for the HTTP library to load.
-        from zsc_plugins.teachers.client.connection import Connection
-
-        connection = Connection(self.endpoint(), str(self.model), what, self.timeout, self.retries, self.max_tokens)
-        with closing(connection):
-            yield connection
+        with closing(Sender(self.endpoint(), str(self.model), what, self.timeout, self.retries)) as sender:
+            yield Connection(sender, self.max_tokens)
