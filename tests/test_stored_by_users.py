@@ -127,3 +127,15 @@ def test_a_workspace_of_release_1_1_has_its_answers_its_check_and_its_labels(tmp
         assert {text: list(own) for text, own in workspace.answers().items()} == expected["answers"]
         assert {str(row): list(own) for row, own in checking.checked_rows(workspace).items()} == expected["checked"]
         assert [one.label for one in workspace.predictions()] == expected["labels"]
+
+
+@pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
+@pytest.mark.parametrize("name", ["scale", "question"])
+def test_a_scale_and_a_question_answer_as_in_release_1_1_from_its_model_and_from_its_recipe(name):
+    answers = json.loads((RELEASE_1_1 / "axes_answers.json").read_bytes())
+    texts, expected = answers["texts"], answers["stored"][name]
+    afresh = zsc.Classifier(expected["labels"], pipeline=RELEASE_1_1 / "fast.toml", scale=name == "scale")
+
+    for classifier in zsc.Classifier.load(RELEASE_1_1 / name), afresh.fit(answers["fitted_to"]):
+        assert list(classifier.predict(texts)) == expected["answers"]
+        np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=0.02)

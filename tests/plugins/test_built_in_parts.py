@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,12 @@ from zsc.parts.registry import Registry
 from zsc.recipes.resolving import assemble
 
 OFFERS = [offer for offers in Registry().parts.values() for offer in offers if offer.plugin.built_in]
-NEED_EXAMPLES = {"finetune"}
+TOY = testing.toy_task()
+TASKS = {
+    "finetune": testing.toy_task(examples=True),
+    "ordinal": replace(TOY, labels=TOY.labels[:2], scale=tuple(TOY.ids[:2])),
+    "yes-or-no": replace(TOY, labels=TOY.labels[:2], question=TOY.ids[0]),
+}
 
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.name)
@@ -26,8 +32,8 @@ def test_a_built_in_part_keeps_the_contract(offer, on_tiny_models, small_tables,
 
     if offer.kind == kinds.KNOWLEDGE:
         check(built.part, ["sports", "business"])
-    elif offer.name in NEED_EXAMPLES:
-        check(built.part, testing.toy_task(examples=True))
+    elif offer.name in TASKS:
+        check(built.part, TASKS[offer.name])
     else:
         check(built.part)
 

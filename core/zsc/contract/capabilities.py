@@ -28,6 +28,8 @@ class Traits:
     """A saved model may change only where the part's model is, and its precision."""
     shares_options_with: str | None = None
     """The part whose settings give it any option that it was not given."""
+    inherits_options: bool = False
+    """An option that it was not given is taken from the part that holds it, if that has one of the name."""
     state_version: int = 1
     """The layout of its state. Above 1, it has a method `upgrade(state, version)` for the earlier layouts."""
     vector_version: int = 1

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import MISSING, field
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from zsc.contract.task import Answer, Array, Label, Scores, State, Task, Verbalizer, Word
@@ -12,9 +12,12 @@ from zsc.contract.task import Answer, Array, Label, Scores, State, Task, Verbali
 DEFAULT_PART = "zsc.default_part"
 
 
-def part(name: str) -> Any:
-    """Declare a field that holds another part, the one called `name` unless the recipe says otherwise."""
-    return field(metadata={DEFAULT_PART: name})
+def part(name: str, *, optional: bool = False) -> Any:
+    """Declare a field that holds another part, the one called `name` unless the recipe says otherwise.
+
+    An `optional` one can be left out when the class is called in Python, and zsc then fills it in.
+    """
+    return field(default=None if optional else MISSING, metadata={DEFAULT_PART: name})
 
 
 class ModelInfo(NamedTuple):

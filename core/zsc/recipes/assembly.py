@@ -42,12 +42,15 @@ class Assembly:
         # A resolved recipe has every option that its parts had when it was made.
         self._is_resolved = objects is not None
         self.built: dict[str, Guard] = {}
-        self._building: list[str] = []
+        # The values so far of the parts that are being built, the outermost first.
+        self._building: dict[str, dict[str, Any]] = {}
         # The parts that came as objects of classes which no plugin offers, by name.
         self._objects = dict(objects or {})
         self._adopted_by_id: dict[int, Guard] = {}
         # The parts and options that took the recipe's encoder or knowledge.
         self._following: list[tuple[str, str]] = []
+        # The parts and options that took their holder's value, which a recipe does not repeat.
+        self._inherited: set[tuple[str, str]] = set()
         # The parts whose options another part takes for those that it was not given, such as a server's address.
         self.lenders: set[str] = set()
 
@@ -123,6 +126,8 @@ class Assembly:
                 raise ZscError(f"The recipe has no {key}. Add {key} = {usual}, or extend a pipeline.")
         self.check_tables_are_used()
         tables = {name: dict(part.table) for name, part in self.built.items()}
+        for name, option in self._inherited:
+            tables[name].pop(option)
         for name, part in self._objects.items():
             # An object carries its own options, which may be of any type.
             plain_options = {option.name for option in options_of(part.__class__).values() if not option.kind}
@@ -169,7 +174,7 @@ class Assembly:
         return [self._named(str(item), kind) if isinstance(item, str) else self._adopted(item, kind) for item in given]
 
     def _named(self, name: str, kind: Kind) -> Guard:
-        if name in self.built and self.built[name].kind == kind:
+        if name in self.built and self.built[name].kind == kind and not self.built[name].traits.inherits_options:
             return self.built[name]
         table = dict(self._draft.tables.get(name, {}))
         used = str(table.pop("use").value) if "use" in table else name
@@ -197,7 +202,10 @@ class Assembly:
                     f"{setting.source} gives {kind.name} {name!r} the unknown option {key!r}."
                     f"{did_you_mean(key, options)}\n" + (f"Its options: {known}." if known else none)
                 )
-        values = self._values(name, kind, list(options.values()), table)
+        holder = next(reversed(self._building.values()), {}) if Traits.of(offer.value).inherits_options else {}
+        inherited = {key: value for key, value in holder.items() if key in options and key not in table}
+        self._inherited |= {(name, key) for key in inherited}
+        values = self._values(name, kind, [options[key] for key in options if key not in inherited], table, inherited)
         title = f"The {kind.name} {name!r}" + ("" if offer.plugin.built_in else f" of the plugin {offer.plugin.name}")
         with blamed_on(title, (ValueError,)):
             part = offer.value(**values)
@@ -223,7 +231,7 @@ class Assembly:
         options = options_of(part.__class__)
         values = {field: getattr(part, field) for field in options}
         if holders := [option for option in options.values() if option.kind]:
-            values |= self._values(name, kind, holders, table)
+            values = self._values(name, kind, holders, table, values)
             part = dataclasses.replace(part, **values)
         return self._finish(name, used, kind, f"The {kind.name} {used}", part, values)
 
@@ -240,16 +248,20 @@ class Assembly:
         self.built[name] = guard(name, kind, title, part, table, held)
         return self.built[name]
 
-    def _values(self, name: str, kind: Kind, options: list[Option], table: dict[str, Setting]) -> dict[str, Any]:
+    def _values(
+        self, name: str, kind: Kind, options: list[Option], table: dict[str, Setting], known: dict[str, Any]
+    ) -> dict[str, Any]:
         if name in self._building:
             raise ZscError(
                 f"The part {name!r} contains itself: {' > '.join([*self._building, name])}. Break the circle."
             )
-        self._building.append(name)
+        values = self._building[name] = dict(known)
         try:
-            return {option.name: self._value(name, kind, option, table.get(option.name)) for option in options}
+            for option in options:
+                values[option.name] = self._value(name, kind, option, table.get(option.name))
+            return values
         finally:
-            self._building.pop()
+            del self._building[name]
 
     def _value(self, name: str, kind: Kind, option: Option, setting: Setting | None) -> Any:
         if option.kind:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import zsc
 from zsc_plugins.auto.anchored import Anchored
+from zsc_plugins.auto.cuts import Cuts
 from zsc_plugins.standard.recipe_files import recipes_beside
 
 
 @zsc.hookimpl
 def zsc_clusterers() -> dict[str, type]:
-    return {"anchored": Anchored}
+    return {"anchored": Anchored, "cuts": Cuts}
 
 
 @zsc.hookimpl

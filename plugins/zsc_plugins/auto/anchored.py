@@ -10,15 +10,13 @@ from annotated_types import Ge, Gt
 import zsc
 from zsc_plugins.auto.advantage import advantage, head_start
 from zsc_plugins.auto.mixture import fit_mixture, log_odds
-from zsc_plugins.auto.on_axis import fit_on_axis, load_on_axis
-from zsc_plugins.standard.axes.poles import lies_on_an_axis
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
 from zsc_plugins.standard.subjects.further import Reader, fit_further, load_further
 
 _TRIAL_ROUNDS, _ROUNDS = 3, 15
 _BIAS_TRIALS = 5
-# Below this confidence, --multi-label also gives the labels that nearly tie with the best for the whole text.
+# Below this confidence, a text that may have several labels gets those that nearly tie with the best.
 _UNSURE = 0.5
 
 
@@ -32,7 +30,9 @@ class Anchored(Calibrating):
     """The least by which a text's score for its own class is taken to stand out, in standard deviations. A weaker
     scorer needs a lower value, or the most common label takes too many rows."""
     piece_scorer: zsc.Scorer | None = None
-    """With --multi-label, this scorer reads each sentence and clause, to find a text's further subjects."""
+    """Where a text may have several labels, this scorer reads each sentence and clause to find the further ones."""
+    axis: zsc.Clusterer = zsc.part("cuts", optional=True)
+    """The clusterer for a scale, or for a label and its opposite. A mixture would follow the texts' topics instead."""
 
     reads_made_up_texts: ClassVar[bool] = True
     state_version: ClassVar[int] = 3
@@ -55,8 +55,8 @@ class Anchored(Calibrating):
         return {**state, **{name: {**state[name], **constants} for name, constants in added.items()}}
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
-        if lies_on_an_axis(task):
-            return {"axis": fit_on_axis(self._views, task, scores, self.smoothing, self.english_only)}
+        if (task.scale or task.question) and not task.examples:
+            return {"axis": self.axis.fit(words, task, scores)}
         state = super().fit(words, task, scores)
         if not (task.multi_label and self.piece_scorer):
             return state
@@ -66,7 +66,7 @@ class Anchored(Calibrating):
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         if "axis" in state:
-            return load_on_axis(self._views, state["axis"])
+            return self.axis.load(state["axis"])
         correct = super().load(state)
         if "further" not in state:
             return correct

@@ -3,6 +3,8 @@
 import zsc
 from zsc_plugins.standard.anchors import Anchors
 from zsc_plugins.standard.attested import Attested
+from zsc_plugins.standard.axes.ordinal import Ordinal
+from zsc_plugins.standard.axes.yes_or_no import YesOrNo
 from zsc_plugins.standard.blend import Blend
 from zsc_plugins.standard.calibration.calibrated import Calibrated
 from zsc_plugins.standard.exclusive import Exclusive
@@ -25,7 +27,7 @@ def zsc_refiners() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_scorers() -> dict[str, type]:
-    return {"anchors": Anchors, "prompt": Prompt, "blend": Blend}
+    return {"anchors": Anchors, "prompt": Prompt, "blend": Blend, "ordinal": Ordinal, "yes-or-no": YesOrNo}
 
 
 @zsc.hookimpl

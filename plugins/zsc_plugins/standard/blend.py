@@ -4,15 +4,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
 from annotated_types import Gt
 
 import zsc
-from zsc_plugins.standard.axes.poles import lies_on_an_axis
-from zsc_plugins.standard.axes.question import fit_question, load_question
-from zsc_plugins.standard.axes.scale import fit_scale, load_scale
 
 _MOST_TEXTS = 2000
 # How many of the user's texts it takes to count as much as the background does.
@@ -27,24 +24,24 @@ class Blend:
     """The scorers to add up."""
     weights: tuple[Annotated[float, Gt(0)], ...] = ()
     """One weight for each scorer, in the same order. If the list is empty, the scorers count equally."""
+    scale: zsc.Scorer = zsc.part("ordinal", optional=True)
+    """The scorer for labels that are the steps of a scale."""
+    question: zsc.Scorer = zsc.part("yes-or-no", optional=True)
+    """The scorer for a label and its opposite."""
 
-    reads_axes: ClassVar[bool] = True
-    fixed_options = True
+    reads_axes = fixed_options = True
 
     def check(self) -> None:
-        if self.weights and len(self.weights) != len(self.scorers):
-            raise zsc.ZscError(
-                f"The blend has {len(self.scorers)} scorers and {len(self.weights)} weights. "
-                "Give blend.weights one number for each scorer, as in [1, 0.5]."
-            )
+        check_weights(self.scorers, self.weights)
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
-        weights = np.array(self.weights or [1.0] * len(self.scorers))
-        if lies_on_an_axis(task):
-            if task.scale:
-                return {"scale": fit_scale(self.scorers, words, task)}
-            return {"question": fit_question(self.scorers, weights, words, task)}
+        # A stage that is shown the examples learns each label from them, as it does a topic.
+        if task.scale and not task.examples:
+            return {"scale": self.scale.fit(words, task)}
+        if task.question and not task.examples:
+            return {"question": self.question.fit(words, task)}
 
+        weights = np.array(self.weights or [1.0] * len(self.scorers))
         states = [scorer.fit(words, task) for scorer in self.scorers]
         loaded = [scorer.load(state) for scorer, state in zip(self.scorers, states, strict=True)]
         own = np.stack([score(task.texts[:_MOST_TEXTS]).logits for score in loaded])
@@ -56,12 +53,12 @@ class Blend:
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
         if "scale" in state:
-            return load_scale(self.scorers, state["scale"])
+            return self.scale.load(state["scale"])
         if "question" in state:
-            return load_question(self.scorers, state["question"])
+            return self.question.load(state["question"])
         loaded = [scorer.load(own) for scorer, own in zip(self.scorers, state["states"], strict=True)]
 
-        at_once = len(loaded) > 1 and all(getattr(scorer, "runs_in_any_thread", False) for scorer in self.scorers)
+        at_once = len(loaded) > 1 and all(zsc.Traits.of(scorer).runs_in_any_thread for scorer in self.scorers)
 
         def blended(texts: Sequence[str]) -> zsc.Scores:
             # A lone text keeps only one core busy, and so does loading a model.
@@ -70,6 +67,14 @@ class Blend:
             return zsc.Scores(total - state["baseline"].astype(np.float32))
 
         return blended
+
+
+def check_weights(scorers: Sequence[zsc.Scorer], weights: Sequence[float]) -> None:
+    if weights and len(weights) != len(scorers):
+        raise zsc.ZscError(
+            f"The blend has {len(scorers)} scorers and {len(weights)} weights. "
+            "Give its weights one number for each scorer, as in [1, 0.5]."
+        )
 
 
 def _at_once(scorers: Sequence[Callable[[Sequence[str]], zsc.Scores]], texts: Sequence[str]) -> list[zsc.Scores]:

@@ -1,12 +1,14 @@
 """Scales and questions, on `fast`'s real model."""
 
 import csv
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
 import zsc
 from zsc.files.sample import SAMPLE
+from zsc.recipes.resolving import assemble
 from zsc_plugins.auto.cuts import cut_question, cut_scale
 
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
@@ -16,6 +18,7 @@ OPINIONS = [
     "The product has a handle and a lid",
     "Wonderful, an excellent product",
 ]
+STARS = ["1 star", "2 stars", "3 stars"]
 SPORT, NOT_SPORT = "The striker scored twice in the cup final", "The central bank raised interest rates"
 
 
@@ -96,6 +99,48 @@ def test_a_question_gets_yes_only_for_its_subject(labels, about, expected):
 
 def test_a_subject_that_is_absent_gets_hardly_any_rows():
     assert np.mean(fast(["knitting", "not knitting"]).fit_predict(HEADLINES) == "knitting") <= 0.1
+
+
+@dataclass(frozen=True)
+class LastLabel:
+    """Stands in for a scorer or a clusterer."""
+
+    gives_fits = True
+
+    def fit(self, words, task, scores=None):
+        return {"row": 50.0 * np.eye(len(task.labels))[-1]}
+
+    def load(self, state):
+        def last(texts, scores=None):
+            logits = np.tile(state["row"], (len(texts), 1))
+            return zsc.Scores(logits, logits > 0)
+
+        return last
+
+
+@pytest.mark.parametrize(
+    ("option", "labels"),
+    [("blend.scale", STARS), ("blend.question", ["not art", "art"]), ("anchored.axis", STARS)],
+)
+def test_another_part_can_take_over_scales_or_questions(option, labels):
+    assert set(fast(labels, settings={option: LastLabel()}).fit_predict(OPINIONS)) == {max(labels)}
+
+
+def test_each_blend_lends_its_own_scorers_and_the_recipe_does_not_repeat_them():
+    parts = {"inner": {"use": "blend", "scorers": ["prompt"]}, "blend": {"scorers": ["inner"], "weights": [2]}}
+    assembly = assemble({"extends": "fast", "parts": parts}, {"cuts.smoothing": 0.1})
+    outer, anchored = assembly.first_stages()
+    [inner] = outer.scorers
+
+    assert (outer.scale.scorers, outer.question.weights, inner.scale.scorers) == ((inner,), (2,), inner.scorers)
+    assert (anchored.axis.encoders, anchored.axis.smoothing) == (anchored.encoders, 0.1)
+    assert [assembly.recipe().tables[name] for name in ("ordinal", "cuts")] == [{}, {"smoothing": 0.1}]
+
+
+@pytest.mark.parametrize("scorer", ["ordinal", "yes-or-no"])
+def test_the_scorers_of_an_axis_refuse_topics(scorer):
+    with pytest.raises(zsc.ZscError, match="This scorer reads only"):
+        fast(["sports", "business"], settings={"scorer": scorer}).fit(HEADLINES)
 
 
 @pytest.mark.parametrize("share", [0.1, 0.5, 0.8])

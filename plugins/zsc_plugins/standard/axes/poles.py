@@ -17,11 +17,6 @@ TOPICS = (
 )  # fmt: skip
 
 
-def lies_on_an_axis(task: zsc.Task) -> bool:
-    """A stage that is shown the examples learns each label from them instead."""
-    return bool(task.scale or task.question) and not task.examples
-
-
 def pole(*texts: str) -> Pole:
     return [zsc.Word(text, 1.0, "name") for text in texts]
 

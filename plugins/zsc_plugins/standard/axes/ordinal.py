@@ -1,8 +1,9 @@
-"""Scoring the steps of a scale: a text's place between the two ends, and how near that is to each step."""
+"""The `ordinal` scorer."""
 
 import re
 import tomllib
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib.resources import files
 from statistics import NormalDist
 
@@ -27,34 +28,47 @@ _NUMBER = re.compile(r"(-?\d+(?:[.,]\d+)?)(?: ?(?:stars?|points?|(?:/|out of|of)
 _DEGREE = re.compile(r"\b(?:not|non|no|at all|very|extremely|highly|low(?:est)?|high(?:est)?)\b-?", re.IGNORECASE)
 
 
-def fit_scale(scorers: Sequence[zsc.Scorer], words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
-    graded = [text for grade in _graded_texts() for text in grade]
-    opinion = _axis(scorers, _OPINION, task, graded)
-    low, high = words[task.scale[0]], words[task.scale[-1]]
-    steps = len(task.scale)
-    if agreement := _direction_of_numbers(low, high):
-        zsc.notice(
-            "The steps are read as ratings, the highest number best. For any other scale, describe its two ends."
-        )
-    else:
-        own = _axis(scorers, _ends(low, high, task), task, graded)
-        places = [_load_axis(scorers, axis)(graded) for axis in (own, opinion)]
-        agreement = float(np.prod(zsc.unit_length(np.stack(places)), axis=0).sum())
-    if abs(agreement) >= _SAME_AXIS:
-        # With fewer steps, an end takes in the milder grades too.
-        top = _TOP_GRADE * np.sign(agreement) * min(1, (steps + _GRADES - 2) / (2 * _GRADES - 2))
-        axis, means, scatter = opinion, np.linspace(-top, top, steps), _SCATTER
-    else:
-        axis = _centred_on_the_file(scorers, own, task)
-        means = _CORRELATION * np.array([NormalDist().inv_cdf((step + 0.5) / steps) for step in range(steps)])
-        scatter = np.sqrt(1 - _CORRELATION**2)
-    means = means[[task.scale.index(label) for label in task.ids]]
-    return {**axis, "slopes": means / scatter**2, "intercepts": -(means**2) / (2 * scatter**2)}
+@dataclass(frozen=True)
+class Ordinal:
+    """Scores the steps of a scale by where a text lies between its two ends."""
 
+    scorers: tuple[zsc.Scorer, ...] = zsc.part("anchors")
+    """The scorers that compare a text with the ends. In a blend, they are the blend's."""
 
-def load_scale(scorers: Sequence[zsc.Scorer], state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
-    place = _load_axis(scorers, state)
-    return lambda texts: zsc.Scores(np.outer(place(texts), state["slopes"]) + state["intercepts"])
+    reads_axes = inherits_options = fixed_options = True
+
+    def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
+        if not task.scale:
+            raise zsc.ZscError(
+                "This scorer reads only scales, and the labels are not the steps of one.",
+                zsc.Remedy("If they are, give them in order, with $scale.", scale=True),
+            )
+        graded = [text for grade in _graded_texts() for text in grade]
+        opinion = _axis(self.scorers, _OPINION, task, graded)
+        low, high = words[task.scale[0]], words[task.scale[-1]]
+        steps = len(task.scale)
+        if agreement := _direction_of_numbers(low, high):
+            zsc.notice(
+                "The steps are read as ratings, the highest number best. For any other scale, describe its two ends."
+            )
+        else:
+            own = _axis(self.scorers, _ends(low, high, task), task, graded)
+            places = [_load_axis(self.scorers, axis)(graded) for axis in (own, opinion)]
+            agreement = float(np.prod(zsc.unit_length(np.stack(places)), axis=0).sum())
+        if abs(agreement) >= _SAME_AXIS:
+            # With fewer steps, an end takes in the milder grades too.
+            top = _TOP_GRADE * np.sign(agreement) * min(1, (steps + _GRADES - 2) / (2 * _GRADES - 2))
+            axis, means, scatter = opinion, np.linspace(-top, top, steps), _SCATTER
+        else:
+            axis = _centred_on_the_file(self.scorers, own, task)
+            means = _CORRELATION * np.array([NormalDist().inv_cdf((step + 0.5) / steps) for step in range(steps)])
+            scatter = np.sqrt(1 - _CORRELATION**2)
+        means = means[[task.scale.index(label) for label in task.ids]]
+        return {**axis, "slopes": means / scatter**2, "intercepts": -(means**2) / (2 * scatter**2)}
+
+    def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
+        place = _load_axis(self.scorers, state)
+        return lambda texts: zsc.Scores(np.outer(place(texts), state["slopes"]) + state["intercepts"])
 
 
 def _graded_texts() -> list[list[str]]:
@@ -81,7 +95,8 @@ def _ends(low: Pole, high: Pole, task: zsc.Task) -> tuple[Pole, Pole]:
             return low, high
         raise zsc.ZscError(
             f"The steps from {low[0].text!r} to {high[0].text!r} do not say what is measured. "
-            f"Add it to their names, as in '{high[0].text} urgency', or give it as --about."
+            f"Add it to their names, as in '{high[0].text} urgency'.",
+            zsc.Remedy("Or give it as $about.", about=...),
         )
     ends = pole(*TOPICS), pole(subject)
     return ends[::-1] if re.search(r"\b(?:not?|non|low(?:est)?)\b", high[0].text, re.IGNORECASE) else ends
