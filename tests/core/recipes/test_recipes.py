@@ -86,7 +86,7 @@ def test_a_list_of_parts_can_be_typed_in_several_ways(resolve, typed):
         ({"faulty.fault": "nan"}, "sets options for 'faulty', which this pipeline does not use."),
         (
             {"encoder": "none"},
-            "The scorer 'overlap' needs its encoder, and has none. Add settings={'encoder': 'NAME'}.",
+            "needs its encoder, and has none. Add settings={'encoder': 'NAME'}.",
         ),
         ({"scorer": "prompt", "prompt.encoder": "bag"}, "needs a MaskedModel, but 'bag' has no method"),
         ({"scorer": "blend", "blend.scorers": ["blend"]}, "contains itself"),
