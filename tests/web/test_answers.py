@@ -4,6 +4,8 @@ import time
 
 import pytest
 
+import zsc
+
 NUMBERS = {"sport": 1, "money": 2, "food": 3}
 
 
@@ -44,6 +46,20 @@ def test_an_answer_that_is_sent_twice_is_gone_after_one_undo(workspace):
         assert first == second
         workspace("DELETE", f"{path}/{first['number']}")
         assert workspace("GET")[count] == 0
+
+
+def test_the_page_shows_the_estimate_that_the_terminal_prints(workspace, tickets):
+    assert workspace("GET")["results"]["estimate"] is None
+    texts = list(tickets[1])
+    # Two of the answers are wrong.
+    given = ["food", "food", *(tickets[1][text] for text in texts[2:12])]
+    for row, label in enumerate(given):
+        workspace("POST", "answers", row=row, classes=[NUMBERS[label]])
+    shown = workspace.settled()["results"]["estimate"]
+    estimate = zsc.Classifier(list(NUMBERS)).fit([*texts, "n/a"], given + [None] * 79).estimate_
+
+    assert (shown["accuracy"], shown["low"], shown["high"], shown["rows"]) == estimate[:4]
+    assert shown["sentence"].endswith("Rows that zsc chose are harder than most.")
 
 
 def test_consent_that_is_sent_twice_sends_the_texts_once(workspace, chat_server, quick_default):

@@ -89,7 +89,7 @@ def test_a_first_time_user_goes_from_a_dropped_file_to_exported_labels(
     press(page, "Next: teach zsc")
     taught = answer(page, truth, 12)
     expect(page.locator(".tally")).to_have_text("12 answers.")
-    expect(page.locator("svg.line")).to_be_visible()
+    expect(page.locator(".estimate")).to_contain_text(re.compile("^On 12 examples.*harder than most"))
 
     press(page, "Next: check the result")
     expect(page.get_by_role("button", name="None of these")).to_be_visible()
@@ -210,14 +210,14 @@ def test_classes_are_renamed_merged_removed_and_brought_back_with_their_answers(
     label(page)
     expect(page.locator(".chart tbody")).to_contain_text("games")
     go(page, "Teach")
-    expect(page.locator("svg.line")).to_be_visible()
+    expect(page.locator(".estimate")).to_contain_text("On 3 examples")
 
 
 def test_a_digit_is_part_of_a_name_where_the_names_are_numbers(quick_default, start, tickets, new_tab):
     page = new_tab(start("open", tickets[0], "--no-browser").address)
     name_the_classes(page, "0-10")
     press(page, "Next: label the texts")
-    expect(page.get_by_text(re.compile("bare numbers.*The steps of a scale.*give each a description"))).to_be_visible()
+    expect(page.get_by_text(re.compile("bare numbers.*The steps of a scale.*in a description"))).to_be_visible()
     press(page, "Go to Classes")
     page.get_by_label("The classes are").select_option("scale")
     label(page)
@@ -281,6 +281,11 @@ def test_a_chat_model_takes_over_only_after_the_page_has_said_what_goes_where(ch
     expect(
         page.get_by_text(f"up to 12 texts from your file to the model “tiny” at {chat_server.url[:-3]}")
     ).to_be_visible()
+    expect(page.get_by_text("ollama.com")).to_be_hidden()
+    for name, warnings in ("tiny:cloud", 1), ("tiny:20b-cloud", 1), ("tiny", 0):
+        page.get_by_label("Model").fill(name)
+        press(page, "See what will be sent")
+        expect(page.get_by_text("to ollama.com")).to_have_count(warnings)
     assert chat_server.requests == []
 
     page.get_by_role("button", name="Send to 127.0.0.1").dblclick()
@@ -300,11 +305,19 @@ def test_an_unclear_file_asks_for_its_column_and_an_unreadable_one_says_why(quic
     expect(page.locator(".note.error")).to_contain_text(re.compile("^two.csv, line 2, is not utf-8"))
     expect(page.get_by_role("button", name="Next: name the classes")).to_be_disabled()
     page.get_by_label("Encoding").select_option("cp1252")
-    expect(page.locator(".note.warning")).to_contain_text("Tick the column that holds the texts.")
+    expect(page.get_by_text("Tick the column that holds the texts.")).to_be_visible()
     page.get_by_label("disliked").check()
     expect(page.get_by_role("heading", name="two.csv has 9 rows")).to_be_visible()
     go(page, "Teach")
     expect(page.get_by_text("The file is not ready")).to_be_visible()
+
+
+def test_a_text_file_that_may_be_a_table_is_settled_by_its_format(quick_default, start, new_tab, tmp_path):
+    (file := tmp_path / "notes.txt").write_text("".join(f"late,My parcel is {n} days late\n" for n in range(2, 10)))
+    page = new_tab(start("open", file, "--no-browser").address)
+    expect(page.locator(".note.error")).to_contain_text(re.compile("^notes.txt could be a table"))
+    page.get_by_label("Format").select_option("lines")
+    expect(page.get_by_role("heading", name="notes.txt has 8 rows")).to_be_visible()
 
 
 def test_users_text_stays_text_and_every_view_fits_a_phone(quick_default, start, new_tab, tmp_path):
@@ -437,4 +450,11 @@ def test_a_scale_and_a_catch_all_are_recognised_by_their_names(quick_default, st
     go(page, "Teach")
     shown_text(page)
     page.keyboard.press("4")
-    expect(page.locator("svg.line")).to_be_visible()
+    expect(page.locator(".estimate")).to_contain_text("On 1 example")
+
+    go(page, "Classes")
+    page.get_by_label("The classes are").select_option("unordered")
+    label(page)
+    expect(page.get_by_text("steps of a scale, from")).to_be_hidden()
+    go(page, "Export")
+    expect(page.locator("pre")).to_contain_text("--no-scale")

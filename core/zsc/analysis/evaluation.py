@@ -25,7 +25,7 @@ from zsc.runtime.session import Session
 _MEASURES = ("accuracy", "macro_f1", "micro_f1", "calibration_error", "answered")
 
 
-class Row(NamedTuple):
+class Case(NamedTuple):
     """A text, with its true labels."""
 
     text: str
@@ -36,7 +36,7 @@ class Trial(NamedTuple):
     """One fit, and its answers for the rows that it was scored on."""
 
     classifier: Classifier
-    rows: list[Row]
+    rows: list[Case]
     predictions: list[Prediction]
     figures: Figures
     seconds: float
@@ -126,7 +126,7 @@ def draw_shots(pool: Iterable[Example], shots: int, seed: int) -> list[Example]:
     return [Example(text, label) for label, texts in drawn.items() for text in texts]
 
 
-def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], y: Iterable[Any]) -> list[Row]:
+def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], y: Iterable[Any]) -> list[Case]:
     def true_labels(names: tuple[str, ...]) -> tuple[str, ...]:
         if not (classifier.abstain or classifier.other):
             return tuple(find(name, "A row") for name in names)
@@ -134,7 +134,7 @@ def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], 
         return tuple(filter(find.find, names)) or tuple(filter(None, [classifier.other]))
 
     read = [(text, find.all_in(entry, "A row", strict=False)) for text, entry in rows_with_labels(texts, y)]
-    rows = [Row(text, true_labels(names)) for text, names in read if text and names]
+    rows = [Case(text, true_labels(names)) for text, names in read if text and names]
     if not rows:
         raise ZscError("No row has both a text and a true label. Check which columns are read.")
     if len(rows) < len(read):
@@ -143,7 +143,7 @@ def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], 
 
 
 def _fit_and_score(
-    classifier: Classifier, rows: list[Row], examples: Sequence[Example], unlabelled: list[str], holdout: bool
+    classifier: Classifier, rows: list[Case], examples: Sequence[Example], unlabelled: list[str], holdout: bool
 ) -> Trial:
     # Texts are compared instead of rows, because a repeat of an example has been seen too.
     seen = {example.text for example in examples}
@@ -158,13 +158,13 @@ def _fit_and_score(
     return _scored(classifier, scored, start)
 
 
-def _some(rows: list[Row]) -> list[Row]:
+def _some(rows: list[Case]) -> list[Case]:
     if not rows:
         raise ZscError("No row is left to score: every text served as an example. Keep some labelled rows apart.")
     return rows
 
 
-def _scored(classifier: Classifier, rows: list[Row], start: float) -> Trial:
+def _scored(classifier: Classifier, rows: list[Case], start: float) -> Trial:
     predictions = classifier.classify(row.text for row in rows)
     seconds = time.perf_counter() - start
     return Trial(classifier, rows, predictions, measure([row.labels for row in rows], predictions), seconds)

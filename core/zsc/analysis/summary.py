@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from zsc.contract.errors import Remedy
 from zsc.model.decisions import Prediction
 from zsc.model.labeller import Labeller, model_of
 from zsc.model.labels.hierarchy import ancestors_of, child_of, families, has_levels
@@ -55,7 +56,7 @@ class Summary(NamedTuple):
 def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
-    sureness, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
+    total, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
     under = Counter[str]()
     for prediction in predictions:
         if prediction.non_answer:
@@ -64,18 +65,18 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
             blank += 1
         else:
             rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
-            sureness += prediction.confidence
+            total += prediction.confidence
             counts.update(prediction.labels)
             parents.update(prediction.parents)
             under.update(branches(prediction.labels))
             if prediction.student:
                 students[prediction.student] += 1
-    for message in shortfalls(classifier, counts, rows, highest):
-        warn(message)
+    if message := shortfall(classifier, counts, rows, highest):
+        warn(*message)
     ordered = {label: counts[label] for label in in_order(classifier, counts)}
     by_parent = subtotals(ordered, parents) if classifier.parents else {}
     by_student = dict(students.most_common())
-    confidence, lines = sureness / max(rows, 1), outline(list(ordered), counts, under)
+    confidence, lines = total / max(rows, 1), outline(list(ordered), counts, under)
     return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
 
 
@@ -115,21 +116,24 @@ def outline(labels: Sequence[str], counts: Mapping[str, int], under: Counter[str
     return tuple(lines(labels, 0)) if has_levels(labels) else ()
 
 
-def shortfalls(classifier: Labeller, counts: Mapping[str, int], rows: int, highest_confidence: float) -> list[str]:
-    """Return a warning if every answer was withheld, or if some label got no rows."""
+def shortfall(classifier: Labeller, counts: Mapping[str, int], rows: int, highest: float) -> list[str | Remedy]:
+    """The pieces of a warning, if even the `highest` confidence was withheld or some label got no rows."""
     topics, least = classifier.words_, classifier.min_confidence
-    if rows and highest_confidence < least:
+    if rows and highest < least:
         return [
-            f"Every answer is withheld, because --min-confidence is {least:g} and the highest confidence of any row is "
-            f"{math.floor(100 * highest_confidence) / 100:.2f}. Lower it, or add --examples to make the model surer."
+            f"Every answer is withheld, because the least confidence is set to {least:g} and the highest of any row is "
+            f"{math.floor(100 * highest) / 100:.2f}.",
+            Remedy("Lower $min_confidence.", min_confidence=...),
+            Remedy("Or add $examples to make the model surer.", examples=...),
         ]
     empty = [repr(label) for label in topics if not counts.get(label)]
     # With fewer rows than labels, some labels must go without.
     if not empty or rows < len(topics):
         return []
     more = f" and {len(empty) - _LABELS_SHOWN:,} more" if len(empty) > _LABELS_SHOWN else ""
-    fix = f"lower --min-confidence from {least:g}, or use" if least else "use"
     return [
-        f"No rows got the label {', '.join(empty[:_LABELS_SHOWN])}{more}. "
-        f"If some should have, {fix} a plainer name, a description or --examples."
+        f"No rows got the label {', '.join(empty[:_LABELS_SHOWN])}{more}.",
+        "If some should have, use a plainer name or a description.",
+        *[Remedy(f"Or lower $min_confidence from {least:g}.", min_confidence=...)] * bool(least),
+        Remedy("Or add $examples.", examples=...),
     ]

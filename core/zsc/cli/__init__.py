@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import warnings
+from functools import partial
 from typing import Any
 
 import click
@@ -20,11 +21,11 @@ from zsc.cli.commands.new_plugin import new_plugin
 from zsc.cli.commands.run import predict, run
 from zsc.cli.commands.servers import open_page, serve
 from zsc.cli.commands.words import lookup, words
-from zsc.cli.messages import as_flag, in_words, say, show_warning
+from zsc.cli.messages import as_own_flag, in_words, say
 from zsc.cli.next_command import ARGUMENTS
 from zsc.cli.repeats import check_repeats
 from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import PartError, ZscError, ZscWarning, options_spelt_by
+from zsc.contract.errors import PartError, Remedy, Spell, ZscError, ZscWarning, options_spelt_by, worded
 from zsc.parts.registry import DISTRIBUTION
 
 _BUG, _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
@@ -45,10 +46,11 @@ class _Commands(click.Group):
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
+        spell = partial(as_own_flag, ctx)
         try:
-            with warnings.catch_warnings(), options_spelt_by(as_flag):
+            with warnings.catch_warnings(), options_spelt_by(spell):
                 warnings.simplefilter("default", ZscWarning)
-                warnings.showwarning = show_warning
+                warnings.showwarning = lambda message, *_, **__: say("Warning", in_words(message, spell), "yellow")
                 super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
@@ -60,14 +62,15 @@ class _Commands(click.Group):
         except (ZscError, OSError) as error:
             if os.environ.get("ZSC_DEBUG"):
                 raise
-            say("Error", _explained(error), "bold red")
+            say("Error", _explained(error, spell), "bold red")
             if isinstance(error, OSError):
                 _drop_standard_output()
             ctx.exit(_MISTAKE)
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise
         except MemoryError:
-            say("Error", "The machine ran out of memory. Lower --fit-rows, or use --pipeline fast.", "bold red")
+            remedy = Remedy("Lower $fit_rows, or use $pipeline.", fit_rows=..., pipeline="fast")
+            say("Error", worded(["The machine ran out of memory.", remedy], spell), "bold red")
             ctx.exit(_MISTAKE)
         except Exception as error:
             if os.environ.get("ZSC_DEBUG"):
@@ -77,11 +80,11 @@ class _Commands(click.Group):
             ctx.exit(_BUG)
 
 
-def _explained(error: Exception) -> str:
+def _explained(error: Exception, spell: Spell) -> str:
     for cause in (error, error.__cause__):
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EFBIG):
             return f"The disk is full ({cause.strerror}). Free some space, as with `zsc cache clear`, and run again."
-    return in_words(error)
+    return in_words(error, spell)
 
 
 def _drop_standard_output() -> None:

@@ -13,10 +13,10 @@ from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 from zsc.runtime.shell import quoted
 
-Fitted: TypeAlias = "zsc.Classifier | zsc.SavedModel"
+Labeller: TypeAlias = "zsc.Classifier | zsc.SavedModel"
 
 
-def label_table(classifier: Fitted, texts: "zsc.Texts", options: Options) -> "zsc.Summary":
+def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "zsc.Summary":
     def predictions() -> Iterator["zsc.Prediction"]:
         with zsc.progress("Labelling", len(texts)) as advance:
             for prediction in classifier.stream(texts, top_k=max(options["top_k"], 2)):

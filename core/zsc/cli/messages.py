@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from zsc.contract.errors import Message, worded
+import click
+
+from zsc.contract.errors import Message, Spell, worded
 from zsc.runtime.console import printable, terminal
 from zsc.runtime.shell import quoted
 
@@ -28,16 +30,19 @@ def as_flag(option: str, value: Any) -> str:
     return flag if value is ... or value is True else f"{flag} {quoted(value)}"
 
 
-def in_words(message: object) -> str:
+def as_own_flag(context: click.Context, option: str, value: Any) -> str | None:
+    """None if the command that is running has no such flag. `context` is that of `zsc` itself."""
+    assert isinstance(context.command, click.Group)
+    command, words = context.command.commands[context.invoked_subcommand or ""], as_flag(option, value)
+    return words if any(words.split()[0] in (*one.opts, *one.secondary_opts) for one in command.params) else None
+
+
+def in_words(message: object, spell: Spell = as_flag) -> str:
     """A message that was made in another thread or process has yet to be worded for the terminal."""
-    return worded(message.pieces if isinstance(message, Message) else [message], as_flag)
+    return worded(message.pieces if isinstance(message, Message) else [message], spell)
 
 
 def say(heading: str, message: str, style: str) -> None:
     from rich.text import Text
 
     terminal().print(Text.assemble((f"{heading}: ", style), printable(message)), soft_wrap=True)
-
-
-def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    say("Warning", in_words(message), "yellow")

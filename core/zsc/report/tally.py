@@ -19,7 +19,7 @@ LEAST_SURE_ROWS = 12
 _CHARACTERS_KEPT = 4_000
 
 
-class Row(NamedTuple):
+class Quote(NamedTuple):
     """A row that the report may quote. `number` counts from 1."""
 
     number: int
@@ -37,16 +37,16 @@ class Leaders:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._entries: list[tuple[float, Row]] = []
+        self._entries: list[tuple[float, Quote]] = []
 
-    def add(self, key: float, row: Row) -> None:
+    def add(self, key: float, row: Quote) -> None:
         full = len(self._entries) == self._size
         if not (full and key >= self._entries[-1][0]) and all(row.text != kept.text for kept in self.rows):
             insort(self._entries, (key, row), key=lambda entry: entry[0])
             del self._entries[self._size :]
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Quote]:
         return [row for _, row in self._entries]
 
 
@@ -69,7 +69,7 @@ class Report:
         self.reliability = Reliability()
         self.typical = {label: Leaders(TYPICAL_TEXTS) for label in words}
         self.least_sure = Leaders(LEAST_SURE_ROWS)
-        self._candidates: dict[str, Row] = {}
+        self._candidates: dict[str, Quote] = {}
 
     def add(self, text: str, prediction: Prediction, truth: str | None = None) -> None:
         """Count the next row. Its prediction must rank at least two labels, unless the text is blank."""
@@ -79,7 +79,7 @@ class Report:
             self.blank += 1
             self.non_answers += prediction.non_answer
             return
-        row = Row(self.rows, text.strip()[:_CHARACTERS_KEPT], prediction, truth)
+        row = Quote(self.rows, text.strip()[:_CHARACTERS_KEPT], prediction, truth)
         (best, _), (second, second_chance) = prediction.ranking[:2]
 
         for label in prediction.labels or (row.label,):
@@ -103,6 +103,6 @@ class Report:
         if len(self._candidates) > 4 * MAPPED_TEXTS:
             self._candidates = {row.text: row for row in self.sample()}
 
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[Quote]:
         """Return a random sample of the rows, in which no text is repeated."""
         return [self._candidates[text] for text in draw_sample(self._candidates, MAPPED_TEXTS, self.seed)]

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from zsc.contract.task import Array
-from zsc.report.tally import Report, Row
+from zsc.report.tally import Quote, Report
 
 Encode: TypeAlias = Callable[[Sequence[str]], Array | None]
 
@@ -24,7 +24,7 @@ _FEWEST_FOR_TSNE = 20
 class Point(NamedTuple):
     x: float
     y: float
-    row: Row
+    row: Quote
 
 
 class Name(NamedTuple):
@@ -52,7 +52,7 @@ def map_texts(report: Report, encode: Encode) -> TextMap | None:
     return TextMap(points, _names(points), from_vectors=vectors is not None)
 
 
-def _from_rankings(rows: list[Row]) -> Array:
+def _from_rankings(rows: list[Quote]) -> Array:
     labels = sorted({label for row in rows for label, _ in row.prediction.ranking})
     rankings = [dict(row.prediction.ranking) for row in rows]
     return np.sqrt([[ranking.get(label, 0) for label in labels] for ranking in rankings])

@@ -9,8 +9,8 @@ from typing import Any
 from zsc.analysis.estimates.auditing import Audit
 from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
-from zsc.analysis.summary import shortfalls
-from zsc.contract.errors import ZscError
+from zsc.analysis.summary import shortfall
+from zsc.contract.errors import ZscError, worded
 from zsc.model.decisions import Prediction
 from zsc.model.labeller import Labeller, model_of, pipeline_name, reasons_for, vectors_of, with_predictions
 from zsc.report.page import write_audit_page, write_page
@@ -41,8 +41,8 @@ def write_report(
         if len(prediction.ranking) == 1:
             raise ZscError("A report needs each text's runner-up. Make the predictions with a top_k of 2 or more.")
         report.add(text, prediction)
-    noticed = shortfalls(classifier, report.counts, report.rows - report.blank, report.highest_confidence)
-    _write(path, [(classifier, report)], noticed, overwrite)
+    noticed = shortfall(classifier, report.counts, report.rows - report.blank, report.highest_confidence)
+    _write(path, [(classifier, report)], [worded(noticed)] if noticed else [], overwrite)
 
 
 def write_comparison(

@@ -10,7 +10,7 @@ from threading import Thread
 import uvicorn
 from fastapi import FastAPI
 
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 
 LOOPBACK = "127.0.0.1"
 # This leaves time to end within the 30 seconds that the manual states.
@@ -29,7 +29,9 @@ def listening_on(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise ZscError(f"Cannot listen on {host}, port {port}: {error}. Choose another with --port.") from error
+        raise ZscError(
+            f"Cannot listen on {host}, port {port}: {error}.", Remedy("Choose another with $port.", port=...)
+        ) from error
     # Connections inherit this. Without it, each reply's body would wait 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

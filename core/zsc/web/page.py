@@ -19,8 +19,8 @@ import zsc
 from zsc.web.gate import Gate, is_token, new_app
 from zsc.web.listening import LOOPBACK, address_of, listening_on, serve_until_stopped
 from zsc.web.routes import router
+from zsc.workspace.listening import for_the_page
 from zsc.workspace.shelf import MOST_FILE_BYTES, Shelf
-from zsc.workspace.wording import for_the_page
 
 _STATIC = Path(__file__).with_name("static")
 _MOST_JSON_BYTES = 10**6

@@ -44,7 +44,7 @@ class ClassChange(BaseModel):
     move: Literal[-1, 1] | None = None
 
 
-class Answer(BaseModel):
+class Given(BaseModel):
     """No classes at all mean that the text was skipped."""
 
     row: int
@@ -149,7 +149,7 @@ def rows(search: Annotated[Search, Query()], workspace: Open) -> Any:
 
 @router.get("/workspaces/{key}/rows/{row}/reasons")
 def reasons(row: int, workspace: Open) -> Any:
-    return workspace.results().model.explain(workspace.source.text_at(row)).to_dict()
+    return workspace.explain(row).to_dict()
 
 
 @router.get("/workspaces/{key}/answers/next")
@@ -158,7 +158,7 @@ def to_teach(workspace: Open) -> Any:
 
 
 @router.post("/workspaces/{key}/answers")
-def answer(given: Answer, workspace: Open) -> Any:
+def answer(given: Given, workspace: Open) -> Any:
     return teaching.answer(workspace, given.row, given.classes)
 
 
@@ -178,7 +178,7 @@ def to_check(workspace: Open) -> Any:
 
 
 @router.post("/workspaces/{key}/checks")
-def check(given: Answer, workspace: Open) -> Any:
+def check(given: Given, workspace: Open) -> Any:
     return checking.check(workspace, given.row, given.classes)
 
 

@@ -2,6 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable
+from contextvars import copy_context
+from copy import copy
+from functools import partial
 from importlib import metadata
 from typing import Annotated, Any, TypeVar
 
@@ -47,20 +50,14 @@ def serve(
     loopback address needs one. Nothing of the callers' texts is kept, whatever the model's `cache` says.
     """
     check_exposure(host, token)
-    model = _keeping_nothing(model)
+    model = copy(model)
+    # It writes no vectors, prints nothing and sends no text to a cluster.
+    model.cache, model.progress, model.cluster = False, False, None
     with listening_on(host, port) as listener:
         # So that the first caller does not wait for the models, and a missing one stops the start.
         model.classify(zsc.background_texts()[:20])
         print(f"Serving on {address_of(listener)}", flush=True)
         serve_until_stopped(service(model, token), listener)
-
-
-def _keeping_nothing(model: T) -> T:
-    """A view of the model that writes no vectors, prints nothing and sends no text to a cluster."""
-    # `copy` would go the way of a pickle, and load the model again.
-    view = object.__new__(type(model))
-    vars(view).update(vars(model), cache=False, progress=False, cluster=None)
-    return view
 
 
 def check_exposure(host: str, token: str | None) -> None:
@@ -76,7 +73,8 @@ def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None) -> Fast
     app.add_middleware(
         Gate, token=token, is_public="/health".__eq__, most_bytes=lambda _: MOST_BYTES, only_loopback=not token
     )
-    batched = Batcher(model.classify)
+    # The model runs in other threads, and its messages are for whoever started the server.
+    batched = Batcher(partial(copy_context().run, model.classify))
 
     @app.get("/health")
     async def health() -> dict[str, str]:

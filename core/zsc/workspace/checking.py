@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import zsc
 from zsc.workspace.classes import NONE_OF_THEM
-from zsc.workspace.listening import listening
+from zsc.workspace.listening import for_the_page, listening
 from zsc.workspace.store import CHECKED
 from zsc.workspace.table import text_shown
-from zsc.workspace.wording import for_the_page
 from zsc.workspace.workspace import Workspace
 
 _TEXTS_AHEAD = 10

@@ -25,7 +25,8 @@ _BEFORE_DESCRIPTION = re.compile(r"\t|:\s|\s[-\u2013\u2014]\s")
 
 @dataclass(frozen=True)
 class Options:
-    scale: bool = False
+    # Unless the user says, zsc looks for a scale itself.
+    scale: bool | None = None
     multi_label: bool = False
     other: bool = False
     about: str = ""

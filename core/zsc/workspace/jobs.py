@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import zsc
-from zsc.workspace.listening import Cancelled, Listener, listening
-from zsc.workspace.wording import for_the_page
+from zsc.workspace.listening import Cancelled, Listener, for_the_page, listening
 
 
 class _Job(NamedTuple):

@@ -1,14 +1,49 @@
-"""Hearing what zsc would have shown on a terminal."""
+"""Hearing what zsc would have shown on a terminal, in words for a reader who has only the page."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
+from zsc.contract.errors import Message, options_spelt_by, worded
 from zsc.runtime.console import watched_by
 from zsc.runtime.session import Session
+from zsc.workspace.store import workspaces_folder
 
 _ENCODING = "Encoding with "
+_CONTROLS = {
+    "sheet": "“Sheet” under File",
+    "format": "“Format” under File",
+    "encoding": "“Encoding” under File",
+    "header_rows": "“Header rows” under File",
+    "other": "“Other” under Classes",
+    "about": "“What are the texts?” under Classes",
+    "multi_label": "“Several classes for a row” under Classes",
+    "scale": "“The steps of a scale” under Classes",
+    "examples": "some answers under Teach",
+}
+_CHOICES = {
+    ("format", "csv"): "“Format: A table”",
+    ("format", "lines"): "“Format: One text on each line”",
+    ("header_rows", 0): "“Header rows: None”",
+    ("header_rows", 1): "“Header rows: 1 row”",
+    ("scale", False): "“Not a scale” under Classes",
+}
+
+
+def as_control(option: str, value: Any) -> str | None:
+    return _CONTROLS.get(option) and _CHOICES.get((option, value), _CONTROLS[option])
+
+
+def for_the_page(message: object) -> str:
+    """The user knows their file by its name, and not as the copy in a workspace's folder."""
+    if isinstance(message, OSError) and message.strerror:
+        return f"{message.strerror}."
+    text = worded(message.pieces if isinstance(message, Message) else [message], as_control)
+    text = text.replace("chat.url", "the address").replace("chat.model", "the model")
+    return re.sub(rf"{re.escape(str(workspaces_folder()))}[/\\]\w+[/\\](file[/\\])?", "", text)
 
 
 class Cancelled(BaseException):
@@ -72,5 +107,5 @@ class Listener:
 @contextmanager
 def listening(listener: Listener | None = None) -> Iterator[Listener]:
     listener = listener or Listener()
-    with Session(warnings=listener.warnings).active(), watched_by(listener):
+    with Session(warnings=listener.warnings).active(), watched_by(listener), options_spelt_by(as_control):
         yield listener

@@ -1,7 +1,6 @@
 """The workspace at a glance, as the page draws it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,8 +9,6 @@ from zsc.workspace.checking import sample
 from zsc.workspace.listening import listening
 from zsc.workspace.store import CHAT, TAUGHT
 from zsc.workspace.workspace import Workspace
-
-_ANSWERS_HALFWAY = 15
 
 
 def state(workspace: Workspace) -> dict[str, Any]:
@@ -27,7 +24,7 @@ def state(workspace: Workspace) -> dict[str, Any]:
             "name": source.file.name,
             "rows": len(source.texts),
             "reading": asdict(source.reading),
-            "text_columns": source.opened.text_columns if source.opened else source.reading.text_columns,
+            "text_columns": source.text_columns,
             "ready": source.is_ready,
             "taken_over": store.get("taken over", False),
             **{name: getattr(source, name) for name in ("sheets", "columns", "first_rows", "notes", "problem")},
@@ -63,15 +60,9 @@ def state(workspace: Workspace) -> dict[str, Any]:
             "warnings": results.warnings,
             "scale": results.scale,
             "other": results.model.other,
-            "history": _estimates(results.history),
+            "estimate": results.estimate,
         },
     }
-
-
-def _estimates(history: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
-    """After only a few answers the model is far too sure of itself, so the estimate leaves its first value slowly."""
-    _, first = history[0]
-    return [(count, first + (own - first) * count / (count + _ANSWERS_HALFWAY)) for count, own in history]
 
 
 def shares(workspace: Workspace) -> dict[str, Any]:

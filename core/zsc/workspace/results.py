@@ -1,14 +1,17 @@
 """What the latest model made of every row. It is kept on disk, so that a workspace opens without labelling again."""
 
+import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import zsc
 from zsc.model.labeller import model_of
 from zsc.runtime.atomic import written_whole
+from zsc.workspace.listening import listening
+from zsc.workspace.source import Source
 
 _FOLDER, _MODEL, _ROWS, _FACTS, _OWN = "results", "model", "rows.jsonl", "facts.json", "own.json"
 
@@ -22,12 +25,12 @@ class Results:
     # The rows that are most worth an answer.
     queue: list[int]
     warnings: list[str]
-    # The number of answers and the mean confidence, after each time of learning.
-    history: list[tuple[int, float]]
     predictions: list["zsc.Prediction"]
     model: "zsc.SavedModel"
     # For each row whose answer the model has learnt, what zsc said last before that. Release 1.1 did not keep these.
     own: dict[int, "zsc.Prediction"]
+    # The figures of the classifier's `estimate_`, and its sentence.
+    estimate: dict[str, Any] | None = None
 
     @property
     def scale(self) -> tuple[str, ...]:
@@ -51,17 +54,25 @@ class Results:
         return predictions
 
 
+def basis_of(source: Source, settings: Mapping[str, Any]) -> str:
+    return digest([source.digest, {**settings, "labels": list(map(asdict, settings["labels"]))}])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
 def keep(
     workspace: Path,
-    classifier: "zsc.Classifier",
-    texts: "zsc.Texts",
+    classifier: "zsc.Classifier | zsc.SavedModel",
+    source: Source,
     predictions: list["zsc.Prediction"],
     own: dict[int, "zsc.Prediction"],
     **facts: Any,
 ) -> Results:
     with written_whole(workspace / _FOLDER) as draft:
         draft.mkdir()
-        classifier.save(draft / _MODEL, text_columns=texts.text_columns)
+        classifier.save(draft / _MODEL, text_columns=source.text_columns)
         with (draft / _ROWS).open("w", encoding="utf-8") as stream:
             stream.writelines(f"{json.dumps(_plain(one))}\n" for one in predictions)
         (draft / _FACTS).write_text(json.dumps(facts), encoding="utf-8")
@@ -77,15 +88,18 @@ def kept(workspace: Path) -> Results | None:
         with (folder / _ROWS).open(encoding="utf-8") as stream:
             predictions = [_prediction(json.loads(line)) for line in stream]
         facts = json.loads((folder / _FACTS).read_bytes())
+        # Release 1.1 kept the mean confidence here, which is no estimate of the accuracy.
+        facts.pop("history", None)
         plain = json.loads((folder / _OWN).read_bytes()) if (folder / _OWN).exists() else {}
         own = {int(row): _prediction(one) for row, one in plain.items()}
         return Results(**facts, predictions=predictions, model=_model_in(workspace), own=own)
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, AttributeError) as error:
         raise zsc.ZscError(f"The earlier results cannot be opened: {error}\nLabel the texts again.") from error
 
 
 def _model_in(workspace: Path) -> "zsc.SavedModel":
-    return zsc.SavedModel(workspace / _FOLDER / _MODEL, progress=False)
+    with listening():
+        return zsc.SavedModel(workspace / _FOLDER / _MODEL, progress=False)
 
 
 def _plain(prediction: "zsc.Prediction") -> dict[str, Any]:

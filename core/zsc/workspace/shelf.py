@@ -9,7 +9,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 from filelock import FileLock, Timeout
 
 import zsc
@@ -29,8 +28,7 @@ class Shelf:
     """A workspace's key is a digest of its file, so the same file always leads back to the same work."""
 
     def __init__(self) -> None:
-        chosen = os.environ.get("ZSC_WORKSPACES_DIR")
-        self.folder = Path(chosen).expanduser() if chosen else platformdirs.user_data_path("zsc") / "workspaces"
+        self.folder = store.workspaces_folder()
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         self._open: dict[str, tuple[Workspace, FileLock]] = {}
         self._lock = threading.RLock()

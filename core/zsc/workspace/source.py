@@ -1,6 +1,9 @@
 """The workspace's file, read as the user has said."""
 
+import hashlib
+import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -12,8 +15,7 @@ from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.texts import table_of
 from zsc.model.texts import normalised
-from zsc.workspace.listening import listening
-from zsc.workspace.wording import for_the_page
+from zsc.workspace.listening import for_the_page, listening
 
 FOLDER = "file"
 MOST_ROWS = 500_000
@@ -29,6 +31,7 @@ class Reading:
     encoding: str | None = None
     header_rows: int | None = None
     confirmed: bool = False
+    format: str | None = None
 
 
 @dataclass
@@ -47,6 +50,14 @@ class Source:
     folded: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problem: str | None = None
+
+    @property
+    def text_columns(self) -> list[str]:
+        return self.opened.text_columns if self.opened else list(self.reading.text_columns)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps([self.text_columns, self.keys]).encode()).hexdigest()
 
     @property
     def is_ready(self) -> bool:
@@ -76,9 +87,8 @@ def read(workspace: Path, reading: Reading) -> Source:
 
 
 def _read_texts(source: Source) -> None:
-    columns, sheet, encoding, header_rows = (
-        getattr(source.reading, name) for name in ("text_columns", "sheet", "encoding", "header_rows")
-    )
+    columns = source.reading.text_columns
+    options = {name: getattr(source.reading, name) for name in ("sheet", "format", "encoding", "header_rows")}
 
     def show(table: Table) -> None:
         fields, rows = list(sample_fields(table)), islice(table.rows(), _ROWS_SHOWN)
@@ -86,8 +96,8 @@ def _read_texts(source: Source) -> None:
         source.first_rows = [[cell_text(one.cell(row))[:_CHARACTERS_SHOWN] for one in fields] for row in rows]
 
     # First, so that the user has columns to choose from even if zsc cannot tell which has the texts.
-    show(open_table(source.file, ReadOptions(encoding, sheet, None, header_rows), columns))
-    opened = zsc.read_texts(source.file, columns, encoding=encoding, sheet=sheet, header_rows=header_rows)
+    show(open_table(source.file, ReadOptions(**options), columns))
+    opened = zsc.read_texts(source.file, columns, **options)
     show(table_of(opened))
     if len(opened) > MOST_ROWS:
         raise zsc.ZscError(f"The file has more than the page's limit of {MOST_ROWS:,} rows. Label it with `zsc run`.")

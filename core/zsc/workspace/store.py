@@ -1,6 +1,7 @@
 """All that the user has said in a workspace, in one SQLite file. A change is on disk when its call returns."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -8,10 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import platformdirs
+
 from zsc.contract.errors import ZscError
 
 FILE = "workspace.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # Classes are never deleted and answers name them by number, so no change to the classes can lose an answer.
 _TABLES = f"""
 BEGIN;
@@ -29,7 +32,12 @@ COMMIT;
 TAUGHT, CHAT, CHECKED = "taught", "chat", "checked"
 
 
-class Answer(NamedTuple):
+def workspaces_folder() -> Path:
+    chosen = os.environ.get("ZSC_WORKSPACES_DIR")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("zsc") / "workspaces"
+
+
+class StoredAnswer(NamedTuple):
     """`kind` is TAUGHT, CHAT or CHECKED. An answer with no `classes` is a text that was skipped."""
 
     number: int
@@ -45,14 +53,17 @@ class Store:
         self._database = sqlite3.connect(self._file, check_same_thread=False)
         self._depth = 0
         try:
-            [(version,)] = self.run("PRAGMA user_version")
-            if version > FORMAT_VERSION:
+            if (version := self.version) > FORMAT_VERSION:
                 raise ZscError(f"The workspace is in format {version}, which is newer than this zsc. Upgrade zsc.")
             if not version:
                 self._database.executescript(_TABLES)
         except BaseException:
             self.close()
             raise
+
+    @property
+    def version(self) -> int:
+        return int(self.run("PRAGMA user_version")[0][0])
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -82,10 +93,10 @@ class Store:
     def put(self, name: str, value: Any) -> None:
         self.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
-    def answers(self, kind: str) -> list[Answer]:
+    def answers(self, kind: str) -> list[StoredAnswer]:
         """The oldest comes first."""
         every = self.run("SELECT number, kind, row, text, classes FROM answers WHERE kind = ? ORDER BY number", kind)
-        return [Answer._make([*own, tuple(json.loads(classes))]) for *own, classes in every]
+        return [StoredAnswer._make([*own, tuple(json.loads(classes))]) for *own, classes in every]
 
     def last_answer(self, kind: str) -> int | None:
         number: int | None = self.run("SELECT max(number) FROM answers WHERE kind = ?", kind)[0][0]

@@ -10,12 +10,12 @@ import zsc
 from zsc.workspace import results, source
 from zsc.workspace.classes import OTHER, Classes
 from zsc.workspace.jobs import Jobs
-from zsc.workspace.learning import Learning, digest
-from zsc.workspace.listening import Listener, listening
-from zsc.workspace.results import Results
+from zsc.workspace.learning import learn
+from zsc.workspace.listening import Listener, for_the_page, listening
+from zsc.workspace.results import Results, basis_of, digest
 from zsc.workspace.source import Reading
-from zsc.workspace.store import CHAT, TAUGHT, Store
-from zsc.workspace.wording import for_the_page
+from zsc.workspace.store import CHAT, FORMAT_VERSION, TAUGHT, Store
+from zsc.workspace.upgrading import upgrade
 
 LABEL, CHAT_JOB, DISCOVER = "label", "chat", "discover"
 # The model learns again after this many answers, or after a pause of this long.
@@ -26,16 +26,22 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder, self.store = folder, Store(folder)
         self.classes = Classes(self.store)
+        needs_labels = False
+        if self.store.version < FORMAT_VERSION:
+            with self.store.together():
+                needs_labels = upgrade(folder, self.store, self.settings())
+                self.store.run(f"PRAGMA user_version = {FORMAT_VERSION}")
         self.source = source.read(folder, Reading(**self.store.get("reading", {})))
         self.jobs = Jobs()
         self._results: Results | None = None
-        self._learning = Learning(folder)
+        # It is kept, since a classifier that is fitted again reuses what the answers do not change.
+        self._classifier: zsc.Classifier | None = None
         self._unlearnt = 0
         try:
             self._results = results.kept(folder)
         except zsc.ZscError as error:
             self.jobs.stopped[LABEL] = for_the_page(error)
-        if self.is_behind():
+        if needs_labels or self.is_behind():
             self.label()
 
     def close(self) -> None:
@@ -68,7 +74,9 @@ class Workspace:
     def current_results(self) -> Results | None:
         """The results, unless the texts, the classes or the options have changed since."""
         found = self._results
-        return found if found and self.source.is_ready and found.basis == self._basis(self.settings()) else None
+        return (
+            found if found and self.source.is_ready and found.basis == basis_of(self.source, self.settings()) else None
+        )
 
     def results(self) -> Results:
         if not (found := self.current_results()):
@@ -91,6 +99,10 @@ class Workspace:
                 untaught = classifier.fit(keys).classify(keys[row] for row in unknown)
             found.own.update(zip(unknown, untaught, strict=True))
         return found.untaught().corrected(self.answers([CHAT]), self.source.rows_of)
+
+    def explain(self, row: int) -> "zsc.Explanation":
+        with listening():
+            return self.results().model.explain(self.source.text_at(row))
 
     def is_behind(self) -> bool:
         """Whether there are results, and answers that they do not know of."""
@@ -134,11 +146,6 @@ class Workspace:
         if with_classes and not self.classes.live():
             raise zsc.ZscError("Add some classes first, under Classes.")
 
-    def _basis(self, settings: dict[str, Any]) -> str:
-        assert self.source.opened
-        reading = asdict(self.source.reading) | {"text_columns": self.source.opened.text_columns}
-        return digest([reading, len(self.source.texts), settings | {"labels": list(map(asdict, settings["labels"]))}])
-
     def _discover(self, _: Listener) -> None:
         settings = self.settings()
         themes = zsc.discover(self.source.keys, settings["labels"] or None, about=settings["about"])
@@ -148,7 +155,7 @@ class Workspace:
         self._check_ready()
         with self.store.together():
             file, settings, answers, self._unlearnt = self.source, self.settings(), self.answers(), 0
-            basis, numbers = self._basis(settings), {name: n for n, name in self.classes.choices().items()}
+            basis, numbers = basis_of(file, settings), {name: n for n, name in self.classes.choices().items()}
             earlier = self.current_results()
         if earlier and earlier.learnt == digest(answers) and not teaching:
             return
@@ -157,10 +164,13 @@ class Workspace:
             self.store.add_answer(CHAT, None, text, [numbers[label] for label in labels])
             listener.check()
 
+        def one_round(known: dict[str, tuple[str, ...]], earlier: Results | None, **teaching: Any) -> Results:
+            self._classifier = self._classifier or zsc.Classifier(())
+            self._classifier.set_params(**zsc.Classifier(**settings, **teaching).get_params())
+            return learn(self.folder, self._classifier, file, known, basis, earlier, listener, keep_answer)
+
         if (answers or teaching) and not earlier:
-            # The estimate of the accuracy and zsc's own answers start from what the names alone give.
-            earlier = self._results = self._learning.results(file, settings, {}, basis, None, listener)
+            # A check scores a row that was taught by what zsc said before, which is what the names alone give.
+            earlier = self._results = one_round({}, None)
             listener.warnings.clear()
-        self._results = self._learning.results(
-            file, settings | teaching, answers, basis, earlier, listener, keep_answer
-        )
+        self._results = one_round(answers, earlier, **teaching)

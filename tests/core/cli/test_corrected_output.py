@@ -127,3 +127,21 @@ def test_a_label_typed_beside_a_non_answer_is_learnt(label, edit):
     edit("out.csv", {"a loan": "sport"})
 
     assert zsc.read_examples("out.csv") == [("a loan", "sport")]
+
+
+@pytest.mark.parametrize("column", ["predicted", "topic"])
+def test_eval_refuses_zscs_own_guesses_as_the_truth(label, edit, zsc_command, toy_flags, column):
+    label("-o", "out.csv", *["--output-column", column] * (column != "predicted"))
+    edit("out.csv", {TEXTS[0]: "money"}, column)
+
+    result = zsc_command("eval", "out.csv", "--label-column", column, "--shots", 1, *toy_flags)
+
+    assert result.exit_code == 2
+    assert f"The column '{column}' of out.csv holds zsc's own guesses" in result.stderr
+
+
+@pytest.mark.parametrize(("column", "status"), [("predicted,confidence", 2), ("topic,topic_confidence", 0)])
+def test_of_an_unknown_file_eval_refuses_only_zscs_own_column(label, zsc_command, toy_flags, column, status):
+    Path("rated.csv").write_text(f"text,{column}\na late goal,sport,0.67\nmy bank loan,money,0.8\n")
+
+    assert zsc_command("eval", "rated.csv", "--label-column", column.split(",")[0], *toy_flags).exit_code == status

@@ -9,7 +9,6 @@ import zsc
 from zsc.workspace import checking, overview, source
 from zsc.workspace.source import Reading
 from zsc.workspace.store import CHECKED, TAUGHT
-from zsc.workspace.wording import for_the_page
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "workspace_1"
 
@@ -90,23 +89,9 @@ def test_damaged_results_cost_no_answer(shelf, format_1):
 
 def test_a_workspace_from_a_later_release_is_refused(shelf, format_1):
     with closing(sqlite3.connect(format_1 / "workspace.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(zsc.ZscError, match="Upgrade zsc"):
         shelf.open(format_1.name)
-
-
-@pytest.mark.parametrize(
-    ("message", "shown"),
-    [
-        ("It is unreliable. Add --examples, or --review.", "It is unreliable. Some answers under Teach would help."),
-        ("They are not in English. To use the English models, add --pipeline auto.", "They are not in English."),
-        ("No column of /home/a b/0123456789abcdef/file/in.csv has texts.", "No column of in.csv has texts."),
-        ("With --scale it is odd. Leave out --scale.", "With a scale it is odd. Change the options under Classes."),
-        ("Check these.\n'a --flag' looks wrong.", "Check these. 'a --flag' looks wrong."),
-    ],
-)
-def test_messages_speak_of_the_page(message, shown):
-    assert for_the_page(message) == shown
 
 
 def test_a_new_class_makes_the_checks_of_format_1_stale(shelf, format_1):

@@ -77,7 +77,7 @@ class Audit:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures as `zsc audit --json` prints them."""
+        """The figures as plain values, which `zsc audit` can print as JSON."""
 
         def plain(shares: dict[str, Interval]) -> dict[str, Any]:
             return {label: interval._asdict() for label, interval in shares.items()}

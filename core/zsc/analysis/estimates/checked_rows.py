@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import hypergeom, ks_2samp
 
 from zsc.analysis.metrics import NO_LABEL
-from zsc.contract.errors import ZscError, did_you_mean
+from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.task import Array, Label
 from zsc.model.labels.checking import SEPARATOR, LabelFinder, label_key, split_labels
 from zsc.model.labels.spellings import spelling_key, usual_spellings
@@ -37,19 +37,19 @@ def lined_up(
 ) -> CheckedRows:
     given = _cells(predicted, "predicted")
     true = _cells(checked, "checked", len(given))
-    sureness = None if confidence is None else _confidences(_cells(confidence, "confidence", len(given)))
+    confidences = None if confidence is None else _confidences(_cells(confidence, "confidence", len(given)))
     values = None if by is None else _cells(by, "by", len(given))
     # With neither a label nor a confidence, a row was blank or a non-answer.
-    kept = [at for at, cell in enumerate(given) if cell or sureness is None or not np.isnan(sureness[at])]
-    if sureness is not None and np.isnan(sureness := sureness[kept]).any():
+    kept = [at for at, cell in enumerate(given) if cell or confidences is None or not np.isnan(confidences[at])]
+    if confidences is not None and np.isnan(confidences := confidences[kept]).any():
         raise ZscError("Some rows have a label but no confidence. Audit the labels as zsc gave them, without edits.")
     positions = np.array([place for place, at in enumerate(kept) if true[at]], int)
     if not len(positions):
         raise ZscError("No row has been checked. Give the true label of some rows that were drawn at random.")
-    if sureness is not None:
-        _check_randomness(sureness, positions)
+    if confidences is not None:
+        _check_randomness(confidences, positions)
     labels, truth = _as_labels([given[at] for at in kept], [true[kept[place]] for place in positions])
-    return CheckedRows(labels, sureness, positions, truth, values and [values[at] for at in kept])
+    return CheckedRows(labels, confidences, positions, truth, values and [values[at] for at in kept])
 
 
 def _cells(column: Iterable[Any], name: str, length: int | None = None) -> list[str]:
@@ -104,14 +104,17 @@ def labels_in(cells: Iterable[str]) -> dict[str, frozenset[str]]:
 def _check_randomness(confidence: Array, checked: Array) -> None:
     if served_as_examples(confidence, checked):
         raise ZscError(
-            "The checked rows were also given as examples, so zsc's labels for them are right by definition. "
-            "Draw a new sample with another --seed, or audit the output from before they were examples."
+            "The checked rows were also given as examples, so zsc's labels for them are right by definition.",
+            Remedy(
+                "Draw a new sample with another $seed, or audit the output from before they were examples.", seed=...
+            ),
         )
     others = np.delete(confidence, checked)
     if len(others) and ks_2samp(confidence[checked], others, method="asymp").pvalue < _NOT_BY_CHANCE:
         raise ZscError(
             f"The checked rows are not a random sample: their mean confidence is {confidence[checked].mean():.2f}, and "
-            f"that of the others is {others.mean():.2f}. Check rows from `zsc audit --draw`, and skip none."
+            f"that of the others is {others.mean():.2f}.",
+            Remedy("Check rows from $draw, and skip none.", draw=...),
         )
 
 
@@ -120,7 +123,7 @@ def _as_labels(given: list[str], true: list[str]) -> tuple[list[frozenset[str]],
     names = sorted({name for own in labels.values() for name in own})
     find, new = LabelFinder([Label(name) for name in names]), dict[str, str]()
 
-    # After a run with --other, "no label fits" goes by that name.
+    # After a run with `other`, "no label fits" goes by that name.
     catch_all = frozenset() if "" in labels else frozenset(filter(None, [find.find("other")]))
 
     def meant(cell: str) -> frozenset[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from zsc.analysis.estimates.dates import months_of
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.model.labels.checking import label_key
 
 BLANK = "(blank)"
@@ -24,8 +24,8 @@ def grouped(values: Sequence[str], heading: str) -> dict[str, list[int]]:
         groups.setdefault(names.get(value, BLANK), []).append(position)
     if len(groups) > MOST_GROUPS:
         raise ZscError(
-            f"The column given as --by makes {len(groups):,} groups, and the limit is {MOST_GROUPS}. "
-            "Choose a column with fewer values, or one of dates such as 2025-03-31."
+            f"The column makes {len(groups):,} groups, and the limit is {MOST_GROUPS}.",
+            Remedy("Give $by a column with fewer values, or one of dates such as 2025-03-31.", by=...),
         )
     return {name: groups[name] for name in sorted(groups, key=_natural)}
 

@@ -12,7 +12,7 @@ import numpy as np
 from zsc.analysis.themes.grouping import missed_groups, natural_groups, typical_first
 from zsc.analysis.themes.naming import name_from, telling_words
 from zsc.contract.capabilities import NamesThemes
-from zsc.contract.errors import ZscError
+from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.geometry import unit_length
 from zsc.contract.kinds import ENCODER, TEACHER
 from zsc.contract.task import Array, Label
@@ -52,7 +52,7 @@ class Theme:
     """The theme as a class for `Classifier` and `write_labels`. It holds up to 20 of your texts."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The theme as `zsc discover --json` prints it."""
+        """The theme as plain values, which `zsc discover` can print as JSON."""
         return {"name": self.name, "words": list(self.words), "rows": self.rows, "texts": list(self.texts)}
 
 
@@ -120,9 +120,14 @@ def _assembled(pipeline: PipelineSpec, settings: Mapping[str, Any], plugins: Seq
     assembly.registry.warn_of_failures()
     check_parts(assembly.built.values())
     if not assembly.stage(ENCODER):
-        raise ZscError("Themes are found by an encoder, and this pipeline has none. Add --set encoder=sentence.")
+        raise ZscError(
+            "Themes are found by an encoder, and this pipeline has none.",
+            Remedy("Add $settings.", settings={"encoder": "sentence"}),
+        )
     if teacher is not None and not _namer(assembly):
-        raise ZscError(f"The teacher {teacher!r} cannot name themes. Leave it out, or use --teacher {_CHAT}.")
+        raise ZscError(
+            f"The teacher {teacher!r} cannot name themes.", Remedy("Leave it out, or use $teacher.", teacher=_CHAT)
+        )
     return assembly
 
 

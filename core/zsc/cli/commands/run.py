@@ -13,7 +13,7 @@ from zsc.cli import flags, inputs, teaching
 from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options
-from zsc.cli.labelling import Fitted, label_table
+from zsc.cli.labelling import Labeller, label_table
 from zsc.cli.next_command import show_next_step
 from zsc.recipes.recipe import is_the_default
 from zsc.runtime.console import notice
@@ -110,7 +110,7 @@ def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int
     return texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts, len(texts)
 
 
-def _label(classifier: Fitted, texts: "zsc.Texts", row_count: int, options: Options, start: float) -> "zsc.Summary":
+def _label(classifier: Labeller, texts: "zsc.Texts", row_count: int, options: Options, start: float) -> "zsc.Summary":
     summary = label_table(classifier, texts, options)
     written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
     columns = " + ".join(map(repr, texts.text_columns))
@@ -125,7 +125,7 @@ def _label(classifier: Fitted, texts: "zsc.Texts", row_count: int, options: Opti
     return summary
 
 
-def _seconds_a_row(classifier: Fitted, texts: "zsc.Texts") -> float:
+def _seconds_a_row(classifier: Labeller, texts: "zsc.Texts") -> float:
     """Timed apart from the run, which paid for start-up and may have found its vectors cached."""
     uncached = copy(classifier)
     uncached.cache, uncached.progress, uncached.cluster = False, False, None

@@ -1,8 +1,6 @@
-// Each class's share as a bar, with its interval where there is one, and the accuracy as a line.
+// Each class's share as a bar, with its interval where there is one.
 
 import { h, percent } from "../dom.js";
-
-const SVG = "http://www.w3.org/2000/svg";
 
 // Each row has a name and a share. It may have a number of rows, or an interval with a `low` and a `high`.
 export function sharesChart(rows, lastHeading) {
@@ -20,21 +18,4 @@ export function sharesChart(rows, lastHeading) {
   const headings = [h("th", {}, "Class"), h("td", { "aria-hidden": true }), h("th.figure", {}, "Share"), h("th.figure", {}, lastHeading)];
   return h("div.tall", { tabIndex: 0, role: "group", "aria-label": "Shares" },
     h("table.chart", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows.map(line))));
-}
-
-// `history` has pairs of a number of answers and an accuracy.
-export function accuracyLine(history) {
-  const [first, last] = [history[0], history.at(-1)];
-  const values = history.map(([, accuracy]) => accuracy);
-  const low = Math.min(...values);
-  const span = Math.max(Math.max(...values) - low, 0.05);
-  const points = history.map(([answers, accuracy]) => [
-    3 + (194 * (answers - first[0])) / (last[0] - first[0]),
-    47 - (44 * (accuracy - low)) / span,
-  ]);
-  const picture = document.createElementNS(SVG, "svg");
-  const attributes = { class: "line", viewBox: "0 0 200 50", preserveAspectRatio: "none", "aria-hidden": true };
-  for (const [name, value] of Object.entries(attributes)) picture.setAttribute(name, value);
-  picture.appendChild(document.createElementNS(SVG, "polyline")).setAttribute("points", points.join(" "));
-  return picture;
 }

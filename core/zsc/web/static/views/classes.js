@@ -8,7 +8,10 @@ const KINDS = [
   ["one", "One class for each row"],
   ["several", "Several classes for a row"],
   ["scale", "The steps of a scale, lowest first"],
+  ["unordered", "Not a scale, with one class for each row"],
 ];
+// With any other kind, zsc looks for a scale itself.
+const SCALE = { scale: true, unordered: false };
 
 export default function (page) {
   const head = heading("Name your classes", "Plain names that say what the texts are about work best. You can change them later, and no answer is lost.");
@@ -113,7 +116,7 @@ function classList(page) {
 
 function optionsCard(page) {
   const save = () => page.change("PUT", "options", {
-    scale: kind.value === "scale", multi_label: kind.value === "several", other: other.checked, about: about.value,
+    scale: SCALE[kind.value] ?? null, multi_label: kind.value === "several", other: other.checked, about: about.value,
   });
   const kind = select(KINDS, "one", { onchange: save });
   const other = h("input", { type: "checkbox", onchange: save });
@@ -124,7 +127,7 @@ function optionsCard(page) {
   let shown;
   element.update = (options) => {
     if (shown === (shown = JSON.stringify(options))) return;
-    kind.value = options.scale ? "scale" : options.multi_label ? "several" : "one";
+    kind.value = options.scale ? "scale" : options.multi_label ? "several" : options.scale === false ? "unordered" : "one";
     other.checked = options.other;
     if (about !== document.activeElement) about.value = options.about;
   };

@@ -9,6 +9,7 @@ const ENCODINGS = [
   ["cp1251", "Cyrillic (Windows)"], ["mac_roman", "Western Europe (Mac)"], ["cp932", "Japanese"],
   ["gb18030", "Chinese"], ["cp949", "Korean"], ["utf-16-le", "UTF-16"],
 ];
+const FORMATS = [["", "Let zsc choose"], ["csv", "A table"], ["lines", "One text on each line"], ["json", "JSON"]];
 const HEADERS = [["", "Let zsc find them"], ["0", "None"], ["1", "1 row"], ["2", "2 rows"], ["3", "3 rows"]];
 
 export default function (page) {
@@ -101,10 +102,12 @@ function previewOf(page, file) {
   const cell = (tag, place, ...children) => h(`${tag}${chosen.includes(file.columns[place]) ? ".chosen" : ""}`, { dir: "auto" }, children);
   const isSheet = !/\.(json|jsonl|ndjson|parquet)$/i.test(file.name);
   const isText = !/\.(xls[xm]|parquet)$/i.test(file.name);
+  const isUnnamed = !/\.(csv|tsv|tab|xls[xm]|json|jsonl|ndjson|parquet|eml)$/i.test(file.name);
   const next = async () => (await read({ text_columns: chosen, confirmed: true })) && page.go("classes");
 
   return card(file.rows ? `${file.name} has ${count(file.rows, "row")}` : file.name,
     file.problem && note(file.problem, file.columns.length ? "warning" : "error"),
+    file.columns.length > 0 && !chosen.length && file.problem && h("p", {}, "Tick the column that holds the texts."),
     file.taken_over && !file.ready && note("You have worked on a file of this name before. Its classes are here too, and so are your answers for the texts that both files have."),
     file.notes.map((text) => note(text)),
     file.columns.length > 0 && h("div.wide", { tabIndex: 0, role: "group", "aria-label": "The first rows" }, h("table.preview", {},
@@ -112,6 +115,7 @@ function previewOf(page, file) {
       h("tbody", {}, file.first_rows.map((row) => h("tr", {}, row.map((text, place) => cell("td", place, h("div", {}, text)))))))),
     h("div.filters", {},
       file.sheets.length > 1 && setting("Sheet", [["", "Let zsc choose"], ...file.sheets.map((name) => [name, name])], "sheet", String),
+      isUnnamed && setting("Format", FORMATS, "format", String),
       isSheet && setting("Header rows", HEADERS, "header_rows", Number),
       isText && setting("Encoding", ENCODINGS, "encoding", String)),
     h("div.actions.next", {}, button("Next: name the classes", next, "primary", { id: "confirm", disabled: !file.rows })));

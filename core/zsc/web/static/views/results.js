@@ -33,7 +33,7 @@ export default function (page) {
 // What zsc has made of the classes without being told.
 function recognisedIn(options, scale, other) {
   return [
-    !options.scale && scale.length > 0 && note(`zsc reads the classes as the steps of a scale, from “${scale[0]}” to “${scale.at(-1)}”.`),
+    !options.scale && scale.length > 0 && note(`zsc reads the classes as the steps of a scale, from “${scale[0]}” to “${scale.at(-1)}”. If they are in no order, choose “Not a scale” under Classes.`),
     !options.other && other && note(`zsc gives “${other}” to a text that fits no other class.`),
   ];
 }

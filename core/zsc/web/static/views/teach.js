@@ -1,7 +1,6 @@
 // Step 4: answer the texts that zsc would learn most from, or let a chat model do it.
 
 import { button, card, count, field, fill, form, h, heading, note, percent, region } from "../dom.js";
-import { accuracyLine } from "../parts/chart.js";
 import { jobPanel } from "../parts/job.js";
 import { withResults } from "../parts/needs.js";
 import { questions } from "../parts/questions.js";
@@ -17,10 +16,10 @@ export default function (page) {
     const chat = chatCard(page);
     const next = button("Next: check the result", () => page.go("check"), "primary");
     return {
-      element: h("div.columns.aside", {}, asking.element, card("Estimated accuracy", learning, next), chat),
+      element: h("div.columns.aside", {}, asking.element, card("Accuracy on the answered rows", learning, next), chat),
       update(state) {
         asking.update(state);
-        learning.show(state.results.history, state.answers, state.results.behind, Boolean(state.job), state.stopped.label);
+        learning.show(state.results.estimate, state.answers, state.results.behind, Boolean(state.job), state.stopped.label);
         chat.update(state);
       },
       leave: asking.leave,
@@ -28,15 +27,14 @@ export default function (page) {
   });
 }
 
-function progressOf(history, answers, behind, busy, failure) {
-  const [first, last] = [history[0][1], history.at(-1)[1]];
+function progressOf(estimate, answers, behind, busy, failure) {
   const status = !behind ? "" : busy ? " Learning…" : " Some are not learnt yet.";
   return [
-    h("p", {}, h("span.big", {}, percent(last)), history.length > 1 && h("span.quiet", {}, ` from ${percent(first)}`)),
-    history.length > 1 && accuracyLine(history),
+    estimate && h("p", {}, h("span.big", {}, percent(estimate.accuracy))),
+    h("p.estimate.quiet", {}, estimate?.sentence ?? "An estimate appears when zsc has learnt your next answer."),
     h("p.tally", {}, `${count(answers, "answer")}.${status}`),
     failure && note(failure, "error"),
-    h("small", {}, "This is zsc's own estimate, which can dip while it finds its mistakes. Check measures the accuracy."),
+    h("small", {}, "Check measures the accuracy on the whole file."),
   ];
 }
 
@@ -55,6 +53,7 @@ function chatCard(page) {
     const send = () => (fill(consent), page.change("POST", "jobs/chat", agreed));
     fill(consent,
       note(`zsc will send up to ${count(agreed.rows, "text")} from your file to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. If the variable ZSC_CHAT_KEY holds a key, that is sent too.`, "warning"),
+      /[-:]cloud$/i.test(agreed.model.trim()) && note("Ollama forwards the texts for a model with this name to ollama.com, even if Ollama runs on this computer.", "warning"),
       h("div.actions", {}, button(`Send to ${host}`, send, "primary"), button("Do not send", () => fill(consent))));
   }
 
