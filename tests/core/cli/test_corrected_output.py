@@ -116,7 +116,7 @@ def test_corrections_beside_a_column_label_of_the_users_own_are_a_question(label
     assert zsc.read_examples("out.csv") == [("the club", "sport")]
 
     edit("out.csv", {"a loan": "sport"})
-    with pytest.raises(zsc.ZscError, match="Give --examples-column the one to learn from"):
+    with pytest.raises(zsc.ZscError, match="Give `label_column` the one to learn from"):
         zsc.read_examples("out.csv")
     assert zsc.read_examples("out.csv", label_column="predicted") == [("a loan", "sport")]
 
