@@ -91,6 +91,11 @@ def count_words(cell: Any) -> int:
     return len(_WORD.findall(cell_text(cell)[:1000])) if isinstance(cell, str | bytes) else 0
 
 
+def length_in_excel(cell: Any) -> int:
+    """Excel counts an emoji as two characters."""
+    return len(cell_text(cell).encode("utf-16-le")) // 2
+
+
 def folded(name: Any) -> str:
     """A name without its case and padding, for comparing."""
     return " ".join(unicodedata.normalize("NFKC", cell_text(name)).casefold().split())

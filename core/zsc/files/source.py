@@ -15,6 +15,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, Literal
 
+import filetype  # type: ignore[import-untyped]
+
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files import limits
 from zsc.files.cells import listed
@@ -25,11 +27,7 @@ from zsc.runtime.console import notice, warn
 # The mark of UTF-32 begins with that of UTF-16, so it comes first.
 _MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
 _PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zip")
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ": lzma.open,
-    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
-}
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "xz": lzma.open, "bz2": bz2.open}
 # zipfile raises RuntimeError for a password, and NotImplementedError, which is one, for a method that it lacks.
 _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -63,8 +61,7 @@ class Source:
         self._bytes = SteadyBytes(path, self.name)
         self.size = self._bytes.size
 
-        packed_start = self._bytes.open().read(10)
-        self._unpack = next((unpack for mark, unpack in _UNPACKERS.items() if packed_start.startswith(mark)), None)
+        self._unpack = _UNPACKERS.get(filetype.guess_extension(self._bytes.open()))
         self.suffix = (Path(path.stem) if path.suffix.lower() in _PACKED_SUFFIXES else path).suffix.lower()
         if path.suffix.lower() == ".zip":
             self._unpack = self._only_member

@@ -1,20 +1,24 @@
 """`zsc.read_texts`: the texts in a user's file, with the rest of each row kept for the output."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 
 from zsc.contract.errors import Remedy, ZscError
-from zsc.files.cells import label_text, literal_cells
+from zsc.files.cells import cell_text, is_blank, label_text, literal_cells, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.formats.reading import open_table
+from zsc.files.layout.first_row import judge_first_row
+from zsc.files.layout.header import ROWS_COMPARED, Cells, has_numbers
 from zsc.files.layout.other_rows import repeats_header, set_aside
 from zsc.files.layout.text_columns import no_texts, text_fields, text_fields_like
-from zsc.files.layout.text_doubts import check_doubts
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
+from zsc.runtime.console import notice
 
 
 class Texts:
@@ -59,8 +63,7 @@ class Texts:
 
     def sample(self, rows: int, seed: int = 0) -> "Texts":
         """This many rows, drawn at random and kept in the file's order."""
-        if not isinstance(rows, Integral) or rows < 1:
-            raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
+        check_rows_to_draw(rows)
         positions = random.Random(seed).sample(range(len(self)), min(rows, len(self)))
         return Texts(self._table.only(sorted(positions)), self._fields, len(positions))
 
@@ -104,7 +107,7 @@ def read_texts(
     texts = Texts(table, fields, length)
     if not any(texts):
         raise no_texts(table, fields)
-    check_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
+    _check_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
     return texts
 
 
@@ -121,6 +124,11 @@ def with_literal_cells(table: Table) -> Table:
     return table if is_csv else replace(table, rows=lambda: map(literal_cells, table.rows()))
 
 
+def check_rows_to_draw(rows: int) -> None:
+    if not isinstance(rows, Integral) or rows < 1:
+        raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
+
+
 def names_in(columns: str | Sequence[str]) -> list[str]:
     return [columns] if isinstance(columns, str) else list(columns)
 
@@ -129,3 +137,37 @@ def table_of(texts: Texts) -> Table:
     if not isinstance(texts, Texts):
         raise ZscError(f"The texts are a {type(texts).__name__}, with no file behind them. Give what read_texts gave.")
     return texts._table
+
+
+def _check_doubts(table: Table, fields: Sequence[Field], *, chosen_by_zsc: bool) -> None:
+    """Refuse a column of texts that may not have been read as its owner means it."""
+    first, body = fields[0], list(islice(table.rows(), ROWS_COMPARED))
+    if table.is_sheet and table.origin:
+        # A formula with no stored value is an error, which should come before any text is labelled.
+        for row in table.rows():
+            text_of(row, fields)
+    if chosen_by_zsc and _holds_whole_rows(first, body):
+        raise ZscError(
+            f"The column {quoted(first.name)} of {table.name} seems to hold whole rows, as when a spreadsheet has "
+            "opened a CSV file with the wrong separator.\nUse the original file, or split it with Text to Columns.",
+            Remedy("If they are texts, name that column with $text_columns.", text_columns=...),
+        )
+    if table.header_assumed and not table.subheaders and judge_first_row(table.columns, body) != "header":
+        raise ZscError(
+            f"The row of {table.name} that holds {quoted(first.name)} could be the header or the first record.",
+            Remedy("If it is the header, add $header_rows.", header_rows=1),
+            Remedy("If it is a record, add $header_rows.", header_rows=0),
+        )
+    if chosen_by_zsc and all(is_blank(first.cell(row)) or has_numbers([first.cell(row)]) for row in table.rows()):
+        raise ZscError(
+            f"The column {quoted(first.name)} of {table.name} holds only numbers or dates.",
+            Remedy("Give $text_columns the column of texts, or this one if you mean it.", text_columns=...),
+        )
+    if any(map(first.joins_items, body)):
+        notice(f"A row of {table.name} has several texts in {quoted(first.name)}, which are joined and get one label.")
+
+
+def _holds_whole_rows(field: Field, body: Sequence[Cells]) -> bool:
+    """Whether the name and every cell have a separator with no space after it."""
+    cells = [field.name, *filter(None, (cell_text(field.cell(row)) for row in body))]
+    return len(cells) > 1 and any(all(re.search(f"{mark}\\S", cell) for cell in cells) for mark in ",;")

@@ -63,6 +63,14 @@ def test_the_odd_remark_is_no_rival_to_a_column_of_sentences(sheet):
     assert list(zsc.read_texts(sheet(remarks=["seen", *[""] * 5], comment=LONG * 2))) == LONG * 2
 
 
+@pytest.mark.parametrize(
+    "beside", [["The survey of all our guests in spring"] * 6, ["high", "low"] * 3, HOTELS * 2, [""] * 6]
+)
+@pytest.mark.parametrize("texts", [SHORT * 2, LONG * 2])
+def test_a_constant_a_choice_a_name_or_a_blank_is_no_rival(sheet, texts, beside):
+    assert list(zsc.read_texts(sheet(extra=beside, story=texts))) == texts
+
+
 def test_a_nested_key_is_found_and_can_be_named(file):
     records = [{"via": "Sent from the app", "stay": {"hotel": "Ritz", "note": {"body": text}}} for text in LONG]
     path = file("a.json", json.dumps(records))
@@ -247,6 +255,12 @@ def test_a_row_that_could_be_either_needs_a_choice(lines, rows):
 )
 def test_a_real_header_is_one(lines, header, beside):
     assert list(zsc.read_texts(lines(header, *(beside + text for text in LONG)))) == LONG
+
+
+@pytest.mark.parametrize(("first", "said"), [("Terrible", True), ("Comments", False), ("text", False)])
+def test_a_lone_word_that_is_taken_for_the_header_is_named(lines, capsys, first, said):
+    assert list(zsc.read_texts(lines(first, *LONG))) == LONG
+    assert (f"{first!r} is read as the header" in capsys.readouterr().err) == said
 
 
 def test_a_text_that_only_mentions_a_total_is_a_text(file):

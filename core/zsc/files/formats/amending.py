@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from zsc.files.cells import label_text, with_apostrophe
 from zsc.files.formats.csv_reader import find_layout
-from zsc.files.formats.csv_writer import csv_line
 from zsc.files.formats.records import records
-from zsc.files.layout.header import is_prose
+from zsc.files.formats.writing import csv_line
 from zsc.files.source import Source
 from zsc.files.table import Table
 
@@ -32,7 +31,6 @@ def amend_csv(draft: Path, source: Source, table: Table, change: Change) -> None
     assert layout
     lines = _LINE.findall(source.path.read_bytes().decode(source.encoding))
     end = next(filter(None, map(_line_end, lines[layout.header.position :])), "\r\n")
-    spaced = is_prose(layout.names) and all(row[1].startswith(" ") for row in layout.body if len(row) > 1)
     # Some programs end every row with a separator.
     width = max(len(table.columns), min(map(len, layout.body), default=0))
 
@@ -43,12 +41,12 @@ def amend_csv(draft: Path, source: Source, table: Table, change: Change) -> None
         if not any(cells):
             return ""
         fields = (csv_line([cell], layout.separator) if cell else "" for cell in cells)
-        return (layout.separator + " " * spaced).join(fields) + end
+        return (layout.separator + " " * layout.spaced).join(fields) + end
 
     if change.applies is None:
         lines += [end * (not _line_end(lines[-1])), line_for([])]
     else:
-        body = list(records(source, layout.separator, spaced=spaced))[layout.header.position + 1 :]
+        body = list(records(source, layout.separator, spaced=layout.spaced))[layout.header.position + 1 :]
         spans = pairwise([*(record.line - 1 for record in body), len(lines)])
         for record, (start, stop) in zip(body, spans, strict=True):
             if change.applies([*record.cells, *[""] * width]):

@@ -50,6 +50,11 @@ class Layout:
         return len(self.names) > 1 and (self.header.named or self.agreement > 0.5 or not is_prose(self.names))
 
     @property
+    def spaced(self) -> bool:
+        """Whether a space follows each separator, and is no part of the cell."""
+        return is_prose(self.names) and all(row[1].startswith(" ") for row in self.body if len(row) > 1)
+
+    @property
     def merit(self) -> tuple[float, ...]:
         """Sorts the likelier layout last. Of equals, tabs are likelier, since no name holds one."""
         fit = self.header.named, self.splits, self.agreement, not is_prose(self.names)
@@ -109,10 +114,9 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     row_names = headed and _has_row_names(source, layout)
     width += row_names
     separator = layout.separator if width > 1 else ONE_COLUMN
-    spaced = is_prose(layout.names) and all(row[1].startswith(" ") for row in layout.body if len(row) > 1)
 
     def from_row(position: int) -> Iterator[Record]:
-        return islice(records(source, separator, spaced=spaced), position, None)
+        return islice(records(source, separator, spaced=layout.spaced), position, None)
 
     # Excel does not split a .csv file at tabs, so they carry over only from a file that was named so.
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")

@@ -11,7 +11,7 @@ from typing import Any
 from zsc.contract.errors import ZscError
 from zsc.files import limits
 from zsc.files.cells import quoted
-from zsc.files.formats.json_shapes import SHAPES, Record, rows_within
+from zsc.files.formats.json_shapes import SHAPES, JsonObject, rows_within
 from zsc.files.source import Source
 from zsc.files.table import Table
 
@@ -21,7 +21,7 @@ _SPACE = re.compile(r"\s*")
 
 def read_json(source: Source, expect: Sequence[str]) -> Table:
     """The columns are the keys of all records, in the order in which they first appear."""
-    records: Callable[[], Iterator[Record]] = partial(json_records, source)
+    records: Callable[[], Iterator[JsonObject]] = partial(json_records, source)
     first = list(islice(records(), 2))
     one_a_line = source.options.format == "jsonl" or source.suffix in (".jsonl", ".ndjson")
     if len(first) == 1 and not one_a_line and _Scanner(source).next_character() == "{":
@@ -30,7 +30,7 @@ def read_json(source: Source, expect: Sequence[str]) -> Table:
     return Table(source.name, keys, lambda: (list(map(record.get, keys)) for record in records()))
 
 
-def _keys(source: Source, records: Iterator[Record]) -> list[str]:
+def _keys(source: Source, records: Iterator[JsonObject]) -> list[str]:
     keys: dict[str, None] = {}
     rows = filled = 0
     for record in records:
@@ -49,7 +49,7 @@ def _keys(source: Source, records: Iterator[Record]) -> list[str]:
     return list(keys)
 
 
-def json_records(source: Source) -> Iterator[Record]:
+def json_records(source: Source) -> Iterator[JsonObject]:
     """The file's objects, whether they follow one another or stand in a list. A bare string is a text."""
     scanner = _Scanner(source)
     while scanner.next_character():
@@ -83,7 +83,7 @@ class _Scanner:
         self._at += found
         return found
 
-    def record(self) -> Record:
+    def record(self) -> JsonObject:
         if self.next_character() not in ("{", '"'):
             rest = self._text[self._at :].partition("\n")[0]
             raise self.invalid(f"it holds {quoted(rest.strip())}" if rest else "the file ends too soon")
@@ -153,7 +153,7 @@ def _is_too_deep(value: Any) -> bool:
     return bool(level)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Record:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:
     record = dict(pairs)
     if len(record) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

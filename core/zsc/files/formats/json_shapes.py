@@ -8,13 +8,13 @@ from zsc.files.cells import cell_text, folded, listed, quoted
 from zsc.files.layout.names import names_a_text
 from zsc.files.source import Source
 
-Record: TypeAlias = dict[str, Any]
+JsonObject: TypeAlias = dict[str, Any]
 
 SHAPES = 'zsc reads a list of objects, as in [{"text": "..."}], or one object on each line.'
 _ONE_ROW = Remedy("If the whole object is one row, add $format.", format="jsonl")
 
 
-def rows_within(source: Source, whole: Record, expect: Sequence[str]) -> list[Record]:
+def rows_within(source: Source, whole: JsonObject, expect: Sequence[str]) -> list[JsonObject]:
     """The rows that the object holds, or else the object itself as the only row."""
     if rows := _from_pandas(whole):
         return rows
@@ -34,7 +34,7 @@ def rows_within(source: Source, whole: Record, expect: Sequence[str]) -> list[Re
     return [whole]
 
 
-def _outermost_lists(whole: Record) -> dict[str, list[Record]]:
+def _outermost_lists(whole: JsonObject) -> dict[str, list[JsonObject]]:
     """The lists of records by their paths, such as `hits.hits`. A list of strings counts if it is named like texts."""
     level = whole
     while level:
@@ -51,7 +51,7 @@ def _outermost_lists(whole: Record) -> dict[str, list[Record]]:
     return {}
 
 
-def _chosen(source: Source, lists: dict[str, list[Record]], expect: Sequence[str]) -> str:
+def _chosen(source: Source, lists: dict[str, list[JsonObject]], expect: Sequence[str]) -> str:
     keys = {path: {key for record in records for key in record} for path, records in lists.items()}
     wanted = {folded(part) for name in expect for part in (name, name.partition(".")[0])}
     found = [path for path in lists if not wanted.isdisjoint(map(folded, keys[path]))]
@@ -66,7 +66,7 @@ def _chosen(source: Source, lists: dict[str, list[Record]], expect: Sequence[str
     return found[0]
 
 
-def _from_pandas(whole: Record) -> list[Record]:
+def _from_pandas(whole: JsonObject) -> list[JsonObject]:
     """The rows of what `to_json` writes by columns, by index or split. Any other object has none."""
     names, data = whole.get("columns"), whole.get("data")
     if isinstance(names, list) and isinstance(data, list) and _is_list_of(data, list):
@@ -86,7 +86,7 @@ def _from_pandas(whole: Record) -> list[Record]:
     return _with_index(inner, list(whole)) if by_index else []
 
 
-def _with_index(rows: list[Record], index: list[Any]) -> list[Record]:
+def _with_index(rows: list[JsonObject], index: list[Any]) -> list[JsonObject]:
     """An index that does more than count the rows may be the user's ids, so it becomes a column."""
     if all(str(key) == str(position) for position, key in enumerate(index)):
         return rows

@@ -1,18 +1,20 @@
 """Writing a table with added columns, whole or not at all."""
 
 import codecs
+import csv
+import io
+import json
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from zsc.contract.errors import ZscError
-from zsc.files.cells import cell_text, folded, listed
-from zsc.files.formats.csv_writer import write_csv
-from zsc.files.formats.json_writer import write_json
+from zsc.files.cells import cell_text, folded, listed, with_apostrophe
 from zsc.files.table import Choices, Table
 from zsc.runtime.console import notice, printable
 from zsc.runtime.user_files import replacing
@@ -65,7 +67,7 @@ def write_table(
             with draft.open("wb") as stream:
                 # Without the mark, Excel reads the file in the system's code page.
                 stream.write(codecs.BOM_UTF8)
-                return write_csv(stream, rows, separator=separator, line_end="\r\n", verbatim=verbatim)
+                return _write_csv(stream, rows, separator=separator, line_end="\r\n", verbatim=verbatim)
         if extension in _WORKBOOKS:
             from zsc.files.formats.xlsx import new_book, own_book
 
@@ -80,7 +82,7 @@ def write_table(
 
             write_parquet(draft, _distinct(names, path), table, list(added.values()), islice(rows, 1, None))
         else:
-            write_json(draft, _distinct(names, path), islice(rows, 1, None), as_array=extension == ".json")
+            _write_json(draft, _distinct(names, path), islice(rows, 1, None), as_array=extension == ".json")
     return 0
 
 
@@ -88,7 +90,7 @@ def _print_csv(rows: Iterator[Sequence[Any]], separator: str, verbatim: bool) ->
     if sys.stdout.isatty():
         rows = ([printable(cell_text(cell).replace("\r\n", "\n")) for cell in row] for row in rows)
     sys.stdout.flush()
-    return write_csv(sys.stdout.buffer, rows, separator=separator, line_end="\n", verbatim=verbatim)
+    return _write_csv(sys.stdout.buffer, rows, separator=separator, line_end="\n", verbatim=verbatim)
 
 
 def _extension(path: Path) -> str:
@@ -117,3 +119,46 @@ def _distinct(names: Sequence[str], path: Path) -> list[str]:
     if renamed:
         notice(f"Column names cannot repeat in {path}, so the repeats are named {listed(renamed)}.")
     return distinct
+
+
+def _write_csv(
+    stream: BinaryIO, rows: Iterable[Sequence[Any]], *, separator: str, line_end: str, verbatim: bool
+) -> int:
+    """Write the rows as UTF-8 that a spreadsheet opens as text, and return how many cells gained an apostrophe."""
+    guarded = 0
+    for row in rows:
+        cells = [cell_text(cell) for cell in row]
+        written = cells if verbatim else [with_apostrophe(cell) for cell in cells]
+        guarded += sum(new != old for new, old in zip(written, cells, strict=True))
+        stream.write((csv_line(written, separator) + line_end).encode())
+    stream.flush()
+    return guarded
+
+
+def csv_line(cells: Sequence[str], separator: str) -> str:
+    line = io.StringIO()
+    # Under any other line end, some versions of the csv module leave a lone CR unquoted.
+    csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(cells)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _write_json(path: Path, names: Sequence[str], rows: Iterable[Sequence[Any]], *, as_array: bool) -> None:
+    """Either way, each record has a line to itself."""
+    opening, between, closing = ("[\n", ",\n", "\n]\n") if as_array else ("", "\n", "\n")
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+        stream.write(opening)
+        for position, row in enumerate(rows):
+            record = dict(zip(names, map(_json_value, row), strict=True))
+            stream.write(between * bool(position) + json.dumps(record, ensure_ascii=False, default=cell_text))
+        stream.write(closing)
+
+
+def _json_value(cell: Any) -> Any:
+    """JSON has no NaN and no infinity."""
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return cell_text(cell) or None
+    if isinstance(cell, list | tuple):
+        return [_json_value(item) for item in cell]
+    if isinstance(cell, dict):
+        return {key: _json_value(item) for key, item in cell.items()}
+    return cell

@@ -5,13 +5,21 @@ from typing import Any, Literal
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, count_words, folded, quoted
-from zsc.files.layout.header import MOST_NOTES, Header, Row, extent, has_numbers, is_metadata, is_note
+from zsc.files.layout.header import (
+    MOST_NOTES,
+    ROWS_COMPARED,
+    WORDS_IN_A_TEXT,
+    Cells,
+    Header,
+    extent,
+    has_numbers,
+    is_metadata,
+    is_note,
+)
 from zsc.files.layout.header_checks import (
     DIGITS,
     GAPS,
-    ROWS_COMPARED,
     ROWS_FOR_A_PATTERN,
-    WORDS_IN_A_TEXT,
     are_coded,
     column,
     count_subheaders,
@@ -33,13 +41,20 @@ _WORDS_IN_A_SENTENCE = 5
 _SHORTEST_HASH = 7
 
 
-def has_header(source: Source, name: str, rows: Sequence[Row], header: Header) -> bool:
+def has_header(source: Source, name: str, rows: Sequence[Cells], header: Header) -> bool:
     """Whether the row at which the table begins is a header: it is, unless it is plainly a record."""
     options = source.options
     if options.header_rows is not None or header.named or options.holds != "texts":
         return options.header_rows != 0
     top, *below = (row for row in rows[header.position :] if extent(row))
-    if judge_first_row(top, below) != "record":
+    verdict = judge_first_row(top, below)
+    if verdict == "header" and extent(top) == 1 and below and not is_name_of_texts(cell_text(top[0])):
+        # No other column bears it out.
+        source.remark(
+            f"{quoted(top[0])} is read as the header of {name}, and gets no label.",
+            Remedy("If it is a text, add $header_rows.", header_rows=0),
+        )
+    if verdict != "record":
         return True
     source.remark(
         f"Row {header.position + 1} of {name} is like the rows below it, so it is read as a record, and the columns "
@@ -50,7 +65,7 @@ def has_header(source: Source, name: str, rows: Sequence[Row], header: Header) -
 
 
 def titles_above(
-    source: Source, name: str, rows: Sequence[Row], header: Header, width: int, expect: Sequence[str]
+    source: Source, name: str, rows: Sequence[Cells], header: Header, width: int, expect: Sequence[str]
 ) -> list[list[Any]]:
     """The rows above the table, from the first that holds something, each with a cell for each of its columns."""
     top, above = rows[header.position], rows[: header.position]
@@ -78,7 +93,7 @@ def titles_above(
     return [_fitted(row[: extent(row)], width) for row in above[above.index(filled[0]) :]]
 
 
-def judge_first_row(top: Row, below: Sequence[Row]) -> Literal["header", "record", "doubt"]:
+def judge_first_row(top: Cells, below: Sequence[Cells]) -> Literal["header", "record", "doubt"]:
     """Whether the row names the columns or is one more record, going by the wordiest column and by the others."""
     others = (row for row in below[:ROWS_COMPARED] if not repeats(top, row) and not is_total(row))
     # Notes would hide that a column holds only ids.
@@ -101,7 +116,7 @@ def judge_first_row(top: Row, below: Sequence[Row]) -> Literal["header", "record
     return "record" if weight < 0 else "doubt"
 
 
-def header_evidence(names: Sequence[str], body: Sequence[Row], among: Sequence[int] | None = None) -> int:
+def header_evidence(names: Sequence[str], body: Sequence[Cells], among: Sequence[int] | None = None) -> int:
     """How many more columns speak for the names being a header than for their being one more record."""
     return sum(_vote(names[at].strip(), column(body, at)) for at in (range(len(names)) if among is None else among))
 
@@ -146,7 +161,7 @@ def _vote(name: str, cells: list[str]) -> int:
     return -1 if as_long or has_numbers([name]) or "@" in name or _shape(name) in map(_shape, cells) else 1
 
 
-def _fitted(row: Row, width: int) -> list[Any]:
+def _fitted(row: Cells, width: int) -> list[Any]:
     """Cells beyond the last column join it."""
     if len(row) > width:
         return [*row[: width - 1], ",".join(map(cell_text, row[width - 1 :]))]

@@ -9,12 +9,14 @@ from zsc.files.cells import cell_text, count_words, folded, is_blank
 from zsc.files.layout.names import is_heading, is_name_of_texts, is_prompt
 
 SAMPLE_ROWS = 100
+ROWS_COMPARED = 30
 _MOST_TITLE_ROWS = 30
 MOST_NOTES = 5
 _WORDS_IN_A_NAME = 3
+WORDS_IN_A_TEXT = 3
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 
-Row: TypeAlias = Sequence[Any]
+Cells: TypeAlias = Sequence[Any]
 
 
 class Header(NamedTuple):
@@ -24,7 +26,7 @@ class Header(NamedTuple):
     named: bool
 
 
-def find_header(rows: Sequence[Row], expect: Sequence[str], header_rows: int | None = None) -> Header | None:
+def find_header(rows: Sequence[Cells], expect: Sequence[str], header_rows: int | None = None) -> Header | None:
     """The header among a sheet's first rows, or the first record if it has none, or None if they are blank.
 
     It is the first row that is not blank, unless a later one plainly is, since the rows above it get no label.
@@ -60,12 +62,12 @@ def numbered_names(width: int) -> list[str]:
     return [f"column_{number}" for number in range(1, width + 1)]
 
 
-def extent(row: Row) -> int:
+def extent(row: Cells) -> int:
     """How many cells the row has, up to its last that is not blank."""
     return next((index + 1 for index in reversed(range(len(row))) if not is_blank(row[index])), 0)
 
 
-def is_prose(row: Row) -> bool:
+def is_prose(row: Cells) -> bool:
     """Whether a space follows every separator, as it follows a comma in a sentence."""
     # The second cell nearly always settles it, which matters since every row of a CSV file is asked.
     if len(row) < 2 or not cell_text(row[1]).startswith(" "):
@@ -73,17 +75,17 @@ def is_prose(row: Row) -> bool:
     return extent(row) > 1 and all(cell_text(cell).startswith(" ") for cell in row[1 : extent(row)])
 
 
-def has_numbers(row: Row) -> bool:
+def has_numbers(row: Cells) -> bool:
     return any(_NUMBER_OR_DATE.fullmatch(text) for text in _texts(row))
 
 
-def looks_like_names(row: Row) -> bool:
+def looks_like_names(row: Cells) -> bool:
     """Whether each cell is a short name, or a survey's question."""
     short = all(len(text.split()) <= _WORDS_IN_A_NAME or text.endswith("?") or is_heading(text) for text in _texts(row))
     return short and not has_numbers(row) and not is_prose(row)
 
 
-def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
+def _header_by_shape(rows: Sequence[Cells], filled: list[int]) -> int:
     first = filled[0]
     if len(filled) > 2:
         top, second, third = (rows[position] for position in filled[:3])
@@ -101,7 +103,7 @@ def _header_by_shape(rows: Sequence[Row], filled: list[int]) -> int:
     return first
 
 
-def _names_all_columns(rows: Sequence[Row], position: int) -> bool:
+def _names_all_columns(rows: Sequence[Cells], position: int) -> bool:
     """Whether the row is the first to be as wide as the table, and has a word above a column of numbers or dates."""
     row, below = rows[position], [row for row in rows[position + 1 :] if extent(row)]
     above = max(map(extent, rows[:position]), default=0)
@@ -111,14 +113,14 @@ def _names_all_columns(rows: Sequence[Row], position: int) -> bool:
     return any(not has_numbers([row[at]]) for at in numeric)
 
 
-def _spans_columns(top: Row, second: Row, third: Row) -> bool:
+def _spans_columns(top: Cells, second: Cells, third: Cells) -> bool:
     """Whether the top row only groups the columns, as merged cells do, and the second names them."""
     gaps = extent(second) - len(_texts(top))
     unlike = has_numbers(third) or any(map(is_name_of_texts, _texts(second)))
     return gaps >= 2 and len(_texts(second)) == extent(second) and looks_like_names(second) and unlike
 
 
-def _titles_one_column(top: Row, second: Row, third: Row, has_gap: bool) -> bool:
+def _titles_one_column(top: Cells, second: Cells, third: Cells, has_gap: bool) -> bool:
     """Whether the rows are a title, the name of the only column, and a text."""
     if not extent(top) == extent(second) == 1 or count_words(third[0]) < _WORDS_IN_A_NAME:
         return False
@@ -126,37 +128,37 @@ def _titles_one_column(top: Row, second: Row, third: Row, has_gap: bool) -> bool
     return (is_name_of_texts(name) or (has_gap and is_prompt(name))) and not is_heading(title)
 
 
-def _heads(top: Row, cells: Row) -> bool:
+def _heads(top: Cells, cells: Cells) -> bool:
     """Whether the top row names columns, and the later cells are their values."""
     return extent(top) > 1 and looks_like_names(top) and not all(looks_like_names([cell]) for cell in cells)
 
 
-def _is_cut_sentence(rows: Sequence[Row], position: int) -> bool:
+def _is_cut_sentence(rows: Sequence[Cells], position: int) -> bool:
     """Whether the row is a text split at its commas, and not a header with a space after each separator."""
     below = [row for row in rows[position + 1 :] if extent(row)]
     return is_prose(rows[position]) and not (len(below) > 1 and all(len(row) == len(rows[position]) for row in below))
 
 
-def _is_title(rows: Sequence[Row]) -> bool:
+def _is_title(rows: Sequence[Cells]) -> bool:
     """Whether the rows end in a blank one, or are a few notes such as 'Exported:, 2024-03-01'."""
     filled = [row for row in rows if extent(row)]
     return not filled or not extent(rows[-1]) or (len(filled) <= MOST_NOTES and all(map(is_note, filled)))
 
 
-def is_note(row: Row) -> bool:
+def is_note(row: Cells) -> bool:
     """Whether a row that holds something is one remark, and not a cell for each column."""
     texts = _texts(row)
     return len(texts) == 1 or is_prose(row) or texts[0].endswith(":")
 
 
-def is_metadata(row: Row) -> bool:
+def is_metadata(row: Cells) -> bool:
     return _is_comment(row) or (_texts(row)[0].endswith(":") and has_numbers(row))
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: Cells) -> bool:
     """A column may be named '# of items', so a comment stands alone."""
     return _texts(row)[0].startswith("# ") and (len(_texts(row)) == 1 or is_prose(row))
 
 
-def _texts(row: Row) -> list[str]:
+def _texts(row: Cells) -> list[str]:
     return [cell_text(cell).strip() for cell in row if not is_blank(cell)]

@@ -4,14 +4,9 @@ import re
 from collections.abc import Sequence
 
 from zsc.files.cells import cell_text, count_words, folded, is_blank
-from zsc.files.layout.header import Row, has_numbers, looks_like_names
-from zsc.files.layout.names import (
-    is_name_of_texts,
-    is_question_code,
-)
+from zsc.files.layout.header import WORDS_IN_A_TEXT, Cells, has_numbers, looks_like_names
+from zsc.files.layout.names import is_name_of_texts, is_question_code
 
-ROWS_COMPARED = 30
-WORDS_IN_A_TEXT = 3
 ROWS_FOR_A_PATTERN = 3
 _CODED = re.compile(r"[\d@]")
 DIGITS = re.compile(r"\d+")
@@ -22,12 +17,12 @@ _QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId["']\s*:""")
 _OPEN_QUESTION = "open-ended response"
 
 
-def repeats(names: Row, row: Row) -> bool:
+def repeats(names: Cells, row: Cells) -> bool:
     """Whether the row is the header again. A joined file may bring its own byte-order mark."""
     return len(names) > 1 and row[1:] == names[1:] and cell_text(row[0]).strip('\ufeff"') == names[0]
 
 
-def count_subheaders(names: Sequence[str], body: Sequence[Row]) -> int:
+def count_subheaders(names: Sequence[str], body: Sequence[Cells]) -> int:
     """How many of the first rows belong to the header, as they do in what survey tools export."""
     for position, row in enumerate(body[:2]):
         texts = [cell_text(cell) for cell in row if not is_blank(cell)]
@@ -43,7 +38,7 @@ def count_subheaders(names: Sequence[str], body: Sequence[Row]) -> int:
     return int(_restates_the_names(names, first, later) or _names_the_choices(names, first, later))
 
 
-def holds_units(body: Sequence[Row]) -> bool:
+def holds_units(body: Sequence[Cells]) -> bool:
     """Whether the first row only gives units such as `$` or `(kg)` for columns of numbers, or is a rule of dashes."""
     if len(body) < 2:
         return False
@@ -56,7 +51,7 @@ def holds_units(body: Sequence[Row]) -> bool:
     return bool(units) and all(at in units or _BRACKETED.fullmatch(text) for at, text in filled.items())
 
 
-def _restates_the_names(names: Sequence[str], first: Row, later: Sequence[Row]) -> bool:
+def _restates_the_names(names: Sequence[str], first: Cells, later: Sequence[Cells]) -> bool:
     """Whether the row says 'Start Date' under 'StartDate', or names every column of numbers in words."""
     coded = [at for at in range(len(names)) if are_coded(column(later, at))]
     repeated = [at for at, name in enumerate(names) if _squeezed(name) and _squeezed(name) == _squeezed(first[at])]
@@ -75,7 +70,7 @@ def _restates_the_names(names: Sequence[str], first: Row, later: Sequence[Row]) 
     return len(later) >= ROWS_FOR_A_PATTERN and len(described) > 1 and not any(is_blank(first[at]) for at in coded)
 
 
-def _names_the_choices(names: Sequence[str], first: Row, later: Sequence[Row]) -> bool:
+def _names_the_choices(names: Sequence[str], first: Cells, later: Sequence[Cells]) -> bool:
     """Whether the row lacks the id that every record has, and names the kinds or the choices of the questions."""
     if not is_blank(first[0]) or any(is_blank(row[0]) for row in later):
         return False
@@ -87,7 +82,7 @@ def _names_the_choices(names: Sequence[str], first: Row, later: Sequence[Row]) -
     return named or grouped or "response" in map(folded, first)
 
 
-def column(rows: Sequence[Row], at: int) -> list[str]:
+def column(rows: Sequence[Cells], at: int) -> list[str]:
     return [cell_text(row[at]).strip() for row in rows if at < len(row) and not is_blank(row[at])]
 
 

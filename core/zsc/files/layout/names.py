@@ -49,14 +49,10 @@ def is_name_of_texts(cell: str) -> bool:
 
 
 def may_name_a_text(name: str) -> bool:
-    return _last_word(name) in _PERHAPS_TEXT or asks_a_question(name)
-
-
-def asks_a_question(name: str) -> bool:
-    """True of a survey's question, of its code, and of a long name such as 'Feedback - please keep it brief'."""
+    """True of `title`, a survey's question or its code, and a long name such as 'Feedback - please keep it brief'."""
     words = [folded(word).removesuffix("s") for word in _PIECE.findall(name[:200])]
     long_name = len(words) > _WORDS_IN_A_NAME and not _TEXT.isdisjoint(words)
-    return name.rstrip().endswith("?") or is_question_code(name) or long_name
+    return _last_word(name) in _PERHAPS_TEXT or name.rstrip().endswith("?") or is_question_code(name) or long_name
 
 
 def speaks_of_oneself(text: str) -> bool:

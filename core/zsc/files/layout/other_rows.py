@@ -10,8 +10,8 @@ from typing import Any
 from zsc.contract.errors import Remedy
 from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
 from zsc.files.fields import Uncalculated
-from zsc.files.layout.header import Row, extent, is_note, is_prose, numbered_names
-from zsc.files.layout.header_checks import ROWS_COMPARED, are_coded, column, count_subheaders, holds_units, repeats
+from zsc.files.layout.header import ROWS_COMPARED, Cells, extent, is_note, is_prose, numbered_names
+from zsc.files.layout.header_checks import are_coded, column, count_subheaders, holds_units, repeats
 from zsc.files.layout.names import own_width, speaks_of_oneself
 from zsc.files.source import Source
 from zsc.files.table import Apart, Table
@@ -80,17 +80,17 @@ def set_aside(table: Table) -> tuple[Table, int]:
     return replace(table, footers=footers, rows=lambda: islice(rows(), count)), count
 
 
-def repeats_header(table: Table, row: Row) -> bool:
+def repeats_header(table: Table, row: Cells) -> bool:
     return table.is_sheet and repeats(table.columns, row)
 
 
-def is_total(row: Row) -> bool:
+def is_total(row: Cells) -> bool:
     name, *figures = _filled(row) or [""]
     numeric = (isinstance(cell, Uncalculated) or _FIGURE.fullmatch(cell_text(cell)) for cell in figures)
     return bool(_TOTAL.fullmatch(folded(name)) and figures and all(numeric))
 
 
-def reads_as_note(row: Row) -> bool:
+def reads_as_note(row: Cells) -> bool:
     """True of 'Source: help desk' and 'Exported on 1 March 2025'."""
     return bool(_NOTE.match(folded(_text(row)))) and is_note(row) and not speaks_of_oneself(_text(row))
 
@@ -113,7 +113,7 @@ def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
     return []
 
 
-def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool = False) -> bool:
+def _are_notes(rows: Sequence[Cells], records: Sequence[Cells], *, apart: bool = False) -> bool:
     """An answer may have its other cells blank, so a note must differ from the records in some further way."""
     width = len(records[0])
     if not all(0 < extent(row) <= width and (is_note(row) or folded(row[0]) in _NOTE_NAMES) for row in rows):
@@ -128,15 +128,15 @@ def _are_notes(rows: Sequence[Row], records: Sequence[Row], *, apart: bool = Fal
     return apart and narrow and len(records) > 1 and not any(speaks_of_oneself(_text(row)) for row in rows)
 
 
-def _is_rating(row: Row, records: Sequence[Row]) -> bool:
+def _is_rating(row: Cells, records: Sequence[Cells]) -> bool:
     """'Average' is an answer, and no total, if the figures beside it are ones that others gave too."""
     _, *figures = [at for at, cell in enumerate(row) if not is_blank(cell)] or [0]
     return bool(figures) and all(cell_text(row[at]).strip() in column(records, at) for at in figures)
 
 
-def _text(row: Row) -> str:
+def _text(row: Cells) -> str:
     return " ".join(map(cell_text, _filled(row)))[:200]
 
 
-def _filled(row: Row) -> list[Any]:
+def _filled(row: Cells) -> list[Any]:
     return [cell for cell in row if not is_blank(cell)]

@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from zsc.contract.errors import Remedy, ZscError
-from zsc.files.cells import Literal, cell_text, label_text, listed, literal_cells, quoted, without_apostrophe
+from zsc.files.cells import (
+    Literal,
+    cell_text,
+    label_text,
+    length_in_excel,
+    listed,
+    literal_cells,
+    quoted,
+    without_apostrophe,
+)
 from zsc.files.formats import amending
 from zsc.files.formats.amending import Change
 from zsc.files.formats.detection import format_of
@@ -38,8 +47,7 @@ class AnswerTable:
         self.answers = {text: label or None for text, label in rows if text}
 
     def check_holds(self, text: str) -> None:
-        # Excel counts an emoji as two characters.
-        if self._format == "xlsx" and (length := len(cell_text(text).encode("utf-16-le")) // 2) > XLSX_CELL_CHARACTERS:
+        if self._format == "xlsx" and (length := length_in_excel(text)) > XLSX_CELL_CHARACTERS:
             raise ZscError(
                 f"One of the texts has {length:,} characters, and a cell of {self._path.name} holds "
                 f"{XLSX_CELL_CHARACTERS:,}.",

@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +19,7 @@ from zsc.files.sheets.checked_sample import ROW_COLUMN, checked_labels
 from zsc.files.sheets.labelled import report_formulas
 from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
+from zsc.files.texts import check_rows_to_draw
 
 
 class _Column(list[str]):
@@ -73,8 +73,7 @@ class LabelledFile:
         They are in random order, so the first rows of the file are a random sample too. Only with `overwrite` does
         it replace a file that has been edited or that zsc did not write.
         """
-        if not isinstance(rows, Integral) or rows < 1:
-            raise ZscError(f"The number of rows to draw is {rows!r}. Give a whole number, 1 or more.")
+        check_rows_to_draw(rows)
         path = Path(file)
         check_destination(path, [self._table.path], overwrite=overwrite)
         check_format(path, self._table, 2, some_rows=True)
@@ -120,7 +119,8 @@ def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
     if not pairs:
         raise ZscError(
             f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"
-            "Give the file that `zsc run -o` wrote."
+            "Give the file that `zsc run -o` wrote. If it is a sheet with no header, insert a first row that names "
+            "zsc's columns 'predicted' and 'confidence'."
         )
     named = [at for at in pairs if output_column is None or folded(table.columns[at]) == folded(output_column)]
     if len(named) != 1:

@@ -3,8 +3,6 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from openpyxl.utils.cell import get_column_letter
-
 from zsc.files.formats.amending import Change
 from zsc.files.formats.xlsx.markup import Streamed, child, children, element_like
 from zsc.files.formats.xlsx.own_book import copy_book, set_cells
@@ -29,9 +27,8 @@ def amend_xlsx(draft: Path, table: Table, change: Change) -> None:
         rows.setdefault(last + 1, element_like(xml.root, "row", r=str(last + 1)))
         _lengthen(children(xml.root, "dimension") + children(xml.root, "autoFilter"), last)
         # An Excel table that ends there takes in the new row, as it would if the row were typed.
-        for target in (to.target for to in book.relations(part).values() if to.kind == "table"):
-            root = book.root_of(target)
-            if Area.of(root.get("ref", "A1")).top == origin.top:
+        for target, root in origin.sheet.tables().items():
+            if Area.of(root).top == origin.top:
                 _lengthen([root, *children(root, "autoFilter")], last)
                 edited[target] = root
 
@@ -47,6 +44,5 @@ def amend_xlsx(draft: Path, table: Table, change: Change) -> None:
 def _lengthen(elements: list[Element], last: int) -> None:
     """Add a row to each area that ends with the row `last`."""
     for element in elements:
-        left, top, right, bottom = Area.of(element.get("ref", "A1"))
-        if bottom == last:
-            element.set("ref", f"{get_column_letter(left)}{top}:{get_column_letter(right)}{last + 1}")
+        if (area := Area.of(element)).bottom == last:
+            area._replace(bottom=last + 1).give_to(element)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from openpyxl.utils.cell import get_column_letter
-
 from zsc.files.cells import quoted
 from zsc.files.formats.xlsx.markup import child, children, element_like, encoded, local
 from zsc.files.formats.xlsx.reader import SheetTable
@@ -17,8 +15,7 @@ _WIDTH = "18"
 def make_room(sheet: Element, columns: range) -> None:
     """Widen the sheet's stated size, and show the new columns even if the unused ones are hidden."""
     for dimension in children(sheet, "dimension"):
-        area = Area.of(dimension.get("ref", "A1"))
-        dimension.set("ref", _reference(area._replace(right=max(area.right, columns[-1]))))
+        _widen(dimension, columns[-1])
     widths = child(sheet, "cols")
     if widths is None:
         widths = element_like(sheet, "cols")
@@ -36,21 +33,17 @@ def make_room(sheet: Element, columns: range) -> None:
 
 def widen_filter(sheet: Element, table: SheetTable, added: int) -> None:
     for own in children(sheet, "autoFilter"):
-        area = Area.of(own.get("ref", "A1"))
+        area = Area.of(own)
         if area.top == table.top and area.right >= table.free_column - 1:
-            _widen(own, max(area.right, table.free_column + added - 1))
+            _widen(own, table.free_column + added - 1)
         else:
             _warn_of_sorting(table, "filter")
 
 
 def widened_tables(table: SheetTable, names: Sequence[str]) -> dict[str, Element | None]:
     """The part of the Excel table that the new columns adjoin, if there is one, with those columns in it."""
-    book = table.sheet.book
-    for relation in book.relations(table.sheet.part).values():
-        if relation.kind != "table":
-            continue
-        root = book.root_of(relation.target)
-        area, columns = Area.of(root.get("ref", "A1")), child(root, "tableColumns")
+    for part, root in table.sheet.tables().items():
+        area, columns = Area.of(root), child(root, "tableColumns")
         if area.bottom < table.top or columns is None:
             continue
         # The columns of a table that a query fills are tied to that query.
@@ -63,7 +56,7 @@ def widened_tables(table: SheetTable, names: Sequence[str]) -> dict[str, Element
         for number, name in enumerate(names, max(int(item.get("id", 0)) for item in columns) + 1):
             columns.append(element_like(root, "tableColumn", id=str(number), name=encoded(name)))
         columns.set("count", str(len(columns)))
-        return {relation.target: root}
+        return {part: root}
     return {}
 
 
@@ -75,8 +68,5 @@ def _warn_of_sorting(table: SheetTable, what: str) -> None:
 
 
 def _widen(element: Element, right: int) -> None:
-    element.set("ref", _reference(Area.of(element.get("ref", "A1"))._replace(right=right)))
-
-
-def _reference(area: Area) -> str:
-    return f"{get_column_letter(area.left)}{area.top}:{get_column_letter(area.right)}{area.bottom}"
+    area = Area.of(element)
+    area._replace(right=max(area.right, right)).give_to(element)

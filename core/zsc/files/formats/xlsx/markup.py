@@ -9,11 +9,13 @@ from functools import lru_cache
 from typing import IO
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
+from xml.sax.saxutils import escape
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _CHUNK_BYTES = 2**16
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
-_IN_TEXT, _IN_ATTRIBUTE = re.compile("[&<>\r]"), re.compile('[&<>"\r\n\t]')
+# A parser would turn these into spaces or line feeds.
+_IN_TEXT = {"\r": "&#13;"}
+_IN_ATTRIBUTE = _IN_TEXT | {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
 # Excel spells what XML cannot hold as _x000D_, and guards a text that looks so by spelling its underscore _x005F_.
 _SPELT = re.compile("_x([0-9A-Fa-f]{4})_")
 _TO_SPELL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -85,13 +87,13 @@ def relation_id(element: Element) -> str:
 
 
 def start_tag(element: Element) -> str:
-    attributes = "".join([f' {name}="{_IN_ATTRIBUTE.sub(_entity, value)}"' for name, value in element.items()])
+    attributes = "".join([f' {name}="{escape(value, _IN_ATTRIBUTE)}"' for name, value in element.items()])
     return f"<{element.tag}{attributes}>"
 
 
 def serialised(element: Element) -> str:
     """Workbooks never mix text and elements, so what follows an element is only indentation."""
-    inner = "".join(map(serialised, element)) if len(element) else _IN_TEXT.sub(_entity, element.text or "")
+    inner = "".join(map(serialised, element)) if len(element) else escape(element.text or "", _IN_TEXT)
     return f"{start_tag(element)}{inner}</{element.tag}>" if inner else f"{start_tag(element)[:-1]}/>"
 
 
@@ -111,10 +113,6 @@ def decoded(text: str) -> str:
 
 def encoded(text: str) -> str:
     return _TO_SPELL.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-
-
-def _entity(match: re.Match[str]) -> str:
-    return _ENTITIES[match[0]]
 
 
 def _refuse_doctype(*_: object) -> None:

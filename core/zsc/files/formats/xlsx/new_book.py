@@ -15,7 +15,7 @@ from openpyxl.utils.cell import get_column_letter
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
-from zsc.files.cells import cell_text, quoted
+from zsc.files.cells import cell_text, length_in_excel, quoted
 from zsc.files.formats.xlsx.reader import SheetTable
 from zsc.files.table import CHOICES_SHEET, Choices, Table
 
@@ -154,9 +154,7 @@ def _check_row(name: str, columns: Sequence[str], position: int, row: Sequence[A
             f"{len(row):,} columns are more than the {limits.XLSX_COLUMNS:,} that xlsx holds. {_OTHER_FORMAT}"
         )
     for column, cell in zip(columns, row, strict=True):
-        # Excel counts an emoji as two characters.
-        length = len(cell_text(cell).encode("utf-16-le")) // 2
-        if length > limits.XLSX_CELL_CHARACTERS:
+        if (length := length_in_excel(cell)) > limits.XLSX_CELL_CHARACTERS:
             raise ZscError(
                 f"{name}, row {position + 1}, has {length:,} characters in column {quoted(column)}, and an xlsx cell "
                 f"holds {limits.XLSX_CELL_CHARACTERS:,}. {_OTHER_FORMAT}"

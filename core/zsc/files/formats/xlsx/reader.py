@@ -9,7 +9,7 @@ from typing import Any
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import cell_text, folded, is_blank, listed, quoted
 from zsc.files.formats.xlsx.book import Book
-from zsc.files.formats.xlsx.sheet import Area, Row, Sheet
+from zsc.files.formats.xlsx.sheet import Area, Sheet, SheetRow
 from zsc.files.layout.first_row import has_header, titles_above
 from zsc.files.layout.header import SAMPLE_ROWS, Header, find_header, numbered_names
 from zsc.files.layout.other_rows import MOST_FOOTERS
@@ -23,7 +23,7 @@ class SheetTable:
     """Where a table lies in its worksheet. Rows and columns count from 1."""
 
     sheet: Sheet
-    kept: Spool[Row]
+    kept: Spool[SheetRow]
     top: int
     has_header: bool
     # The columns that have a name or a value.
@@ -31,7 +31,7 @@ class SheetTable:
     # The first column to the right of all that the table's rows hold.
     free_column: int
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SheetRow]:
         first = self.top + self.has_header
         return (row for row in self.kept if row.number >= first and not all(map(is_blank, row.values.values())))
 
@@ -82,10 +82,9 @@ def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
 
 def _totals_rows(sheet: Sheet, top: int) -> list[int]:
     """The row that an Excel table with this header declares to hold its totals, in whatever language."""
-    parts = (to.target for to in sheet.book.relations(sheet.part).values() if to.kind == "table")
     with sheet.book.opened():
-        roots = (root for root in map(sheet.book.root_of, parts) if root.get("totalsRowCount") == "1")
-        return [area.bottom for root in roots if (area := Area.of(root.get("ref", "A1"))).top == top]
+        roots = (root for root in sheet.tables().values() if root.get("totalsRowCount") == "1")
+        return [area.bottom for root in roots if (area := Area.of(root)).top == top]
 
 
 def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[Any]], Header]:
@@ -129,7 +128,7 @@ def _choose_sheet(book: Book, expect: Sequence[str]) -> tuple[Sheet, list[list[A
     return chosen, rows, header
 
 
-def _top_rows(rows: Iterable[Row]) -> list[list[Any]]:
+def _top_rows(rows: Iterable[SheetRow]) -> list[list[Any]]:
     """The first rows as a grid that has the empty rows too, but not the empty columns."""
     top = {
         row.number: row.values for row in takewhile(lambda row: row.number <= SAMPLE_ROWS, islice(rows, SAMPLE_ROWS))

@@ -19,7 +19,7 @@ from zsc.files.formats.xlsx.numbers import NumberFormat
 _GENERAL = NumberFormat()
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """The values of a row by column, and the formats of those that have one. Rows and columns count from 1."""
 
     number: int
@@ -34,9 +34,13 @@ class Area(NamedTuple):
     bottom: int
 
     @classmethod
-    def of(cls, reference: str) -> "Area":
-        left, top, right, bottom = range_boundaries(reference)
+    def of(cls, element: Element) -> "Area":
+        """The cells that a filter, an Excel table or the like covers."""
+        left, top, right, bottom = range_boundaries(element.get("ref", "A1"))
         return cls(left or 1, top or 1, right or limits.XLSX_COLUMNS, bottom or limits.XLSX_ROWS)
+
+    def give_to(self, element: Element) -> None:
+        element.set("ref", f"{get_column_letter(self.left)}{self.top}:{get_column_letter(self.right)}{self.bottom}")
 
 
 @dataclass
@@ -50,22 +54,30 @@ class Sheet:
     # The reference of each linked cell or range, with the id of its address and the place within that.
     links: dict[str, tuple[str, str]] = field(default_factory=dict)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SheetRow]:
         """The rows in which some cell has a value or a formula."""
         with self.book.opened() as archive:
             xml = Streamed(archive.open(self.part))
             for number, element in numbered_rows(xml):
-                row = Row(number, {}, {})
+                row = SheetRow(number, {}, {})
                 for column, cell in numbered_cells(element):
                     if len(cell):
                         self._read(cell, column, row)
                 if row.values:
                     yield row
-            self.merged = [Area.of(item.attrib["ref"]) for item in children(child(xml.root, "mergeCells"), "mergeCell")]
+            self.merged = list(map(Area.of, children(child(xml.root, "mergeCells"), "mergeCell")))
             links = children(child(xml.root, "hyperlinks"), "hyperlink")
             self.links = {item.get("ref", ""): (relation_id(item), item.get("location", "")) for item in links}
 
-    def _read(self, cell: Element, column: int, row: Row) -> None:
+    def tables(self) -> dict[str, Element]:
+        """The Excel tables on the sheet, by their parts."""
+        return {
+            to.target: self.book.root_of(to.target)
+            for to in self.book.relations(self.part).values()
+            if to.kind == "table"
+        }
+
+    def _read(self, cell: Element, column: int, row: SheetRow) -> None:
         parts = {local(part.tag): part for part in cell}
         kind, text = cell.get("t", "n"), parts["v"].text if "v" in parts else None
         value: Any

@@ -106,6 +106,19 @@ def test_a_sheet_without_a_header_gets_none(workbook):
     assert list(sheet.values) == [("late again", "late again", 0.5), ("cold room", "cold room", 0.5)]
 
 
+def test_a_sheet_without_a_header_can_be_audited_once_it_has_the_row_that_zsc_asks_for(workbook):
+    path = label(workbook(Data=[["late again"], ["cold room"]]), header_rows=0)
+    with pytest.raises(ZscError, match="insert a first row that names zsc's columns 'predicted' and 'confidence'"):
+        zsc.LabelledFile(path)
+
+    book = openpyxl.load_workbook(path)
+    book.active.insert_rows(1)
+    book.active["B1"], book.active["C1"] = "predicted", "confidence"
+    book.save(path)
+
+    assert zsc.LabelledFile(path).predicted == ["late again", "cold room"]
+
+
 def test_macros_stay_only_under_the_name_xlsm(tmp_path):
     (tmp_path / "macros.bin").write_bytes(b"macros")
     with xlsxwriter.Workbook(tmp_path / "a.xlsm") as book:

@@ -98,7 +98,7 @@ def test_the_format_can_be_stated(file):
 
 
 def test_lines_that_may_be_a_table_name_the_flag(piped):
-    with pytest.raises(ZscError, match="format='csv'.*format='lines'"):
+    with pytest.raises(ZscError, match=r"format='csv'.*format='lines'"):
         zsc.read_texts(piped("".join(f"{number},The lift was out of order\n" for number in range(5))))
 
 
