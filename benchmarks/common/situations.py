@@ -35,8 +35,10 @@ def untuned(folder: Path, name: str) -> DataSet:
         case [whole, "one topic"]:
             data = untuned(folder, whole)
             return replace(only(data, [row for row, cell in enumerate(data.truth) if "|" not in cell]), name=name)
-        case ["laptop_sentiment" | "mams"]:
+        case ["laptop_sentiment"]:
             return data_sets.topics(folder, name, ROWS)
+        case ["mams"]:
+            return data_sets.topics(folder, name, ROWS // 2)
         case ["counselling_coders"]:
             return data_sets.counselling(folder)
         case ["employer_reviews"]:
@@ -49,8 +51,8 @@ def _measured(classifier: zsc.Classifier, data: DataSet, metric: str) -> float:
     return 100 * (1 - found.calibration_error if metric == "calibration" else getattr(found, metric))
 
 
-def _names(_: Path, data: DataSet, draw: int, scenario: str | int = "whole", metric: str = "accuracy") -> float:
-    part = cut(data, scenario, draw)
+def _names(_: Path, data: DataSet, draw: int, scenario: str | int = "", metric: str = "accuracy") -> float:
+    part = cut(data, scenario, draw) if scenario else data
     return _measured(fitted(part, multi_label=metric == "micro_f1"), part, metric)
 
 

@@ -50,7 +50,7 @@ def test_gibberish_and_other_languages_get_low_confidence_and_a_warning():
     classifier, warned = fit(TEXTS + UNREADABLE)
 
     assert max(answer.confidence for answer in classifier.classify(UNREADABLE)) < 0.4
-    assert "--pipeline multilingual" in warned
+    assert "pipeline='multilingual'" in warned
 
 
 def test_labels_that_the_model_cannot_tell_apart_are_named():

@@ -30,17 +30,21 @@ def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
     if pairs:
         listed = ", ".join(pair for _, pair in sorted(pairs, reverse=True)[:_PAIRS_SHOWN])
         more = f" and {len(pairs) - _PAIRS_SHOWN} more pairs" if len(pairs) > _PAIRS_SHOWN else ""
-        zsc.warn(f"The model can hardly tell {listed}{more}. Merge them, or add a description or --examples to each.")
+        zsc.warn(
+            f"The model can hardly tell {listed}{more}. Merge them, or add a description to each.",
+            zsc.Remedy("Or give each some $examples.", examples=...),
+        )
 
 
 def warn_of_unreadable(texts: Sequence[str], unreadability: zsc.Array, english_only: bool) -> None:
     unreadable = unreadability > UNREADABLE
     if unreadable.mean() >= _UNREADABLE_SHARE:
         worst = " ".join(texts[int(unreadability.argmax())][:60].split())
-        fix = "If they are not in English, use --pipeline multilingual." if english_only else "Are they gibberish?"
+        fix = zsc.Remedy("If they are not in English, use $pipeline.", pipeline="multilingual")
         zsc.warn(
             f"The model cannot read {unreadable.mean():.0%} of the texts, such as {worst!r}, "
-            f"so they get low confidence. {fix}"
+            "so they get low confidence.",
+            fix if english_only else "Are they gibberish?",
         )
 
 
@@ -56,7 +60,8 @@ def warn_if_unreliable(chances: zsc.Array, fits: zsc.Array, task: zsc.Task) -> N
         cause = f"{1 - fits.any(axis=1).mean():.0%} of the texts seem to fit none of the labels"
     else:
         return
-    fix = "label about 200 rows, with --teacher ask or --examples"
+    remedies: list[str | zsc.Remedy] = [zsc.Remedy("Use $teacher or $examples.", teacher="ask", examples=...)]
     if not (task.examples or task.scale or any(label.words or label.texts for label in task.labels)):
-        fix = f"say what the names mean, with words of your own or --knowledge chat-words, or {fix}"
-    zsc.warn(f"The result is unreliable: {cause}. To improve it, {fix}.")
+        remedies.append("Or say what the names mean, with words of your own.")
+        remedies.append(zsc.Remedy("With $knowledge, a chat model writes them.", knowledge="chat-words"))
+    zsc.warn(f"The result is unreliable: {cause}. To improve it, label about 200 rows.", *remedies)
