@@ -25,6 +25,8 @@ class Hearst:
     template: str = "Any <mask>, such as {}."
     """The sentence to fill in. The term takes the place of `{}`, and the model proposes words for `<mask>`."""
 
+    general_source = "hearst"
+
     def check(self) -> None:
         if self.template.count("{}") != 1 or self.template.count("<mask>") != 1:
             raise zsc.ZscError(

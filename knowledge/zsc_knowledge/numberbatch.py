@@ -14,6 +14,7 @@ class Numberbatch(VectorOrigin):
     """Finds the words closest in meaning to a term in ConceptNet Numberbatch, or in a word2vec or fastText file."""
 
     _part = "numberbatch"
+    general_source = "numberbatch"
 
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         table = open_table(self._file(), self.language)

@@ -33,6 +33,8 @@ class Probase:
     workers: int = 4
     """How many calls to make to the service at the same time."""
 
+    general_source = "probase"
+
     def check(self) -> None:
         if self.path is not None and self.url is not None:
             raise zsc.ZscError(f"Both probase.path ({self.path}) and probase.url are set. Keep one of them.")

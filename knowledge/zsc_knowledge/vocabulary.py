@@ -30,6 +30,8 @@ class Vocabulary:
     encoder: EncoderWithVocabulary = zsc.part("sentence-small")
     """The encoder whose words are searched. zsc encodes them on first use and keeps the result in its cache."""
 
+    general_source = "vocabulary"
+
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         terms = [term for term in dict.fromkeys(terms) if plain(term)]
         if not terms:

@@ -21,6 +21,8 @@ class WordList:
     """A UTF-8 text file with one line for each class. A line has the class's name and then its words, all separated
     by commas."""
 
+    trusted_source = "wordlist"
+
     def check(self) -> None:
         self._file()
 

@@ -36,6 +36,8 @@ class WordNet:
     depth: int = 1
     """How many steps to take towards broader words and towards narrower words."""
 
+    general_source = "wordnet"
+
     def check(self) -> None:
         for option, values, choices in (
             ("relations", self.relations, WEIGHTS),

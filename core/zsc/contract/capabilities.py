@@ -23,6 +23,10 @@ class Traits:
     """It must be shown the examples, so the recipe's learner is left out."""
     examples_wanted: int = 0
     """As a student, it gets this many examples if the file has them."""
+    general_source: str | None = None
+    """As a knowledge source that knows only everyday meanings, its words' `source`. They never define a code."""
+    trusted_source: str | None = None
+    """As a knowledge source of words that the user chose, its words' `source`. They need no trial on the texts."""
     runs_in_any_thread: bool = False
     fixed_options: bool = False
     """A saved model may change only where the part's model is, and its precision."""

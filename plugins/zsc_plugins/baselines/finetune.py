@@ -22,8 +22,9 @@ class Finetune(TuningOptions):
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         if not task.examples:
             raise zsc.ZscError(
-                "The scorer 'finetune' learns only from examples, and there are none. "
-                "Give some with --examples, or use a pipeline that reads the labels' names, such as 'prompt'."
+                "The scorer 'finetune' learns only from examples, and there are none.",
+                zsc.Remedy("Give some with $examples.", examples=...),
+                "A pipeline that reads the labels' names, such as 'prompt', needs none.",
             )
         return tuned_head(self.encoder, task, self)
 

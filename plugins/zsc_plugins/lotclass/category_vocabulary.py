@@ -22,6 +22,8 @@ class CategoryVocabulary:
     max_texts: Annotated[int, Ge(0)] | None = 50
     """The most texts to read for one term. A few plain sentences with the term are always read as well."""
 
+    general_source = "category-vocabulary"
+
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         return self.related_in([], terms, limit)
 

@@ -50,10 +50,12 @@ class Nearest:
     """How many added words each label keeps. The PLST paper calls this M."""
     spare_glossaries: bool = True
     """Where a name says nothing, as a code does, keep a source's words for it however far from it they are."""
+    knowledge: tuple[zsc.KnowledgeSource, ...] = ()
+    """The sources of the added words, which say how far these can be trusted. By default they are the recipe's."""
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         if self.spare_glossaries:
-            words = with_mute_names(words, task, self.encoder)
+            words = with_mute_names(words, task, self.encoder, self.knowledge)
         expanded = dict.fromkeys(word.text for own in words.values() for word in own if not word.is_own)
         nearest = nearest_labels(list(expanded), task.labels, self.encoder)
         refined = {}

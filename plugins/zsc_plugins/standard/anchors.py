@@ -47,7 +47,7 @@ class Anchors:
 
     @property
     def runs_in_any_thread(self) -> bool:
-        return getattr(self.encoder, "runs_in_any_thread", False)
+        return zsc.Traits.of(self.encoder).runs_in_any_thread
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         def anchors_for(chosen: zsc.Verbalizer) -> zsc.Array:

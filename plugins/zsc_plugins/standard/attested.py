@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
 from annotated_types import Ge
@@ -35,16 +35,18 @@ class Attested:
     """How closely a word's scores must follow its label's texts. At 1, they must do so as closely as your words'."""
     only_gains: bool = True
     """Keep a word only if it also improves on the words kept so far. That leaves a few words for each label."""
+    knowledge: tuple[zsc.KnowledgeSource, ...] = ()
+    """The sources of the added words, which say how far these can be trusted. By default they are the recipe's."""
 
-    shares_options_with: ClassVar[str] = "anchors"
+    shares_options_with = "anchors"
 
     def check(self) -> None:
         check_templates(self.templates)
 
     def refine(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Verbalizer:
         if self.encoder:
-            words = with_mute_names(words, task, self.encoder, self.templates)
-        own = [_trusted(words[label]) for label in task.ids]
+            words = with_mute_names(words, task, self.encoder, self.knowledge, self.templates)
+        own = [self._trusted(words[label]) for label in task.ids]
         added = [[word for word in words[label] if word not in mine] for label, mine in zip(task.ids, own, strict=True)]
         if not any(added):
             return words
@@ -75,12 +77,12 @@ class Attested:
             for column, label in enumerate(task.ids)
         }
 
-
-def _trusted(words: Sequence[zsc.Word]) -> Sequence[zsc.Word]:
-    """The words that need no trial. Without words from the user, a label's best word stands for it."""
-    if any(map(is_mute, words)):
-        return words
-    return [word for word in words if word.is_own or word.source == "wordlist"] or words[:1]
+    def _trusted(self, words: Sequence[zsc.Word]) -> Sequence[zsc.Word]:
+        """The words that need no trial. Without words from the user, a label's best word stands for it."""
+        if any(map(is_mute, words)):
+            return words
+        trusted = {zsc.Traits.of(source).trusted_source for source in self.knowledge}
+        return [word for word in words if word.is_own or word.source in trusted] or words[:1]
 
 
 class _Trial:

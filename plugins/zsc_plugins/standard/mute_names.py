@@ -16,17 +16,21 @@ _WORDS_TRIED, _MOST_TEXTS, _LABELS_SHOWN = 12, 2000, 5
 _RELATED = 0.7
 # Words for a wrong sense of the names sort the texts far less clearly than the names do.
 _AS_CLEARLY = 0.95
-# These know only a name's everyday meaning, as the encoder does. Their unrelated words are mistakes, never definitions.
-_GENERAL_SOURCES = {"vocabulary", "category-vocabulary", "hearst", "wordnet", "numberbatch", "probase"}
 
 
 def with_mute_names(
-    words: zsc.Verbalizer, task: zsc.Task, encoder: zsc.Encoder, templates: Sequence[str] = TEMPLATES
+    words: zsc.Verbalizer,
+    task: zsc.Task,
+    encoder: zsc.Encoder,
+    knowledge: Sequence[zsc.KnowledgeSource],
+    templates: Sequence[str] = TEMPLATES,
 ) -> zsc.Verbalizer:
     """A label whose names are mute keeps only the user's words, and those of the source that stands for them."""
     marked = dict(words)
     sources = {word.source for own in words.values() for word in own if not word.is_own}
-    for source in sorted(sources - _GENERAL_SOURCES):
+    # These know only a name's everyday meaning, as the encoder does. Their unrelated words are mistakes.
+    general = {zsc.Traits.of(source).general_source for source in knowledge}
+    for source in sorted(sources - general):
         labels = _defined_by(source, marked, task, encoder, templates)
         for label in labels:
             kept = [word for word in words[label] if word.is_own or word.source == source]

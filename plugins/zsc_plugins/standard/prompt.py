@@ -43,7 +43,7 @@ class Prompt(TuningOptions):
 
     @property
     def runs_in_any_thread(self) -> bool:
-        return getattr(self.encoder, "runs_in_any_thread", False)
+        return zsc.Traits.of(self.encoder).runs_in_any_thread
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         if self.tune and task.examples:

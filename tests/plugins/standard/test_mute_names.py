@@ -59,4 +59,29 @@ def test_words_for_another_sense_do_not_stand_for_names_that_fit_the_texts():
     }
     task = zsc.Task([zsc.Label(name, (name,)) for name in senses], [text for text, _ in FILE])
 
-    assert with_mute_names(words, task, SmallSentence()) == words
+    assert with_mute_names(words, task, SmallSentence(), ()) == words
+
+
+class GeneralSource(Glossary):
+    general_source = "glossary"
+
+
+class TrustedSource(Glossary):
+    trusted_source = "glossary"
+
+
+@pytest.mark.parametrize(
+    ("source", "label", "kept"),
+    [
+        (Glossary(), "apollo", GLOSSARY["apollo"]),
+        (GeneralSource(), "apollo", []),
+        (Glossary(), "cooking", []),
+        (TrustedSource(), "cooking", GLOSSARY["cooking"]),
+    ],
+)
+def test_a_source_is_treated_by_what_it_declares(source, label, kept):
+    classifier = zsc.Classifier(list(GLOSSARY), pipeline="simptc", knowledge=source, settings=SMALL)
+
+    classifier.fit([text for text, _ in FILE[:4]])
+
+    assert [word.text for word in classifier.words_[label]] == [label, *kept]
