@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import zsc
 from zsc_plugins.neural.tuning_options import TuningOptions
@@ -17,7 +16,7 @@ class Finetune(TuningOptions):
     encoder: zsc.TrainableEncoder
     """The encoder to train. A copy is trained, so other parts still use the original."""
 
-    needs_examples: ClassVar[bool] = True
+    needs_examples = True
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task) -> zsc.State:
         if not task.examples:

@@ -12,6 +12,7 @@ from zsc_plugins.neural.checkpoints import Checkpoint
 from zsc_plugins.neural.hardware import chosen_device, torch_precision, working_on
 from zsc_plugins.neural.pretrained import Pretrained
 from zsc_plugins.neural.tokens import SLOT, Frame
+from zsc_plugins.standard.anchors import check_templates
 
 _PAIRS_A_STEP = 256
 _HYPOTHESIS_TOKENS = 64
@@ -37,8 +38,7 @@ class Entailment(Pretrained):
         return {**state, "hypothesis_tokens": 64, "spare_tokens": 16}
 
     def check(self) -> None:
-        if SLOT not in self.template:
-            raise zsc.ZscError(f"The template {self.template!r} needs a {SLOT} for the label, as in 'It is {SLOT}.'")
+        check_templates([self.template])
 
     def model_info(self) -> zsc.ModelInfo:
         checkpoint = self._checkpoint

@@ -9,6 +9,7 @@ from annotated_types import Ge
 
 import zsc
 from zsc_plugins.standard.anchors import SCALE
+from zsc_plugins.standard.clustered_labels import log_chances
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,8 @@ class LabelRefinement:
         return {"centroids": best, "scale": SCALE}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
-        from scipy.special import log_softmax
-
         return lambda texts, _: zsc.Scores(
-            log_softmax(state["scale"] * self._unit_vectors(texts) @ state["centroids"].T, axis=1)
+            log_chances(state["scale"] * self._unit_vectors(texts) @ state["centroids"].T)
         )
 
     def _unit_vectors(self, texts: Sequence[str]) -> zsc.Array:

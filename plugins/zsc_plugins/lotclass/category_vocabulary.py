@@ -9,8 +9,16 @@ from typing import Annotated
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.lotclass.content_words import SUBSTITUTES, is_content_word
 from zsc_plugins.standard.word_encoder import WordEncoder, sentences_with, words_of
+
+# How many words the model proposes for each place.
+SUBSTITUTES = 50
+
+
+def is_content_word(word: str) -> bool:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return len(word) > 1 and word.isalpha() and word not in ENGLISH_STOP_WORDS
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from annotated_types import Ge, Lt
 
 import zsc
-from zsc_plugins.lotclass.content_words import SUBSTITUTES, is_content_word
+from zsc_plugins.lotclass.category_vocabulary import SUBSTITUTES, is_content_word
 from zsc_plugins.neural.tuning_options import TuningOptions
 from zsc_plugins.standard.layers import frozen_head, tuned_head
 from zsc_plugins.standard.word_encoder import WordEncoder, blanked, sentences_with, terms_of

@@ -9,7 +9,7 @@ from typing import Annotated
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.plst.similarity import nearest_labels
+from zsc_plugins.plst.refiners import nearest_labels
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_PHRASE = 3

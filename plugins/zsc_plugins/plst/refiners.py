@@ -1,5 +1,6 @@
 """The `no-derivations` and `nearest` refiners. Neither drops what the user wrote, or a label's last word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated
@@ -7,12 +8,12 @@ from typing import Annotated
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.plst.similarity import nearest_labels
 from zsc_plugins.standard.mute_names import with_mute_names
 from zsc_plugins.standard.word_shares import is_mute
 
 # A shorter stem, such as "art" or "us", begins too many unrelated words.
 _SHORTEST_PREFIX = 4
+_WORDS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -70,3 +71,17 @@ class Nearest:
             added = [word for word in candidates if not word.is_own] if any(map(is_mute, own)) else near
             refined[label] = own + added[: self.keep] or list(candidates[:1])
         return refined
+
+
+def nearest_labels(
+    words: Sequence[str], labels: Sequence[zsc.Label], encoder: zsc.Encoder
+) -> dict[str, tuple[str, float]]:
+    """Map each word to the id of the label with the nearest name, and to its cosine with that name."""
+    owners = [label.id for label in labels for _ in label.names]
+    names = zsc.unit_length(encoder.encode([name for label in labels for name in label.names]))
+    vectors, nearest = zsc.unit_length(encoder.encode(words)), {}
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        some = slice(start, start + _WORDS_AT_ONCE)
+        for word, cosines in zip(words[some], vectors[some] @ names.T, strict=True):
+            nearest[word] = owners[cosines.argmax()], float(cosines.max())
+    return nearest

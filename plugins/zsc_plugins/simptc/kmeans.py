@@ -7,6 +7,7 @@ import numpy as np
 
 import zsc
 from zsc_plugins.simptc.clustering import Clustering
+from zsc_plugins.standard.clustered_labels import log_chances
 from zsc_plugins.standard.gaussians import RIDGE
 
 
@@ -25,8 +26,6 @@ class KMeans(Clustering):
         return {"centroids": found.cluster_centers_, "variance": found.inertia_ / vectors.size + RIDGE}
 
     def _log_posteriors(self, vectors: zsc.Array, clusters: zsc.State) -> zsc.Array:
-        from scipy.special import log_softmax
-
         # K-means is a mixture of equally common, equally wide, round Gaussians.
         closeness = vectors @ clusters["centroids"].T - np.square(clusters["centroids"]).sum(axis=1) / 2
-        return np.asarray(log_softmax(closeness / clusters["variance"], axis=1))
+        return log_chances(closeness / clusters["variance"])

@@ -1,6 +1,5 @@
 """The `bgmm` and `gmm` clusterers, and the rule that picks their dimensions and covariance."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -18,18 +17,10 @@ USUAL_VARIANCE = 0.97
 TEXTS_A_DIMENSION = 30
 
 
-def suits_full_covariance(texts: int, dimensions: int, classes: int) -> bool:
-    # Two classes are usually two sides of one subject. Separate covariances would learn its subtopics instead.
-    return classes > 2 and texts >= TEXTS_A_DIMENSION * dimensions * classes
-
-
-def most_dimensions(texts: int, classes: int) -> int:
-    # With more dimensions, the mixture learns the match by heart, mistakes and all.
-    return max(int(2.5 * texts**0.5), classes)
-
-
 @dataclass(frozen=True)
-class Mixture(Clustering):
+class PlainMixture(Clustering):
+    """Corrects the scorer's answers with a maximum-likelihood Gaussian mixture, using one cluster for each label."""
+
     covariance: Literal["auto", "full", "tied"] = "auto"
     """With full, each class learns the shape of its own cluster. With tied, all classes share one shape. auto chooses
     full if there are more than two classes and they average at least 30 texts for each dimension."""
@@ -39,15 +30,16 @@ class Mixture(Clustering):
     unit_length: bool = False
     """Scale every vector to a length of 1 before clustering."""
 
-    @abstractmethod
     def _update(self, sample: Sample, groups: zsc.Array) -> Callable[[Moments], Gaussians]:
         """The function that updates the Gaussians in each round (the M-step)."""
+        return sample.likeliest
 
     def _cluster(self, vectors: zsc.Array, groups: zsc.Array) -> zsc.State:
         vectors, classes = self._scaled(vectors), int(groups.max()) + 1
         space = {"centre": vectors.mean(axis=0), "axes": self._axes(vectors, classes)}
         points = _projected(vectors, space)
-        suits_full = suits_full_covariance(len(points), points.shape[1], classes)
+        # Two classes are usually two sides of one subject. Separate covariances would learn its subtopics instead.
+        suits_full = classes > 2 and len(points) >= TEXTS_A_DIMENSION * points.shape[1] * classes
         sample = Sample(points, tied=not suits_full if self.covariance == "auto" else self.covariance == "tied")
         gaussians = sample.fit(groups, self._update(sample, groups), self.iterations)
         return {"space": space, "gaussians": gaussians._asdict()}
@@ -65,12 +57,13 @@ class Mixture(Clustering):
         kept = np.cumsum(variances)
         count = int(np.searchsorted(kept, (USUAL_VARIANCE if self.pca == "auto" else self.pca) * kept[-1])) + 1
         if self.pca == "auto":
-            count = min(count, most_dimensions(len(vectors), classes))
+            # With more dimensions, the mixture learns the match by heart, mistakes and all.
+            count = min(count, max(int(2.5 * len(vectors) ** 0.5), classes))
         return np.ascontiguousarray(axes[:, :count])
 
 
 @dataclass(frozen=True)
-class BayesianMixture(Mixture):
+class BayesianMixture(PlainMixture):
     """Corrects the scorer's answers with SimPTC's Bayesian Gaussian mixture, using one cluster for each label."""
 
     prior: Literal["groups", "data"] = "groups"
@@ -84,14 +77,6 @@ class BayesianMixture(Mixture):
         else:
             scatter = sum(covariance(points[groups == group]) for group in np.unique(groups)) / (groups.max() + 1)
         return partial(sample.bayesian, prior_scatter=scatter + RIDGE * np.eye(dimensions))
-
-
-@dataclass(frozen=True)
-class PlainMixture(Mixture):
-    """Corrects the scorer's answers with a maximum-likelihood Gaussian mixture, using one cluster for each label."""
-
-    def _update(self, sample: Sample, groups: zsc.Array) -> Callable[[Moments], Gaussians]:
-        return sample.likeliest
 
 
 def _projected(vectors: zsc.Array, space: zsc.State) -> zsc.Array:

@@ -9,8 +9,7 @@ import numpy as np
 from annotated_types import Ge, Le
 
 import zsc
-from zsc_plugins.standard.uneven_words import evened
-from zsc_plugins.standard.word_shares import word_shares
+from zsc_plugins.standard.word_shares import evened, word_shares
 
 SLOT = "{}"
 TEMPLATES = ("{}", "This text is about {}.", "The topic is {}.", "It is {}.")

@@ -38,16 +38,14 @@ def starting_groups(task: zsc.Task, logits: zsc.Array) -> Groups | None:
 
 
 def log_chances(logits: zsc.Array) -> zsc.Array:
-    from scipy.special import log_softmax
-
-    return np.asarray(log_softmax(logits.astype(np.float64), axis=1))
+    behind = logits.astype(np.float64) - logits.max(axis=1, keepdims=True)
+    return np.asarray(behind - np.logaddexp.reduce(behind, axis=1, keepdims=True))
 
 
 def corrected(logits: zsc.Array, clustered: zsc.Array, log_posteriors: zsc.Array) -> zsc.Scores:
     """The clusters share out only the probability that the scorer gave their labels."""
-    from scipy.special import logsumexp
-
     logits = log_chances(logits)
     rows = clustered[logits.argmax(axis=1)]
-    logits[np.ix_(rows, clustered)] = (log_posteriors + logsumexp(logits[:, clustered], axis=1, keepdims=True))[rows]
+    total = np.logaddexp.reduce(logits[:, clustered], axis=1, keepdims=True)
+    logits[np.ix_(rows, clustered)] = (log_posteriors + total)[rows]
     return zsc.Scores(logits)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 import zsc
+from zsc_plugins.standard.clustered_labels import log_chances
 
 # Added to every variance, so that no covariance is singular.
 RIDGE = 1e-6
@@ -25,18 +26,14 @@ class Gaussians(NamedTuple):
     offsets: zsc.Array
 
     def log_posteriors(self, points: zsc.Array) -> zsc.Array:
-        from scipy.special import log_softmax
-
         if len(self.whiteners) == 1:
             # The term that is quadratic in x is then the same for every component.
             whitened = self.means @ self.whiteners[0]
             distances = np.square(whitened).sum(axis=1) - 2 * points @ (self.whiteners[0] @ whitened.T)
         else:
             pairs = zip(self.means, self.whiteners, strict=True)
-            distances = np.stack(
-                [np.square((points - mean) @ whitener).sum(axis=1) for mean, whitener in pairs], axis=1
-            )
-        return np.asarray(log_softmax(self.offsets - distances / 2, axis=1))
+            distances = np.column_stack([np.square((points - mean) @ own).sum(axis=1) for mean, own in pairs])
+        return log_chances(self.offsets - distances / 2)
 
 
 class Moments(NamedTuple):
@@ -122,8 +119,6 @@ def principal_axes(points: zsc.Array) -> tuple[zsc.Array, zsc.Array]:
 
 def _whiten(matrices: zsc.Array) -> tuple[zsc.Array, zsc.Array]:
     """For each matrix P, return a W such that W @ W.T is the inverse of P, and also ln det P."""
-    from scipy.linalg import solve_triangular
-
-    factors, identity = np.linalg.cholesky(matrices), np.eye(matrices.shape[1])
-    whiteners = np.stack([solve_triangular(factor, identity, lower=True).T for factor in factors])
+    factors = np.linalg.cholesky(matrices)
+    whiteners = np.linalg.inv(factors.swapaxes(1, 2))
     return whiteners, 2 * np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)

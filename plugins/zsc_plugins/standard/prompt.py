@@ -8,8 +8,8 @@ from annotated_types import Ge, Le
 
 import zsc
 from zsc_plugins.neural.tuning_options import TuningOptions
-from zsc_plugins.standard.uneven_words import evened
 from zsc_plugins.standard.word_logits import LabelWords, Scoring, head_scorer
+from zsc_plugins.standard.word_shares import evened
 
 _FEWEST_PRIOR_TEXTS = 16
 _MOST_PRIOR_TEXTS = 2000

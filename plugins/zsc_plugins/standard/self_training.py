@@ -61,9 +61,9 @@ class SelfTraining(TuningOptions):
 
         def correct(texts: Sequence[str], scores: zsc.Scores) -> zsc.Scores:
             logits = (inner(texts, scores) if inner else scores).logits
-            return (
-                corrected(logits, state["clustered"], log_chances(score(texts).logits)) if score else zsc.Scores(logits)
-            )
+            if not score:
+                return zsc.Scores(logits)
+            return corrected(logits, state["clustered"], log_chances(score(texts).logits))
 
         return correct
 

@@ -66,7 +66,7 @@ class GeneralSource(Glossary):
     general_source = "glossary"
 
 
-class TrustedSource(Glossary):
+class TrustedSource(GeneralSource):
     trusted_source = "glossary"
 
 
@@ -75,7 +75,7 @@ class TrustedSource(Glossary):
     [
         (Glossary(), "apollo", GLOSSARY["apollo"]),
         (GeneralSource(), "apollo", []),
-        (Glossary(), "cooking", []),
+        (GeneralSource(), "cooking", []),
         (TrustedSource(), "cooking", GLOSSARY["cooking"]),
     ],
 )
