@@ -37,6 +37,8 @@ def without_secrets(value: T, *known: str, shortest: int = 4) -> T:
 def _scrubbed(value: Any, spellings: list[str], name: object = "") -> Any:
     if isinstance(value, str):
         text = "" if _SECRET_OPTION.search(str(name)) else _scrubbed_text(value, spellings)
+        if str(name).endswith("url") and "://" not in text:
+            text = text.rpartition("@")[2]
         return value if text == value else type(value)(text)
     if isinstance(value, Mapping):
         return {key: _scrubbed(item, spellings, key) for key, item in value.items()}

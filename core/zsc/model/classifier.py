@@ -186,11 +186,16 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def find_words(self, texts: Iterable[Any] | None = None, y: Iterable[Any] | None = None) -> Wording:
         """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
         with Session(self.device, self.cache, self.progress).active():
-            _, assembly, _, task, examples, *_ = self._prepared(background_texts() if texts is None else texts, y)
+            _, assembly, _, task, examples, _, rules, *_ = self._prepared(
+                background_texts() if texts is None else texts, y
+            )
             cleaning = Cleaning(assembly)
             task = cleaning.task(cleaning.without_non_answers(task, examples))
             task, sources = with_written_labels(assembly, with_examples(task, cleaning.examples(examples)))
-            return credited(find_words(assembly, task), sources)
+            wording = credited(find_words(assembly, task), sources)
+            # A catch-all that was among the labels has no words, but stays among them.
+            catch_all = [Label(rules.other)] if rules.other and self.other is None else []
+            return wording._replace(labels=[*wording.labels, *catch_all])
 
     @classmethod
     def load(
@@ -217,6 +222,9 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def __repr__(self, *arguments: Any, **options: Any) -> str:
         return without_secrets(str(BaseEstimator.__repr__(self, *arguments, **options)))
+
+    # Jupyter would otherwise show scikit-learn's table of the parameters, with any password in them.
+    _repr_html_ = _repr_mimebundle_ = None
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()

@@ -47,7 +47,7 @@ class Model:
     scale: tuple[str, ...] = ()
     # How many texts it was fitted to, if that is known.
     rows: int = 0
-    # Whether its labels had `texts`. Those are not kept, since they may be rows of a file, as a theme's are.
+    # Whether its labels lost `texts` when it was stored. Those may be rows of a file, as a theme's are.
     had_texts: bool = False
     # What `zsc predict` should do as the run that saved it did.
     output_column: str | None = None
@@ -84,7 +84,8 @@ class Model:
         """The model as JSON values and arrays, which name none of zsc's classes."""
         return {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(self)} | {
             "recipe": without_secrets(self.recipe.content()),
-            "labels": [asdict(label) for label in self.labels],
+            "labels": [asdict(replace(label, texts=())) for label in self.labels],
+            "had_texts": self.had_texts or any(label.texts for label in self.labels),
             "words": {label: [list(word) for word in own] for label, own in self.words.items()},
             "rules": asdict(self.rules),
             "models": {name: info._asdict() for name, info in self.models.items()},

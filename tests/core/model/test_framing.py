@@ -108,7 +108,7 @@ def test_about_is_the_question_for_described_answers_too(task_for):
 
 
 def test_yes_and_no_that_are_not_read_as_a_question_say_so(task_for):
-    with pytest.raises(zsc.ZscError, match="Give only those two"):
+    with pytest.warns(zsc.ZscWarning, match="give only those two"):
         task_for("yes,no,unsure", about="Is it billing?")
     with pytest.raises(zsc.ZscError, match="Leave out `scale`"):
         task_for("yes,no", about="Is it billing?", scale=True)
@@ -154,6 +154,9 @@ def test_a_scale_keeps_the_order_given(task_for):
         "not urgent,somewhat urgent,very urgent",
         "Not at all satisfied,Slightly satisfied,Very satisfied",
         "low risk,medium risk,high risk",
+        "rating 1,rating 2,rating 3",
+        "very poor,poor,acceptable,good",
+        "sehr negativ,negativ,neutral,positiv",
     ],
 )
 def test_a_scale_is_recognised_in_any_order(task_for, labels, capsys):
@@ -215,6 +218,19 @@ def test_a_description_that_denies_the_other_makes_a_question(task_for, ids, des
 
     assert task.question == question
     assert not question or task.labels[task.ids.index(question)].names == ("billing",)
+
+
+@pytest.mark.parametrize("labels", ["one,two,three", "1.0,2.0,3.0"])
+def test_numbers_are_bare_however_they_are_written(task_for, labels):
+    with pytest.raises(zsc.ZscError, match="bare numbers"):
+        task_for(labels)
+
+
+def test_two_ratings_are_a_scale_and_a_way_out_is_no_step(task_for):
+    task = task_for("5 stars,1 star,N/A")
+
+    assert (task.scale, task.other) == (("1 star", "5 stars"), "N/A")
+    assert task_for("billing,delivery,N/A").other is None
 
 
 def test_a_catch_all_beside_one_label_makes_a_question(task_for):

@@ -296,3 +296,19 @@ def test_a_saved_model_reads_no_constant_of_the_code(pipeline, on_tiny_models, t
     loaded = zsc.Classifier.load(tmp_path / "model")
     assert [answer.labels for answer in loaded.classify(texts[100:])] == [answer.labels for answer in expected]
     np.testing.assert_allclose(loaded.predict_proba(texts[100:]), probabilities, atol=1e-4)
+
+
+def test_a_model_of_the_last_release_opens_with_its_labels_texts_but_is_stored_without(tmp_path):
+    loaded = zsc.Classifier.load(Path(__file__).parents[2] / "fixtures/release_1_1/other_as_a_topic")
+
+    assert "You overcharged me" in loaded.labels[1].texts
+    assert not any(b"overcharged" in stored for stored in stored_forms(loaded, tmp_path / "model"))
+
+
+@pytest.mark.parametrize("address", ["http://ann:hunter2@127.0.0.1/v1", "ann:hunter2@127.0.0.1/v1"])
+def test_neither_a_notebook_nor_a_pickle_gets_a_password(address):
+    classifier = zsc.Classifier(["a", "b"], settings={"chat.url": address})
+
+    assert b"hunter2" not in pickle.dumps(classifier)
+    assert not callable(classifier._repr_html_)
+    assert not callable(classifier._repr_mimebundle_)

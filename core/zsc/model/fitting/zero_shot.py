@@ -68,7 +68,7 @@ def fit_base(job: Job, examples: Examples, rows: int, *, taught: bool = False, e
 
     model = Model(
         recipe=assembly.recipe().without(TEACHER.key),
-        labels=tuple(replace(label, texts=()) for label in job.task.labels),
+        labels=tuple(job.task.labels),
         words={label: tuple(own) for label, own in credited(wording, sources).words.items()},
         rules=job.rules,
         states=reused.model.states if reused else _fit_stages(job, wording.words, task),
@@ -80,7 +80,6 @@ def fit_base(job: Job, examples: Examples, rows: int, *, taught: bool = False, e
         about=task.about,
         scale=tuple(task.scale),
         rows=min(len({*job.task.texts, *examples}), job.fit_rows),
-        had_texts=any(label.texts for label in job.task.labels),
     )
     return Base(_with_models(job, model), task, wording.words, sample, basis, reused._scores if reused else {})
 

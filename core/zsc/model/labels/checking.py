@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.task import Label
 from zsc.model.labels.hierarchy import child_of
-from zsc.model.labels.ordinal import spelt_out
+from zsc.model.labels.ordinal import recognised_steps, spelt_out
 from zsc.model.labels.questions import negation_of
 from zsc.model.labels.spellings import cut_into_labels, pieces_of, spelling_key
 from zsc.model.texts import clean_text, normalised
@@ -25,12 +26,14 @@ MAX_LABEL_CHARACTERS = 1_000
 _CATCH_ALLS = (
     "other", "others", "something else", "anything else", "everything else", "all other", "none of the above",
     "none of these", "misc", "miscellaneous", "sonstiges", "sonstige", "andere", "autre", "autres", "otro", "otros",
-    "outro", "outros", "altro", "overig", "其他", "その他", "uncategorized", "uncategorised", "unclassified", "none",
-    "unknown",
+    "outro", "outros", "altro", "overig", "övrigt", "inne", "其他", "その他", "uncategorized", "uncategorised",
+    "unclassified", "none", "unknown",
 )  # fmt: skip
+_OFF_A_SCALE = re.compile(r"n/?a|not applicable|(?:i )?do(?:n't| not) know|no (?:opinion|rating)|not sure|unsure")
 # As in "99. Other (please specify)", "Other / Misc" and "Other issues".
 _AROUND_A_CATCH_ALL = re.compile(
-    r"^\d+\W+|\W*(?:\(.*\)|please specify)?\W*$|(?<=other) (?:misc\w*|topics?|issues?|reasons?|comments?|unknown)$"
+    r"^\d+\W+|\W*(?:\(.*\)|please specify)?\W*$"
+    r"|(?<=other) (?:or )?(?:misc\w*|topics?|issues?|reasons?|comments?|feedback|unknown|unclear)$"
 )
 # What joins words in an identifier or a path. Short pieces, as in "I/O" and "e-mail", stay together.
 _JOINERS = re.compile(r"_+|\s*(?:-?>+|::|\u203a|\u00bb)\s*|(?<=\w\w)\s*[/\\|]\s*(?=\w\w)|(?<=\w\w)[-.](?=[^\W\d]{2})")
@@ -78,11 +81,17 @@ def named_labels(given: Iterable[str | Label], other: str | None) -> list[Label]
     return spelt_out(found)
 
 
-def catch_all_among(labels: Iterable[Label]) -> Label | None:
+def catch_all_among(labels: Sequence[Label]) -> Label | None:
     """The label for the texts that fit no other, by its name. One with words or texts of its own is a topic."""
     plain = (label for label in labels if not (label.words or label.texts))
     by_name = {_AROUND_A_CATCH_ALL.sub("", label.names[0].casefold()): label for label in plain}
-    return next((by_name[name] for name in _CATCH_ALLS if name in by_name), None)
+    # Beside the steps of a scale, "N/A" is no step.
+    off_a_scale = (
+        label
+        for name, label in by_name.items()
+        if _OFF_A_SCALE.fullmatch(name) and recognised_steps([one for one in labels if one != label], taught=True)
+    )
+    return next(chain((by_name[name] for name in _CATCH_ALLS if name in by_name), off_a_scale), None)
 
 
 def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Label]:

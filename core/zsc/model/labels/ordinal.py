@@ -11,15 +11,19 @@ from zsc.contract.task import Label
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _STAR, _EMPTY_STAR = "\u2605\u2b50\U0001f31f*", "\u2606\u2729\ufe0f "
 _UNIT = rf"(?:stars?|sterne?|étoiles?|estrell?as?|stell[ae]|ster(?:ren)?|星|points?|[{_STAR}]\ufe0f?|(?:/|out of) ?\d+)"
-_RATING = re.compile(rf"(\d+(?:\.5)?|{'|'.join(_NUMBER_WORDS)})(?:[ -]?{_UNIT})+")
+_NUMBER = rf"([-+]?\d+(?:\.\d)?|{'|'.join(_NUMBER_WORDS)})"
+_RATING = re.compile(rf"{_NUMBER}(?:[ -]?{_UNIT})+|(?:rating|rated|stars?|score):? ?{_NUMBER}")
 _NUMBERED = re.compile(r"([-+]?\d+)(?:[\s.:=)(\u2013-]+(\D+?)\)?)?")
 _RANGE = re.compile(rf"(\d+) ?(?:-|\u2013|to|\.\.) ?(\d+) ?({_UNIT})?", re.IGNORECASE)
 _MOST_STEPS = 11
 _RANKS = {
     -2: "terrible awful lowest worst never",
-    -1: "negative bad poor dissatisfied unsatisfied unhappy disagree unlikely low detractor worse rarely difficult",
-    0: "neutral mixed average fair ok okay medium moderate passive neither same sometimes",
-    1: "positive good satisfied happy agree likely high promoter better often easy",
+    -1: "negative bad poor dissatisfied unsatisfied unhappy disagree unlikely low detractor worse rarely difficult "
+    "negativ negativo négatif schlecht malo mauvais",
+    0: "neutral mixed average fair ok okay acceptable adequate medium moderate passive neither same sometimes "
+    "neutro neutre mittel regular moyen",
+    1: "positive good satisfied happy agree likely high promoter better often easy "
+    "positiv positivo positif gut bueno bon",
     1.6: "great",
     2: "excellent highest best always",
 }
@@ -27,6 +31,7 @@ _RANK_OF = {word: rank for rank, words in _RANKS.items() for word in words.split
 _DEGREES = {
     "not at all": -1.5, "not": -1, "not very": -0.5, "slightly": 0.3, "somewhat": 0.5, "moderately": 0.7, "fairly": 0.7,
     "quite": 0.8, "": 1, "very": 1.5, "strongly": 1.5, "much": 1.5, "highly": 1.5, "extremely": 1.8, "completely": 1.8,
+    "sehr": 1.5, "muy": 1.5, "très": 1.5,
 }  # fmt: skip
 _DEGREE = re.compile(rf"(?:({'|'.join(sorted(filter(None, _DEGREES), key=len, reverse=True))}) )?(.+)", re.DOTALL)
 
@@ -44,17 +49,18 @@ def spelt_out(labels: Sequence[Label]) -> list[Label]:
 
 def recognised_steps(labels: Sequence[Label], *, taught: bool) -> list[Label]:
     """The labels with the lowest first if they are plainly a scale, and otherwise none."""
-    names = [label.names[0] for label in labels]
-    if all(re.fullmatch(r"[-+]?\d+", name) for name in names):
+    names = [label.names[0].casefold() for label in labels]
+    if None not in (numbers := list(map(_number, names))):
         is_explained = taught or any(label.description or label.words or label.texts for label in labels)
-        if len(labels) > 1 and not is_explained and all(abs(int(name)) < _MOST_STEPS for name in names):
+        if len(labels) > 1 and not is_explained and all(abs(number or 0) < _MOST_STEPS for number in numbers):
             raise ZscError(
                 f"The labels {names[0]} to {names[-1]} are bare numbers, which may be ratings or codes.",
                 Remedy("For ratings, with the highest best, add $scale.", scale=True),
                 "For codes, say what each means in a description, or give examples.",
             )
         return []
-    return _in_order(labels) if len(labels) > 2 else []
+    # Two opinions, such as good and bad, do as well as topics.
+    return _in_order(labels) if len(labels) > 2 or None not in map(_rating, names) else []
 
 
 def check_steps(steps: Sequence[Label], multi_label: bool) -> None:
@@ -81,9 +87,10 @@ def check_one_label(multi_label: bool) -> None:
 
 def named_for_a_scorer(step: Label) -> Label:
     """A model makes little of "one star" or of a row of stars, so a rating is named as a number of stars."""
-    if (number := _rating(step.names[0].casefold())) is None:
-        return step
-    return replace(step, names=(f"{number:g} star{'s' * (number != 1)}", *step.names[1:]))
+    name = step.names[0].casefold()
+    if (number := _rating(name)) is not None:
+        return replace(step, names=(f"{number:g} star{'s' * (number != 1)}", *step.names[1:]))
+    return replace(step, names=(str(_NUMBER_WORDS.index(name)), *step.names[1:])) if name in _NUMBER_WORDS else step
 
 
 def _in_order(labels: Sequence[Label]) -> list[Label]:
@@ -103,9 +110,14 @@ def _ranks(labels: Sequence[Label]) -> list[float]:
 def _rating(name: str) -> float | None:
     if not name.strip(_STAR + _EMPTY_STAR):
         return sum(map(name.count, _STAR))
-    if not (found := _RATING.fullmatch(name)):
+    found = _RATING.fullmatch(name)
+    return _number(found[1] or found[2]) if found else None
+
+
+def _number(name: str) -> float | None:
+    if not re.fullmatch(_NUMBER, name):
         return None
-    return _NUMBER_WORDS.index(found[1]) if found[1] in _NUMBER_WORDS else float(found[1])
+    return _NUMBER_WORDS.index(name) if name in _NUMBER_WORDS else float(name)
 
 
 def _numbered(name: str) -> float | None:

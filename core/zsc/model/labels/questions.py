@@ -40,9 +40,9 @@ def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[L
     pair = next((pair for pair in _ANSWERS if {*pair} <= {*by_name}), None)
     if len(labels) > 2:
         if pair and not taught and not all(_is_explained(by_name[name]) for name in pair):
-            raise ZscError(
-                f"Beside other labels, {pair[0]!r} and {pair[1]!r} cannot answer a question. Give only those two, "
-                "or describe each label.",
+            warn(
+                f"Beside other labels, {pair[0]!r} and {pair[1]!r} suit only texts that say yes or no themselves. "
+                "To ask a question about the texts, give only those two.",
                 Remedy("For doubtful rows, add $min_confidence and $other.", min_confidence=..., other=...),
             )
         return list(labels)
