@@ -42,6 +42,7 @@ def test_the_texts_win_over_names_and_addresses(sheet, name, texts, beside):
         ({"hotel": HOTELS, "Text": [" "] * 3}, "'Text' of .* is empty in every row"),
         ({"guest": PEOPLE, "Q7": [""] * 3}, "No column"),
         ({"review": LONG, "response": LONG}, "Several columns"),
+        ({"title": LONG, "description": [""] * 3}, "Several columns"),
         ({"comment": SHORT, "Q2": LONG}, "Several columns"),
         ({"offer": LONG, "Q2": SHORT}, "Several columns"),
         ({"offer": OFFERS, "reason": SHORT}, "Several columns"),

@@ -54,7 +54,7 @@ def _claim(name: str, cells: list[Any]) -> _Claim | None:
     for_name = 2 if names_a_text(name) else int(may_name_a_text(name))
     if not cells:
         # An optional comment can be blank for thousands of rows.
-        return _Claim(for_name + 1, names_a_text(name)) if for_name else None
+        return _Claim(2 * for_name, names_a_text(name)) if for_name else None
     words, texts = fmean(map(count_words, cells)), list(map(cell_text, cells))
     has_words = words > 0.5
     if not has_words and (not for_name or has_numbers(cells)):
