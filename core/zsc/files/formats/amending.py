@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from zsc.files.cells import label_text, with_apostrophe
 from zsc.files.formats.csv_reader import find_layout
-from zsc.files.formats.records import records
-from zsc.files.formats.writing import csv_line
+from zsc.files.formats.records import csv_line, records
 from zsc.files.source import Source
 from zsc.files.table import Table
 

@@ -1,8 +1,9 @@
-"""Splitting CSV and TSV text into records."""
+"""Splitting CSV and TSV text into records, and joining cells into a line."""
 
 import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from zsc.contract.errors import ZscError
@@ -74,6 +75,13 @@ def _settled(
     unusual = separator == "\t" and any("\t" in cell for cell in record.cells)
     joins_rows = whole and width > 1 and all(has_numbers(cells[:1]) for cells in plain)
     return [Record(record.line, record.cells, remark * (whole or unusual), joins_rows)]
+
+
+def csv_line(cells: Sequence[str], separator: str) -> str:
+    line = io.StringIO()
+    # Under any other line end, some versions of the csv module leave a lone CR unquoted.
+    csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(cells)
+    return line.getvalue().removesuffix("\r\n")
 
 
 def declared_separator(source: Source) -> str | None:

@@ -1,8 +1,6 @@
 """Writing a table with added columns, whole or not at all."""
 
 import codecs
-import csv
-import io
 import json
 import math
 import sys
@@ -15,6 +13,7 @@ from typing import Any, BinaryIO
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, listed, with_apostrophe
+from zsc.files.formats.records import csv_line
 from zsc.files.table import Choices, Table
 from zsc.runtime.console import notice, printable
 from zsc.runtime.user_files import replacing
@@ -133,13 +132,6 @@ def _write_csv(
         stream.write((csv_line(written, separator) + line_end).encode())
     stream.flush()
     return guarded
-
-
-def csv_line(cells: Sequence[str], separator: str) -> str:
-    line = io.StringIO()
-    # Under any other line end, some versions of the csv module leave a lone CR unquoted.
-    csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(cells)
-    return line.getvalue().removesuffix("\r\n")
 
 
 def _write_json(path: Path, names: Sequence[str], rows: Iterable[Sequence[Any]], *, as_array: bool) -> None:
