@@ -1,7 +1,10 @@
-"""Tables for the terminal."""
+"""Tables and figures for the terminal."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+import click
 
 from zsc.runtime.console import printable, terminal
 
@@ -29,6 +32,10 @@ def print_table(
         text = Text.assemble(*((segment.text, segment.style or "") for segment in line))
         text.rstrip()
         console.print(text, soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
 
 
 def bar(share: float) -> str:

@@ -1,8 +1,12 @@
-"""The options that several commands share."""
+"""The kinds of option, and the options that several commands share.
+
+A name such as "-q --quiet progress" gives an option's flags, and then its name in Python if that differs.
+"""
 
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,10 +15,12 @@ import click
 from zsc.contract.errors import ZscError
 from zsc.files.formats.detection import FORMATS
 from zsc.parts.options import Typed
+from zsc.runtime.session import Session
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, allow_dash=True)
+REPEAT = "You can repeat this option."
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -45,196 +51,161 @@ def _negated(_context: click.Context, _parameter: click.Parameter, given: bool) 
     return not given
 
 
-def encoding_of(name: str, what: str) -> Callable[[F], F]:
+def file(name: str, help: str, **more: Any) -> Callable[[F], F]:
+    return click.option(*name.split(), type=PATH, help=help, **more)
+
+
+def text(name: str, metavar: str, help: str, **more: Any) -> Callable[[F], F]:
+    return click.option(*name.split(), metavar=metavar, help=help, **more)
+
+
+def number(name: str, help: str, least: int = 1, **more: Any) -> Callable[[F], F]:
+    return click.option(name, type=click.IntRange(least), metavar="N", help=help, **more)
+
+
+def switch(name: str, help: str, **more: Any) -> Callable[[F], F]:
+    return click.option(*name.split(), is_flag=True, help=help, **more)
+
+
+def encoding_of(name: str) -> Callable[[F], F]:
     """Files come from different programs, so each has an option of its own."""
-    return click.option(f"--{name}-encoding", metavar="NAME", help=f"Read {what} in this encoding, such as cp1252.")
+    what = "--labels-file" if name == "labels" else f"--{name}"
+    return text(f"--{name}-encoding", "NAME", f"Read {what} in this encoding, such as cp1252.")
+
+
+def quiet(command: Callable[..., None]) -> Callable[..., None]:
+    """The whole command runs in one session, which honours --quiet and gathers the warnings for the report."""
+
+    @wraps(command)
+    def in_session(**options: Any) -> None:
+        with Session(progress=options["progress"]).active():
+            command(**options)
+
+    return switch("-q --quiet progress", "Show only warnings and errors.", callback=_negated)(in_session)
 
 
 labels = _together(
-    click.option(
-        "--labels",
-        "label_list",
-        metavar="A,B,C",
+    text(
+        "--labels label_list",
+        "A,B,C",
+        "Name the classes, with commas between them. Put a name that has a comma in double quotes.",
         multiple=True,
-        help="Name the classes, with commas between them. Put a name that has a comma in double quotes.",
     ),
-    click.option(
-        "--label",
-        "single_labels",
-        metavar="NAME",
+    text(
+        "--label single_labels",
+        "NAME",
+        "Name one class, which may have commas. Repeat the option for each.",
         multiple=True,
-        help="Name one class, which may have commas. Repeat the option for each.",
     ),
-    click.option(
-        "--labels-file",
-        type=PATH,
-        help="Read the classes from a text file with one on each line, a table, or a TOML file.",
-    ),
-    encoding_of("labels", "--labels-file"),
+    file("--labels-file", "Read the classes from a text file with one on each line, a table, or a TOML file."),
+    encoding_of("labels"),
 )
-plugin = click.option(
-    "--plugin",
-    "plugins",
-    type=PATH,
-    metavar="FILE.py",
-    multiple=True,
-    help="Load a plugin from a Python file. You can repeat this option.",
-)
-settings = click.option(
-    "--set",
-    "settings",
-    metavar="KEY=VALUE",
+plugin = file("--plugin plugins", f"Load a plugin from a Python file. {REPEAT}", metavar="FILE.py", multiple=True)
+settings = text(
+    "--set settings",
+    "KEY=VALUE",
+    f"Change a stage or a part's option, as in clusterer=kmeans or nearest.keep=30. {REPEAT}",
     multiple=True,
     callback=_settings,
-    help="Change a stage or a part's option, as in clusterer=kmeans or nearest.keep=30. You can repeat this option.",
 )
-pipeline = click.option(
+pipeline = text(
     "--pipeline",
-    metavar="NAME|FILE.toml",
-    help="Choose the method. `zsc pipelines` lists them. [default: auto, or multilingual for other languages]",
+    "NAME|FILE.toml",
+    "Choose the method. `zsc pipelines` lists them. [default: auto, or multilingual for other languages]",
 )
-seed = click.option(
-    "--seed", type=click.IntRange(0), metavar="N", help="Set the number that decides every random choice. [default: 0]"
-)
+seed = number("--seed", "Set the number that decides every random choice. [default: 0]", least=0)
 fitting = _together(
-    click.option(
-        "--knowledge",
-        metavar="SOURCE",
-        multiple=True,
-        help="Get more words for the classes from this source. You can repeat this option.",
-    ),
-    click.option(
+    text("--knowledge", "SOURCE", f"Get more words for the classes from this source. {REPEAT}", multiple=True),
+    text(
         "--about",
-        metavar="TEXT",
-        help="Tell a chat model what the texts are and what the labels mean. For the labels yes,no, give the question.",
+        "TEXT",
+        "Tell a chat model what the texts are and what the labels mean. For the labels yes,no, give the question.",
     ),
-    click.option(
+    switch(
         "--scale/--no-scale",
-        default=None,
-        help="Say whether the labels are the steps of one scale, with the lowest first. "
+        "Say whether the labels are the steps of one scale, with the lowest first. "
         "[default: zsc recognises the usual scales]",
+        default=None,
     ),
-    click.option(
+    file(
         "--examples",
-        type=PATH,
+        f"Learn from a table with the columns `text` and `label`, or from an output that you corrected. {REPEAT}",
         multiple=True,
-        help="Learn from a table with the columns `text` and `label`, or from an output that you corrected. "
-        "You can repeat this option.",
     ),
-    click.option("--examples-column", metavar="NAME", help="Take the labels of --examples from this column."),
-    encoding_of("examples", "--examples"),
-    click.option(
-        "--unlabelled",
-        type=PATH,
-        multiple=True,
-        help="Learn from the texts of this file too, without labelling them. You can repeat this option.",
-    ),
-    encoding_of("unlabelled", "--unlabelled"),
-    click.option("--balanced", is_flag=True, help="Say that the classes are about equally common."),
-    click.option(
-        "--fit-rows", type=click.IntRange(1), metavar="N", help="Fit on at most N unlabelled texts. [default: 20000]"
-    ),
+    text("--examples-column", "NAME", "Take the labels of --examples from this column."),
+    encoding_of("examples"),
+    file("--unlabelled", f"Learn from the texts of this file too, without labelling them. {REPEAT}", multiple=True),
+    encoding_of("unlabelled"),
+    switch("--balanced", "Say that the classes are about equally common."),
+    number("--fit-rows", "Fit on at most N unlabelled texts. [default: 20000]"),
     seed,
 )
-other = click.option(
-    "--other", metavar="LABEL", help="Give this label to a row that fits none. It is never read as a topic."
-)
-thorough = click.option(
-    "--thorough", is_flag=True, help="Have the full pipeline read every row, however large the file."
-)
-decisions = _together(
-    click.option("--multi-label", is_flag=True, help="Give a row every label that fits, joined by |."),
-    click.option("--abstain", is_flag=True, help="Give no label to a row that fits none."),
-    other,
-    click.option("--parents", is_flag=True, help="For labels written Parent > Child, also give each row's parent."),
-    click.option(
-        "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Withhold answers less sure than P."
+teaching = _together(
+    text(
+        "--teacher",
+        "PART|PIPELINE",
+        "Who labels a few rows for zsc to learn from: ask (you), chat (a chat model), or a pipeline such as nli.",
     ),
+    number("--teacher-rows", "Ask the teacher about at most N texts. [default: 200]"),
+    file(
+        "--answers",
+        "Keep each of the teacher's answers in this table. A text that is there is not asked about again.",
+        metavar="FILE",
+    ),
+    encoding_of("answers"),
+)
+other = text("--other", "LABEL", "Give this label to a row that fits none. It is never read as a topic.")
+thorough = switch("--thorough", "Have the full pipeline read every row, however large the file.")
+decisions = _together(
+    switch("--multi-label", "Give a row every label that fits, joined by |."),
+    switch("--abstain", "Give no label to a row that fits none."),
+    other,
+    switch("--parents", "For labels written Parent > Child, also give each row's parent."),
+    text("--min-confidence", "P", "Withhold answers less sure than P.", type=click.FloatRange(0, 1)),
 )
 reading = _together(
-    click.option(
-        "--text-column",
-        "text_columns",
-        metavar="NAME",
+    text(
+        "--text-column text_columns",
+        "NAME",
+        "Read the texts from this column, or from a nested key such as fields.body. Repeat the option to join several.",
         multiple=True,
-        help="Read the texts from this column, or from a nested key such as fields.body. "
-        "Repeat the option to join several.",
     ),
-    click.option(
+    text(
         "--format",
+        "NAME",
+        f"Read FILE as {', '.join(FORMATS[:-1])} or lines, which means one text on each line.",
         type=click.Choice(FORMATS, case_sensitive=False),
-        metavar="NAME",
-        help=f"Read FILE as {', '.join(FORMATS[:-1])} or lines, which means one text on each line.",
     ),
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        help="Read FILE in this encoding, such as cp1252. It does not apply to any other file.",
-    ),
-    click.option(
-        "--no-header", is_flag=True, help="Say that FILE has no header, so that its first row gets a label too."
-    ),
-    click.option(
-        "--header-rows",
-        type=click.IntRange(0),
-        metavar="N",
-        help="Say that the header of FILE has N rows, which get no label.",
-    ),
-    click.option(
-        "--sheet",
-        "sheets",
-        metavar="NAME",
+    text("--encoding", "NAME", "Read FILE in this encoding, such as cp1252. It does not apply to any other file."),
+    switch("--no-header", "Say that FILE has no header, so that its first row gets a label too."),
+    number("--header-rows", "Say that the header of FILE has N rows, which get no label.", least=0),
+    text(
+        "--sheet sheets",
+        "NAME",
+        "Read this worksheet. Repeat the option if several inputs are workbooks.",
         multiple=True,
-        help="Read this worksheet. Repeat the option if several inputs are workbooks.",
     ),
 )
-overwrite = click.option(
-    "--overwrite", is_flag=True, help="Replace an output file even if it has been edited or zsc did not write it."
-)
-report = click.option("--report", type=PATH, metavar="FILE.html", help="Write a report to open in a browser.")
+overwrite = switch("--overwrite", "Replace an output file even if it has been edited or zsc did not write it.")
+report = file("--report", "Write a report to open in a browser.", metavar="FILE.html")
 writing = _together(
-    click.option(
-        "-o",
-        "--output",
-        type=PATH,
-        help="Write the labelled rows to this .csv, .tsv, .xlsx, .json, .jsonl or .parquet file.",
-    ),
-    click.option(
+    file("-o --output", "Write the labelled rows to this .csv, .tsv, .xlsx, .json, .jsonl or .parquet file."),
+    text(
         "--output-column",
-        metavar="NAME",
-        help="Name the new columns NAME and NAME_confidence, in place of `predicted` and `confidence`.",
+        "NAME",
+        "Name the new columns NAME and NAME_confidence, in place of `predicted` and `confidence`.",
     ),
-    click.option("--verbatim", is_flag=True, help="In CSV and TSV, leave cells that look like formulas as they are."),
-    click.option(
-        "--top-k", type=click.IntRange(1), default=1, metavar="N", help="Give the N best labels, with their scores."
-    ),
+    switch("--verbatim", "In CSV and TSV, leave cells that look like formulas as they are."),
+    number("--top-k", "Give the N best labels, with their scores.", default=1),
     report,
-    click.option("--review", type=PATH, help="Write the rows most worth checking, in a form that --examples reads."),
-    click.option(
-        "--review-rows",
-        type=click.IntRange(1),
-        default=20,
-        metavar="N",
-        show_default=True,
-        help="Write this many rows to --review.",
-    ),
+    file("--review", "Write the rows most worth checking, in a form that --examples reads."),
+    number("--review-rows", "Write this many rows to --review.", default=20, show_default=True),
     overwrite,
-    click.option(
-        "--sample", type=click.IntRange(1), metavar="N", help="Label N random rows, and estimate the full run's time."
-    ),
+    number("--sample", "Label N random rows, and estimate the full run's time."),
 )
-quiet = click.option(
-    "-q", "--quiet", "progress", is_flag=True, callback=_negated, help="Show only warnings and errors."
-)
-as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON. Any shares run from 0 to 1.")
-device = click.option("--device", metavar="NAME", help="Run on cpu, cuda, cuda:N or mps. [default: the best there is]")
-machine = _together(
-    device,
-    click.option("--no-cache", "cache", is_flag=True, callback=_negated, help="Keep no vectors on disk."),
-    quiet,
-)
-cluster = click.option(
-    "--cluster",
-    metavar="ADDRESS",
-    help="Label the texts on the dask.distributed cluster whose scheduler has this address.",
+as_json = switch("--json as_json", "Print the result as JSON. Any shares run from 0 to 1.")
+device = text("--device", "NAME", "Run on cpu, cuda, cuda:N or mps. [default: the best there is]")
+machine = _together(device, switch("--no-cache cache", "Keep no vectors on disk.", callback=_negated), quiet)
+cluster = text(
+    "--cluster", "ADDRESS", "Label the texts on the dask.distributed cluster whose scheduler has this address."
 )

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
 from itertools import chain, tee
 from pathlib import Path
 from typing import Any
@@ -16,16 +15,10 @@ from zsc.files.texts import read_more_texts
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import read_draft
 from zsc.runtime.console import notice
-from zsc.runtime.session import Session
 
 Options = Mapping[str, Any]
 
 _LABELS_SHOWN = 30
-
-
-def speaking(options: Options) -> AbstractContextManager[None]:
-    """A session for the whole command, which honours --quiet and gathers the warnings for the report."""
-    return Session(progress=options["progress"]).active()
 
 
 def keywords_for(function: Any, options: Options) -> dict[str, Any]:

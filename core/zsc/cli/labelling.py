@@ -2,18 +2,22 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import zsc
+from zsc.cli.display import bar, one_line, print_table
 from zsc.cli.inputs import Options
-from zsc.cli.results import show_rows, show_summary
 from zsc.files.sheets.answers import answer_cells, answer_names
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
+from zsc.runtime.console import notice, terminal
 from zsc.runtime.shell import quoted
 
 Labeller: TypeAlias = "zsc.Classifier | zsc.SavedModel"
+
+_ROWS_SHOWN, _CLASSES_SHOWN = 200, 100
 
 
 def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "zsc.Summary":
@@ -26,7 +30,7 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     answers = Spool(predictions())
     style = {name: options[name] for name in ("output_column", "verbatim", "overwrite")}
     if options["output"] is None and sys.stdout.isatty():
-        _show(texts, answers, options, classifier.parents)
+        _show_rows(texts, answers, options, classifier.parents)
     else:
         zsc.write_labelled(
             texts, answers, options["output"] or "-", top_k=options["top_k"], parents=classifier.parents, **style
@@ -34,17 +38,54 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     if review := options["review"]:
         rows = len(zsc.write_review(classifier, texts, review, options["review_rows"], predictions=answers, **style))
         then = f"Fill in their column 'label', then add --examples {quoted(review)}."
-        zsc.notice(f"Wrote {rows:,} rows to check. {then}" if rows else "No row is left to check.")
+        notice(f"Wrote {rows:,} rows to check. {then}" if rows else "No row is left to check.")
     summary = zsc.summarise(classifier, answers)
     if options["progress"]:
-        show_summary(summary)
+        _show_summary(summary)
     if options["report"]:
         page = {"title": Path(texts.name).name, "overwrite": options["overwrite"]}
         zsc.write_report(classifier, texts, options["report"], predictions=answers, **page)
     return summary
 
 
-def _show(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options: Options, parents: bool) -> None:
-    top_k = options["top_k"]
-    rows = ((text, answer_cells(answer, top_k, parents)) for text, answer in zip(texts, answers, strict=True))
-    show_rows(rows, list(answer_names(table_of(texts), options["output_column"], top_k, parents)))
+def _show_rows(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options: Options, parents: bool) -> None:
+    def shown(cell: Any) -> str:
+        return "" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell)
+
+    headings = list(answer_names(table_of(texts), options["output_column"], options["top_k"], parents))
+    cells = [list(map(shown, answer_cells(one, options["top_k"], parents))) for one in islice(answers, _ROWS_SHOWN)]
+    taken = sum(max(map(len, column)) + 2 for column in zip(headings, *cells, strict=True))
+    width = max(20, terminal(stderr=False).width - taken)
+    rows = [[one_line(text, width), *own] for own, text in zip(cells, texts, strict=False)]
+    print_table(["text", *headings], rows, right=range(2, len(headings) + 1, 2))
+    if hidden := len(texts) - len(rows):
+        notice(f"{hidden:,} more rows are not shown. Add -o out.csv to keep them all; the texts are not encoded again.")
+
+
+def _show_summary(summary: "zsc.Summary") -> None:
+    counts = list(summary.counts.items())
+    if summary.outline:
+        # If there are very many labels, only their parents are shown.
+        lines = [one for one in summary.outline if len(counts) <= _CLASSES_SHOWN or not (one.label and one.depth)]
+        counts = [("  " * line.depth + line.name, line.rows) for line in lines]
+    elif rest := counts[_CLASSES_SHOWN:]:
+        counts[_CLASSES_SHOWN:] = [(f"({len(rest):,} more)", sum(count for _, count in rest))]
+    counts += [("(no label)", summary.withheld)] * bool(summary.withheld)
+    total, largest = max(summary.rows, 1), max(1, *(count for _, count in counts))
+    rows = [(name, f"{n:,}", f"{n / total:.0%}", bar(n / largest)) for name, n in counts]
+    rows += [("(empty text)", f"{summary.blank:,}", "", "")] * bool(summary.blank)
+    rows += [("(non-answer)", f"{summary.non_answers:,}", "", "")] * bool(summary.non_answers)
+    terminal().print()
+    print_table(["class", "rows", "share", ""], rows, right=(1, 2), stderr=True)
+    several = sum(summary.counts.values()) + summary.withheld > summary.rows
+    if several or summary.blank or summary.non_answers:
+        each = " A row counts for each of its labels." * several
+        have = "an answer" if summary.non_answers else "a text"
+        notice(f"Each share is of the {summary.rows:,} rows that have {have}.{each}")
+    if summary.students:
+        quick = " and ".join(f"{name} {count:,}" for name, count in summary.students.items())
+        notice(
+            f"The full pipeline answered {summary.rows - sum(summary.students.values()):,} rows, and its quick "
+            f"students the rest: {quick}. To have it read every row, add --thorough."
+        )
+    notice("These shares are uncorrected: they count zsc's mistakes too. `zsc audit` corrects them.")

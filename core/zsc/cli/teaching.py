@@ -1,40 +1,12 @@
-"""The options for a teacher, and the place where its answers are kept."""
+"""The place where a teacher's answers are kept."""
 
 from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
-
-import click
 
 import zsc
-from zsc.cli.flags import PATH, encoding_of
 from zsc.cli.inputs import Options
-
-F = TypeVar("F", bound=Any)
-
-_OPTIONS = (
-    click.option(
-        "--teacher", metavar="PART|PIPELINE",
-        help="Who labels a few rows for zsc to learn from: ask (you), chat (a chat model), or a pipeline such as nli.",
-    ),
-    click.option(
-        "--teacher-rows", type=click.IntRange(1), metavar="N",
-        help="Ask the teacher about at most N texts. [default: 200]",
-    ),
-    click.option(
-        "--answers", type=PATH, metavar="FILE",
-        help="Keep each of the teacher's answers in this table. A text that is there is not asked about again.",
-    ),
-    encoding_of("answers", "--answers"),
-)  # fmt: skip
-
-
-def flags(command: F) -> F:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def answers_file(options: Options) -> Path | None:

@@ -1,14 +1,23 @@
 """Choosing how much of a report to show on the page."""
 
 from collections import Counter
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from zsc.analysis.summary import outline
-from zsc.report.marks import Explain, marked
+from zsc.model.predicting.explanations import Reason
+from zsc.model.splitting import pieces
 from zsc.report.tally import Report
 from zsc.report.text_map import Encode, map_texts
 
+Explain: TypeAlias = Callable[[str, str, Collection[str], int], Sequence[Reason]]
+"""Gives the reasons for a text and a label, without trying some words, and reading only so many characters."""
+
+_MARKS = 3
+# Every word that is tried costs a pass through the models.
+_NOT_TRIED = ENGLISH_STOP_WORDS - {"no", "not", "never", "nothing", "cannot", "bill", "interest", "fire", "system"}
 _PAIRS = 8
 _MATRIX_LABELS = 14
 _PALETTE = (
@@ -29,8 +38,7 @@ class Section:
     """One report, as the templates read it."""
 
     def __init__(self, report: Report, encode: Encode, explain: Explain) -> None:
-        self.report = report
-        self.marked = partial(marked, explain=explain)
+        self.report, self._explain = report, explain
         self.scored = report.rows - report.blank
         self.topics = list(report.scale) or sorted(report.words, key=lambda label: (-report.counts[label], label))
         self.outline = outline(self.topics, report.counts, report.under)
@@ -45,6 +53,12 @@ class Section:
         self.accuracy = 1 - mistakes.total() / report.outcomes.total() if report.outcomes else None
         self.pairs = (mistakes if report.outcomes else report.close_calls).most_common(_PAIRS)
         self.matrix = _matrix(report, mistakes) if report.outcomes else None
+
+    def marked(self, text: str, excerpt: str, label: str) -> Iterator[tuple[str, bool]]:
+        """The text's excerpt in pieces, each with whether it is one of the strongest words for the label."""
+        found = self._explain(text, label, _NOT_TRIED, len(excerpt))[:_MARKS]
+        strongest = {word.casefold() for word, weight in found if weight > max(found[0].weight / 5, 0)}
+        return ((piece, piece.casefold() in strongest) for piece, _ in pieces(excerpt))
 
 
 def colours(labels: list[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """`zsc.open_workspace`: the server behind the page."""
 
 import gc
+import mimetypes
 import secrets
 import sys
 import warnings
@@ -9,9 +10,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Thread
-from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -26,15 +26,6 @@ _STATIC = Path(__file__).with_name("static")
 _MOST_JSON_BYTES = 10**6
 # Python would ask Windows' registry, which any program can change. A browser refuses a file of the wrong type.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-
-
-class _Files(StaticFiles):
-    def file_response(self, full_path: Any, *arguments: Any, **options: Any) -> Response:
-        return _static_file(Path(full_path))
-
-
-def _static_file(file: Path, status: int = 200) -> FileResponse:
-    return FileResponse(file, status, media_type=_TYPES.get(file.suffix))
 
 
 def open_workspace(file: Path | str | None = None, *, port: int = 0, browser: bool = True) -> None:
@@ -70,6 +61,8 @@ def _responsive() -> Iterator[None]:
 
 
 def page(shelf: Shelf, token: str) -> FastAPI:
+    for ending, kind in _TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = new_app(openapi_url=None)
     app.state.shelf = shelf
     app.add_middleware(
@@ -81,13 +74,13 @@ def page(shelf: Shelf, token: str) -> FastAPI:
         only_loopback=True,
     )
     app.include_router(router, prefix="/api")
-    app.mount("/static", _Files(directory=_STATIC))
+    app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.get("/")
     def front_page(request: Request) -> FileResponse:
         if is_token(request.query_params.get("token", ""), token):
-            return _static_file(_STATIC / "index.html")
-        return _static_file(_STATIC / "locked.html", 403)
+            return FileResponse(_STATIC / "index.html")
+        return FileResponse(_STATIC / "locked.html", 403)
 
     @app.exception_handler(zsc.ZscError)
     @app.exception_handler(OSError)

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -82,9 +83,25 @@ def delete(key: str, shelf: TheShelf) -> None:
     shelf.delete(key)
 
 
-@router.get("/workspaces/{key}")
-def state(workspace: Open) -> Any:
-    return overview.state(workspace)
+def _route(method: str, path: str, act: Callable[[Workspace], Any]) -> None:
+    """A request that says nothing but which workspace it is for."""
+
+    def endpoint(workspace: Open) -> Any:
+        return act(workspace)
+
+    router.add_api_route("/workspaces/{key}" + path, endpoint, methods=[method])
+
+
+_route("GET", "", overview.state)
+_route("POST", "/jobs/discover", Workspace.discover)
+_route("POST", "/jobs/label", Workspace.label)
+_route("DELETE", "/jobs", lambda workspace: workspace.jobs.cancel())
+_route("GET", "/shares", overview.shares)
+_route("GET", "/answers/next", teaching.next_texts)
+_route("DELETE", "/chat-answers", teaching.forget_chat)
+_route("GET", "/checks/next", checking.next_texts)
+_route("GET", "/audit", checking.figures)
+_route("GET", "/exports", exports.choices)
 
 
 @router.put("/workspaces/{key}/reading")
@@ -117,29 +134,9 @@ def take_themes(names: Annotated[list[str], Body(embed=True)], workspace: Open) 
     workspace.take_themes(names)
 
 
-@router.post("/workspaces/{key}/jobs/discover")
-def discover(workspace: Open) -> None:
-    workspace.discover()
-
-
-@router.post("/workspaces/{key}/jobs/label")
-def label(workspace: Open) -> None:
-    workspace.label()
-
-
 @router.post("/workspaces/{key}/jobs/chat")
 def teach_by_chat(chat: Chat, workspace: Open) -> None:
     workspace.teach_by_chat(chat.url, chat.model, chat.rows)
-
-
-@router.delete("/workspaces/{key}/jobs")
-def cancel(workspace: Open) -> None:
-    workspace.jobs.cancel()
-
-
-@router.get("/workspaces/{key}/shares")
-def shares(workspace: Open) -> Any:
-    return overview.shares(workspace)
 
 
 @router.get("/workspaces/{key}/rows")
@@ -152,11 +149,6 @@ def reasons(row: int, workspace: Open) -> Any:
     return workspace.explain(row).to_dict()
 
 
-@router.get("/workspaces/{key}/answers/next")
-def to_teach(workspace: Open) -> Any:
-    return teaching.next_texts(workspace)
-
-
 @router.post("/workspaces/{key}/answers")
 def answer(given: Given, workspace: Open) -> Any:
     return teaching.answer(workspace, given.row, given.classes)
@@ -167,16 +159,6 @@ def undo_answer(number: int, workspace: Open) -> Any:
     return teaching.undo(workspace, number)
 
 
-@router.delete("/workspaces/{key}/chat-answers")
-def forget_chat(workspace: Open) -> None:
-    teaching.forget_chat(workspace)
-
-
-@router.get("/workspaces/{key}/checks/next")
-def to_check(workspace: Open) -> Any:
-    return checking.next_texts(workspace)
-
-
 @router.post("/workspaces/{key}/checks")
 def check(given: Given, workspace: Open) -> Any:
     return checking.check(workspace, given.row, given.classes)
@@ -185,16 +167,6 @@ def check(given: Given, workspace: Open) -> Any:
 @router.delete("/workspaces/{key}/checks/{number}")
 def undo_check(number: int, workspace: Open) -> Any:
     return checking.undo(workspace, number)
-
-
-@router.get("/workspaces/{key}/audit")
-def audit(workspace: Open) -> Any:
-    return checking.figures(workspace)
-
-
-@router.get("/workspaces/{key}/exports")
-def export_choices(workspace: Open) -> Any:
-    return exports.choices(workspace)
 
 
 @router.get("/workspaces/{key}/exports/{what}")

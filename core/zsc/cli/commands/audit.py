@@ -1,6 +1,5 @@
 """`zsc audit`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +8,9 @@ import click
 import zsc
 from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs
-from zsc.cli.display import print_table
+from zsc.cli.display import print_json, print_table
 from zsc.cli.inputs import Options
+from zsc.cli.messages import as_flag
 from zsc.runtime.shell import as_argument, command_line
 
 _FEW_CHECKED = 20
@@ -18,26 +18,24 @@ _FEW_CHECKED = 20
 
 @click.command()
 @click.argument("file", type=flags.PATH, metavar="LABELLED")
-@click.option("--draw", type=click.IntRange(1), metavar="N", help="Write N random rows to check. 150 is a good start.")
-@click.option("-o", "--output", type=flags.PATH, help="Write the drawn rows to this file, such as sample.xlsx.")
-@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Draw other rows, with another number.")
-@click.option(
-    "--checked", type=flags.PATH, multiple=True, help="Read a sample that you filled in. You can repeat this option."
-)
-@click.option("--by", metavar="COLUMN", help="Also give the shares for each value of this column, or for each month.")
-@click.option(
+@flags.number("--draw", "Write N random rows to check. 150 is a good start.")
+@flags.file("-o --output", "Write the drawn rows to this file, such as sample.xlsx.")
+@flags.number("--seed", "Draw other rows, with another number.", least=0, default=0)
+@flags.file("--checked", f"Read a sample that you filled in. {flags.REPEAT}", multiple=True)
+@flags.text("--by", "COLUMN", "Also give the shares for each value of this column, or for each month.")
+@flags.text(
     "--precision",
+    "P",
+    "Find the lowest confidence at which at least this share of the answers is right, such as 0.95.",
     type=float,
-    metavar="P",
-    help="Find the lowest confidence at which at least this share of the answers is right, such as 0.95.",
 )
 @flags.as_json
 @flags.report
 @flags.overwrite
-@click.option("--output-column", metavar="NAME", help="Audit this column of labels, if LABELLED has several.")
-@click.option("--sheet", metavar="NAME", help="Read this worksheet of LABELLED.")
-@click.option("--encoding", metavar="NAME", help="Read LABELLED in this encoding, such as cp1252.")
-@flags.encoding_of("checked", "--checked")
+@flags.text("--output-column", "NAME", "Audit this column of labels, if LABELLED has several.")
+@flags.text("--sheet", "NAME", "Read this worksheet of LABELLED.")
+@flags.text("--encoding", "NAME", "Read LABELLED in this encoding, such as cp1252.")
+@flags.encoding_of("checked")
 @flags.quiet
 def audit(**options: Any) -> None:
     """Measure the accuracy and the true shares in a file that zsc labelled.
@@ -45,25 +43,24 @@ def audit(**options: Any) -> None:
     First draw a random sample with --draw and -o, and type each row's true label in its column `label`. Then give that
     file as --checked.
     """
-    with inputs.speaking(options):
-        _check_options(options)
-        check_outputs(options, [options["file"], *options["checked"]])
-        labelled = zsc.LabelledFile(**inputs.keywords_for(zsc.LabelledFile, options))
-        if options["draw"]:
-            _draw(labelled, options)
-            return
-        by = labelled.column(options["by"]) if options["by"] else None
-        checked = labelled.checked(*options["checked"], encoding=options["checked_encoding"])
-        result = zsc.audit(labelled.predicted, checked, labelled.confidence, by, options["precision"])
-        if options["as_json"]:
-            click.echo(json.dumps(result.to_dict(), indent=2))
-            if result.advice:
-                zsc.notice(result.advice)
-        else:
-            _show(result, options["by"])
-        if options["report"]:
-            zsc.write_audit(result, options["report"], title=Path(options["file"]).name, overwrite=options["overwrite"])
-            zsc.notice(f"Wrote {options['report']}.")
+    _check_options(options)
+    check_outputs(options, [options["file"], *options["checked"]])
+    labelled = zsc.LabelledFile(**inputs.keywords_for(zsc.LabelledFile, options))
+    if options["draw"]:
+        _draw(labelled, options)
+        return
+    by = labelled.column(options["by"]) if options["by"] else None
+    checked = labelled.checked(*options["checked"], encoding=options["checked_encoding"])
+    result = zsc.audit(labelled.predicted, checked, labelled.confidence, by, options["precision"])
+    if options["as_json"]:
+        print_json(result.to_dict())
+        if result.advice:
+            zsc.notice(result.advice)
+    else:
+        _show(result, options["by"])
+    if options["report"]:
+        zsc.write_audit(result, options["report"], title=Path(options["file"]).name, overwrite=options["overwrite"])
+        zsc.notice(f"Wrote {options['report']}.")
 
 
 def _check_options(options: Options) -> None:
@@ -82,14 +79,11 @@ def _check_options(options: Options) -> None:
 
 def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
     rows = labelled.draw(options["draw"], options["output"], seed=options["seed"], overwrite=options["overwrite"])
-    reading = [word for name in ("output_column", "sheet", "encoding") for word in _flag(name, options[name])]
-    command = command_line(["audit", as_argument(options["file"]), *reading, "--checked", str(options["output"])])
+    reading = [as_flag(name, options[name]) for name in ("output_column", "sheet", "encoding") if options[name]]
+    start = command_line(["audit", as_argument(options["file"])])
+    command = " ".join([start, *reading, as_flag("checked", options["output"])])
     zsc.notice(f"Wrote {rows:,} random rows to {options['output']}, without zsc's answers.")
     zsc.notice(f"Next: Type each row's true label in the column 'label', or (none) if no label fits: {command}")
-
-
-def _flag(name: str, value: str | None) -> list[str]:
-    return [f"--{name.replace('_', '-')}", value] if value else []
 
 
 def _show(result: "zsc.Audit", by: str | None) -> None:

@@ -1,6 +1,5 @@
 """`zsc explain`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ import click
 
 import zsc
 from zsc.cli import flags, inputs
-from zsc.cli.display import bar, print_table
+from zsc.cli.display import bar, print_json, print_table
 
 _WORDS_FOR, _WORDS_AGAINST = 10, 5
 _LEAST_WEIGHT = 0.0005
@@ -27,15 +26,14 @@ def explain(model: Path, text: str, **options: Any) -> None:
     A word's weight is how far the confidence falls when the word is deleted. The strongest words are also tried in
     pairs, in case two say the same thing.
     """
-    with inputs.speaking(options):
-        classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
-        explanation, (answer,) = classifier.explain(text), classifier.classify([text])
-        if answer.ranking and answer.label != answer.ranking[0][0]:
-            zsc.notice(f"The answer is withheld, so the words are those for the best label, {answer.ranking[0][0]!r}.")
-        if options["as_json"]:
-            click.echo(json.dumps(explanation.to_dict(), indent=2))
-        else:
-            _show(explanation)
+    classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
+    explanation, (answer,) = classifier.explain(text), classifier.classify([text])
+    if answer.ranking and answer.label != answer.ranking[0][0]:
+        zsc.notice(f"The answer is withheld, so the words are those for the best label, {answer.ranking[0][0]!r}.")
+    if options["as_json"]:
+        print_json(explanation.to_dict())
+    else:
+        _show(explanation)
 
 
 def _show(explanation: "zsc.Explanation") -> None:

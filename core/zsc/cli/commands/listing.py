@@ -49,9 +49,7 @@ def _describe(offer: Offer, *, with_notes: bool) -> None:
 
 @click.command()
 @click.argument("name", required=False)
-@click.option(
-    "--knowledge", metavar="SOURCE", multiple=True, help="Put this knowledge source in the recipe. Can be repeated."
-)
+@flags.text("--knowledge", "SOURCE", "Put this knowledge source in the recipe. Can be repeated.", multiple=True)
 @flags.settings
 @flags.plugin
 def pipelines(

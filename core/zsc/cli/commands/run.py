@@ -31,11 +31,11 @@ _LARGE_ROWS = 10_000
 @flags.plugin
 @flags.fitting
 @flags.thorough
-@teaching.flags
+@flags.teaching
 @flags.decisions
 @flags.reading
 @flags.writing
-@click.option("--save", type=flags.PATH, metavar="DIR", help="Keep the model in this folder, for `zsc predict`.")
+@flags.file("--save", "Keep the model in this folder, for `zsc predict`.", metavar="DIR")
 @flags.machine
 @flags.cluster
 def run(**options: Any) -> None:
@@ -46,30 +46,29 @@ def run(**options: Any) -> None:
     sample.
     """
     start = time.perf_counter()
-    with inputs.speaking(options):
-        if options["sample"] and options["save"]:
-            raise zsc.ZscError(
-                "With --sample, the model learns from the sampled rows alone, so it is not fit to --save. "
-                "Leave out one of the two. To fit on fewer rows on purpose, use --fit-rows."
-            )
-        file, labels = inputs.file_and_labels(options)
-        texts = inputs.open_texts(file, options)
-        options["answers"] = teaching.answers_file(options)
-        check_outputs(options, inputs.input_paths(file, options), texts)
-        inputs.show_labels(labels)
-        texts, row_count = _chosen_rows(texts, options)
-        with teaching.kept_answers(options) as answers:
-            classifier = inputs.make_classifier(labels, options)
-            classifier.fit(*inputs.texts_and_y(texts, options), answers=answers)
-            if options["save"]:
-                habits = {name: options[name] for name in ("output_column", "encoding")}
-                classifier.save(options["save"], text_columns=texts.text_columns, **habits)
-                notice(f"Saved the model in {options['save']}.")
-            summary = _label(classifier, texts, row_count, options, start)
-        if classifier.estimate_:
-            notice(str(classifier.estimate_))
-        if not options["sample"]:
-            show_next_step(zsc.next_step(classifier, summary), len(answers), texts, options)
+    if options["sample"] and options["save"]:
+        raise zsc.ZscError(
+            "With --sample, the model learns from the sampled rows alone, so it is not fit to --save. "
+            "Leave out one of the two. To fit on fewer rows on purpose, use --fit-rows."
+        )
+    file, labels = inputs.file_and_labels(options)
+    texts = inputs.open_texts(file, options)
+    options["answers"] = teaching.answers_file(options)
+    check_outputs(options, inputs.input_paths(file, options), texts)
+    inputs.show_labels(labels)
+    texts, row_count = _chosen_rows(texts, options)
+    with teaching.kept_answers(options) as answers:
+        classifier = inputs.make_classifier(labels, options)
+        classifier.fit(*inputs.texts_and_y(texts, options), answers=answers)
+        if options["save"]:
+            habits = {name: options[name] for name in ("output_column", "encoding")}
+            classifier.save(options["save"], text_columns=texts.text_columns, **habits)
+            notice(f"Saved the model in {options['save']}.")
+        summary = _label(classifier, texts, row_count, options, start)
+    if classifier.estimate_:
+        notice(str(classifier.estimate_))
+    if not options["sample"]:
+        show_next_step(zsc.next_step(classifier, summary), len(answers), texts, options)
 
 
 @click.command()
@@ -90,15 +89,14 @@ def predict(model: Path, **options: Any) -> None:
     --output-column, and uses its --encoding for a file that is not UTF-8. Give one here to change it for this run.
     """
     file, start = options["file"], time.perf_counter()
-    with inputs.speaking(options):
-        classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
-        for name in filter(_was_given, ("multi_label", "abstain", "other", "min_confidence", "parents", "thorough")):
-            setattr(classifier, name, options[name])
-        texts = inputs.open_texts(file, options, classifier)
-        options["output_column"] = options["output_column"] or classifier.output_column_
-        check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)
-        texts, row_count = _chosen_rows(texts, options)
-        _label(classifier, texts, row_count, options, start)
+    classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
+    for name in filter(_was_given, ("multi_label", "abstain", "other", "min_confidence", "parents", "thorough")):
+        setattr(classifier, name, options[name])
+    texts = inputs.open_texts(file, options, classifier)
+    options["output_column"] = options["output_column"] or classifier.output_column_
+    check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)
+    texts, row_count = _chosen_rows(texts, options)
+    _label(classifier, texts, row_count, options, start)
 
 
 def _was_given(option: str) -> bool:

@@ -27,9 +27,7 @@ def open_page(file: Path | None, port: int, no_browser: bool) -> None:
 @click.command()
 @click.argument("model", type=flags.PATH, metavar="DIR")
 @click.option("--host", default="127.0.0.1", metavar="HOST", show_default=True, help="Listen on this address.")
-@click.option(
-    "--port", type=_PORT, default=8000, metavar="PORT", show_default=True, help="Listen on this port, or 0 for any."
-)
+@flags.text("--port", "PORT", "Listen on this port, or 0 for any.", type=_PORT, default=8000, show_default=True)
 @flags.settings
 @flags.plugin
 @flags.device

@@ -1,6 +1,5 @@
 """`zsc words` and `zsc lookup`."""
 
-import json
 from typing import Any
 
 import click
@@ -8,7 +7,7 @@ import click
 import zsc
 from zsc import Word, notice
 from zsc.cli import flags, inputs
-from zsc.cli.display import print_table
+from zsc.cli.display import print_json, print_table
 from zsc.files.sample import SAMPLE
 from zsc.files.sheets.labels import check_labels_path
 
@@ -22,15 +21,8 @@ from zsc.files.sheets.labels import check_labels_path
 @flags.fitting
 @flags.other
 @flags.reading
-@click.option(
-    "--limit",
-    type=click.IntRange(1),
-    default=20,
-    metavar="N",
-    show_default=True,
-    help="How many words to show for a label.",
-)
-@click.option("-o", "--output", type=flags.PATH, metavar="FILE.toml", help="Write all the words as a labels file.")
+@flags.number("--limit", "How many words to show for a label.", default=20, show_default=True)
+@flags.file("-o --output", "Write all the words as a labels file.", metavar="FILE.toml")
 @flags.overwrite
 @flags.as_json
 @flags.machine
@@ -39,30 +31,29 @@ def words(**options: Any) -> None:
 
     Some pipelines find or choose words by the texts in FILE. Without it they go by ordinary texts on many subjects.
     """
-    with inputs.speaking(options):
-        file = options["file"]
-        texts_and_y: tuple[Any, Any]
-        if file is None and (labels := inputs.given_labels(options)) is not None:
-            notice("No file is given, so the words are chosen with ordinary texts on many subjects in place of yours.")
-            texts_and_y = None, None
-        else:
-            file, labels = inputs.file_and_labels(options)
-            texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
-        if options["output"]:
-            read = inputs.input_paths(file or SAMPLE, options)
-            check_labels_path(options["output"], read, overwrite=options["overwrite"])
+    file = options["file"]
+    texts_and_y: tuple[Any, Any]
+    if file is None and (labels := inputs.given_labels(options)) is not None:
+        notice("No file is given, so the words are chosen with ordinary texts on many subjects in place of yours.")
+        texts_and_y = None, None
+    else:
+        file, labels = inputs.file_and_labels(options)
+        texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
+    if options["output"]:
+        read = inputs.input_paths(file or SAMPLE, options)
+        check_labels_path(options["output"], read, overwrite=options["overwrite"])
 
-        wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
-        if options["output"]:
-            zsc.write_labels(wording.labels, options["output"], overwrite=options["overwrite"])
-            notice(
-                f"Wrote {options['output']}. Edit it, then give it as --labels-file. To keep the words that you delete "
-                "from coming back, also add --knowledge none --set expanders=names."
-            )
-        elif options["as_json"]:
-            click.echo(json.dumps({label: _entries(wording, label) for label in wording.words}, indent=2))
-        else:
-            _show(wording, options["limit"])
+    wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
+    if options["output"]:
+        zsc.write_labels(wording.labels, options["output"], overwrite=options["overwrite"])
+        notice(
+            f"Wrote {options['output']}. Edit it, then give it as --labels-file. To keep the words that you delete "
+            "from coming back, also add --knowledge none --set expanders=names."
+        )
+    elif options["as_json"]:
+        print_json({label: _entries(wording, label) for label in wording.words})
+    else:
+        _show(wording, options["limit"])
 
 
 def _entries(wording: "zsc.Wording", label: str) -> list[dict[str, Any]]:
@@ -87,20 +78,17 @@ def _show(wording: "zsc.Wording", limit: int) -> None:
 @click.command()
 @click.argument("source")
 @click.argument("term")
-@click.option(
-    "--limit", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="How many words to show."
-)
+@flags.number("--limit", "How many words to show.", default=10, show_default=True)
 @flags.settings
 @flags.plugin
 @flags.as_json
 @flags.machine
 def lookup(source: str, term: str, **options: Any) -> None:
     """Ask the knowledge SOURCE for the words related to TERM."""
-    with inputs.speaking(options):
-        found = zsc.lookup(source, term, **inputs.keywords_for(zsc.lookup, options))
-        if options["as_json"]:
-            click.echo(json.dumps([word._asdict() for word in found], indent=2))
-        elif found:
-            print_table(["word", "score"], [(word.text, f"{word.score:.3f}") for word in found], right=[1])
-        else:
-            notice(f"{source} knows nothing about {term!r}.")
+    found = zsc.lookup(source, term, **inputs.keywords_for(zsc.lookup, options))
+    if options["as_json"]:
+        print_json([word._asdict() for word in found])
+    elif found:
+        print_table(["word", "score"], [(word.text, f"{word.score:.3f}") for word in found], right=[1])
+    else:
+        notice(f"{source} knows nothing about {term!r}.")
