@@ -73,21 +73,13 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
                 students[prediction.student] += 1
     if message := shortfall(classifier, counts, rows, highest):
         warn(*message)
-    ordered = {label: counts[label] for label in in_order(classifier, counts)}
-    by_parent = subtotals(ordered, parents) if classifier.parents else {}
+    model = model_of(classifier)
+    ordered = {label: counts[label] for label in (model.scale if model else ())} | dict(counts.most_common())
+    children = families(ordered) if classifier.parents else {}
+    by_parent = {one: Family(parents[one], children[one]) for one in sorted(children, key=lambda one: -parents[one])}
     by_student = dict(students.most_common())
     confidence, lines = total / max(rows, 1), outline(list(ordered), counts, under)
     return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
-
-
-def in_order(classifier: Labeller, counts: Counter[str]) -> list[str]:
-    model = model_of(classifier)
-    return list(dict.fromkeys([*(model.scale if model else ()), *(label for label, _ in counts.most_common())]))
-
-
-def subtotals(labels: Iterable[str], parents: Counter[str]) -> dict[str, Family]:
-    found = families(labels)
-    return {parent: Family(parents[parent], found[parent]) for parent in sorted(found, key=lambda one: -parents[one])}
 
 
 def branches(labels: Iterable[str]) -> set[str]:

@@ -7,14 +7,14 @@ TEXTS = ["a late goal", None, "my bank loan", "the match"]
 
 def test_a_report_from_python_shows_the_texts_and_the_fits_warnings(toy, tmp_path):
     with pytest.warns(zsc.ZscWarning):
-        classifier = toy(["sport", "money", "Misc"]).fit(TEXTS)
+        classifier = toy(["sport", "money", "travel"], teacher_rows=5).fit(TEXTS)
 
     zsc.write_report(classifier, iter(TEXTS), str(tmp_path / "report.html"))
 
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "my bank loan" in page
-    assert "&#39;Misc&#39; is read as a topic" in page
-    assert "No rows got the label &#39;Misc&#39;" in page
+    assert "`teacher_rows` has no effect without `teacher`" in page
+    assert "No rows got the label &#39;travel&#39;" in page
 
 
 def test_predictions_of_other_texts_are_refused(toy, tmp_path):
