@@ -1,14 +1,19 @@
+import asyncio
 import csv
 import io
 import json
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import httpx
 import pytest
 
 import zsc
-from zsc.web.service import MOST_BYTES, MOST_TEXTS
+from zsc.cli.messages import as_flag
+from zsc.contract.errors import options_spelt_by
+from zsc.web.service import MOST_BYTES, MOST_TEXTS, service
 
 TEXTS = ["goal goal match", "a loan from the bank", "", "goal loan loan", "nothing of note", "half \ud83d an emoji"]
 
@@ -168,3 +173,17 @@ def test_no_vector_of_a_caller_is_kept_and_the_owners_model_is_unchanged(slow, t
 
     assert server.process.communicate(timeout=60)[0] == "cache is True\n"
     assert list((tmp_path / "cache").rglob("vectors*")) == []
+
+
+def test_an_error_in_the_models_thread_is_worded_for_whoever_started_the_server():
+    def classify(texts, top_k):
+        raise zsc.ZscError("It failed.", zsc.Remedy("Add $device.", device="cpu"))
+
+    async def ask(app):
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost") as client:
+            return await client.post("/classify", json={"texts": ["a text"]})
+
+    with options_spelt_by(as_flag):
+        app = service(SimpleNamespace(classify=classify), None)
+
+    assert asyncio.run(ask(app)).json() == {"detail": "It failed. Add --device cpu."}

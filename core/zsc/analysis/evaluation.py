@@ -32,6 +32,10 @@ class Case(NamedTuple):
     labels: tuple[str, ...]
 
 
+# A pickled evaluation of release 1.1 knows it by this name.
+Row = Case
+
+
 class Trial(NamedTuple):
     """One fit, and its answers for the rows that it was scored on."""
 

@@ -113,8 +113,8 @@ def shortfall(classifier: Labeller, counts: Mapping[str, int], rows: int, highes
     topics, least = classifier.words_, classifier.min_confidence
     if rows and highest < least:
         return [
-            f"Every answer is withheld, because the least confidence is set to {least:g} and the highest of any row is "
-            f"{math.floor(100 * highest) / 100:.2f}.",
+            f"Every answer is withheld, because the threshold is {least:g} and the highest confidence of any row "
+            f"is {math.floor(100 * highest) / 100:.2f}.",
             Remedy("Lower $min_confidence.", min_confidence=...),
             Remedy("Or add $examples to make the model surer.", examples=...),
         ]

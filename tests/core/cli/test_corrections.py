@@ -97,4 +97,4 @@ def test_a_review_file_is_replaced_only_until_it_is_filled_in(run):
 def test_an_example_named_like_a_catch_all_points_to_the_flag(run):
     Path("known.csv").write_text("text,label\nhello,Other\n")
 
-    assert "add --other 'Other'" in run("--examples", "known.csv").stderr
+    assert "add --other Other" in run("--examples", "known.csv").stderr

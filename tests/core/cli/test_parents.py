@@ -97,7 +97,7 @@ def test_an_example_may_name_only_the_child(toy):
 
 
 def test_labels_without_parents_are_refused(toy):
-    with pytest.raises(zsc.ZscError, match="--parents needs labels that have a parent"):
+    with pytest.raises(zsc.ZscError, match="None of the labels has a parent"):
         toy(["wait >5 min", "money"], parents=True).fit(["a"])
 
 
