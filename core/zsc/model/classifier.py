@@ -72,6 +72,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     # A loaded model, whose texts are gone, is not thrown away by a new fit.
     _goes_on = False
+    _catch_all: str | None = None
     # scikit-learn's meta-estimators fit clones, and give them each label as one of these numbers.
     _is_clone, _codes = False, cast("Mapping[str, int]", {})
 
@@ -139,6 +140,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             kept, base = {} if answers is None else answers, earlier and earlier.base
             model, base, estimate = fit(prepared, kept, self.teacher_rows, thorough=self.thorough, earlier=base)
             predictor = None if model is prepared.start else Predictor(model, prepared.assembly)
+            self._catch_all = prepared.rules.other if self.other is None else None
             self._fit = ModelInUse(model, session, predictor, estimate, base, prepared.pipeline)
         return self
 
@@ -150,9 +152,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
     @property
     def other_(self) -> str | None:
         """The label for a text that fits none: `other`, or else a label such as Other that the fit took for it."""
-        taken = self._fitted().model.rules.other
-        is_listed = any(getattr(label, "id", label) == taken for label in self.labels)
-        return taken if self.other is None and is_listed else self.other
+        return self._catch_all if self.other is None else self.other
 
     def predict(self, texts: Iterable[Any]) -> Array:
         """Each text's label, or None if the text is blank or the answer withheld. `multi_label` gives lists."""
@@ -186,9 +186,8 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def find_words(self, texts: Iterable[Any] | None = None, y: Iterable[Any] | None = None) -> Wording:
         """The words that a fit would give each label, without the fit. By default the texts are ordinary ones."""
         with Session(self.device, self.cache, self.progress).active():
-            _, assembly, _, task, examples, _, rules, *_ = self._prepared(
-                background_texts() if texts is None else texts, y
-            )
+            prepared = self._prepared(background_texts() if texts is None else texts, y)
+            assembly, task, examples, rules = prepared.assembly, prepared.task, prepared.given, prepared.rules
             cleaning = Cleaning(assembly)
             task = cleaning.task(cleaning.without_non_answers(task, examples))
             task, sources = with_written_labels(assembly, with_examples(task, cleaning.examples(examples)))

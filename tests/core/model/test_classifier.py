@@ -147,6 +147,7 @@ def test_a_label_named_like_a_catch_all_is_the_catch_all(toy, toy_plugin, tmp_pa
         assert list(classifier.words_) == ["money", "sport"]
     assert fitted.score(texts, ["sport", name, name, "sport"]) == 0.75
     assert fitted.get_params()["other"] is None
+    assert toy(iter(["sport", name, "money"])).fit(texts).predict(texts)[1] == name
     assert [label.id for label in fitted.find_words(texts).labels] == ["money", "sport", name]
 
 

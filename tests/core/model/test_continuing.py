@@ -69,7 +69,7 @@ def test_a_pickle_goes_on_where_its_labels_texts_are_gone(pupil, jargon):
 
 
 def test_other_labels_start_afresh_and_say_what_is_lost(taught):
-    with pytest.warns(zsc.ZscWarning, match="without the loaded model's 150 examples"):
+    with pytest.warns(zsc.ZscWarning, match="learn from the loaded model's 150 examples"):
         taught.set_params(labels=["sport", "money", "food", "art"]).fit(["some art"])
 
     assert list(taught.predict(["more art"])) == ["art"]
@@ -83,3 +83,15 @@ def test_a_part_that_was_fitted_to_the_examples_is_not_fitted_again(toy, toy_plu
     loaded = zsc.Classifier.load(tmp_path / "model", plugins=[plugin]).fit(["my bank"], ["money"])
 
     assert model_of(loaded).states["overlap"]["fitted on"] == 2
+
+
+def test_an_answer_corrects_an_example_that_the_model_recalls(taught, jargon):
+    texts = list(jargon())
+
+    assert list(taught.fit(texts, answers={texts[0]: "food"}).predict(texts[:1])) == ["food"]
+
+
+def test_answers_that_the_model_knows_leave_it_as_it_is(taught, jargon):
+    before = model_of(taught)
+
+    assert model_of(taught.fit(["tofu"], answers=jargon())) is before

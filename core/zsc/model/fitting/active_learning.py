@@ -56,9 +56,8 @@ def ask(
     task, earlier = job.task, len(set(asked).intersection(job.task.texts))
     if earlier:
         more = Remedy(f"To ask about more, raise $teacher_rows above {earlier:,}.", teacher_rows=...)
-        notice(
-            f"{earlier:,} of these texts were answered earlier, and are not asked again.", *[more] * (earlier >= budget)
-        )
+        said = f"{earlier:,} of these texts were answered earlier, and are not asked again."
+        notice(said, more if earlier >= budget else "")
     copies = _pool(job, base, {*asked, *examples}, budget, budget - earlier)
     heard: dict[str, tuple[str, ...]] = {}
     if (wanted := min(budget - earlier, len(copies))) <= 0:

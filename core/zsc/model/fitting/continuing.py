@@ -1,9 +1,9 @@
 """Deciding whether a fit goes on from a loaded model, which holds none of the texts that it learnt from."""
 
 from zsc.contract.credentials import without_secrets
-from zsc.contract.kinds import CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER
+from zsc.contract.kinds import CLEANER, CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER
 from zsc.contract.task import Task
-from zsc.model.model import Examples, Model
+from zsc.model.model import Examples, Known, Model
 from zsc.model.texts import text_digest
 from zsc.parts.options import plain
 from zsc.recipes.assembly import Assembly
@@ -21,15 +21,15 @@ def goes_on(model: Model, assembly: Assembly, task: Task, given: Examples) -> bo
         return True
     if lost := [f"{absent:,} examples"] * bool(absent) + ["labels' made-up texts"] * lacks_texts:
         warn(
-            f"The labels or the method have changed, so the fit starts afresh, without the loaded model's "
+            f"The labels or the method have changed, so the new fit cannot learn from the loaded model's "
             f"{' and '.join(lost)}: a saved model holds no texts. To have them count, give them again."
         )
     return False
 
 
-def is_new(model: Model, examples: Examples) -> bool:
-    """Whether any of the examples tells the model something."""
-    return any(model.known.get(text_digest(text).hex()) != labels for text, labels in examples.items())
+def is_new(known: Known, examples: Examples) -> bool:
+    """Whether any of the examples is not among the `known` ones."""
+    return any(known.get(text_digest(text).hex()) != labels for text, labels in examples.items())
 
 
 def _has_the_same_task(model: Model, task: Task) -> bool:
@@ -40,7 +40,7 @@ def _has_the_same_task(model: Model, task: Task) -> bool:
 def _has_the_same_method(model: Model, assembly: Assembly) -> bool:
     """A learner may be added. An older model lacks the options that came later, so only its own are compared."""
     now, before = assembly.recipe(), model.recipe
-    kinds = [KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER]
+    kinds = [CLEANER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER]
     kinds += [LEARNER] * any(name in model.states for name in before.stages[LEARNER.key])
     if any(now.stages[kind.key] != before.stages[kind.key] for kind in kinds):
         return False

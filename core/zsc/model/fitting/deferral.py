@@ -7,9 +7,9 @@ from zsc.model.predicting.cascade import Guesses
 
 # The accuracy that a student may lose, as a share of the rows that it answers.
 _BUDGET = 0.01
-# Another label than the teacher's counts for this much even where the teacher is torn.
+# Another label than the pipeline's counts for this much even where the pipeline is torn.
 _LEAST_LOSS = 0.2
-# What it costs to give one label where the teacher gives several, or none.
+# What it costs to give one label where the pipeline gives several, or none.
 _WRONG_NUMBER = 0.5
 # What it may lose of any one class, as a share of that class's rows, and in rows on top of that.
 _CLASS_BUDGET, _CLASS_SLACK = 0.05, 0.5
@@ -20,13 +20,13 @@ _BINS = 8
 
 
 def deferral_rule(guesses: Guesses, probabilities: Array, given: Array) -> State | None:
-    """`probabilities` and the labels `given` are the teacher's. None means that the student is not worth asking."""
+    """`probabilities` and the labels `given` are the pipeline's. None means that the student is not worth asking."""
     from scipy.optimize import isotonic_regression
 
     order = np.argsort(-guesses.leads, kind="stable")
     leads, best = guesses.leads[order], guesses.probabilities.argmax(axis=1)[order]
     chances = probabilities[order, best]
-    # By the teacher's own odds, this is how much accuracy each of the student's answers would lose.
+    # By the pipeline's own odds, this is how much accuracy each of the student's answers would lose.
     regrets = np.maximum(probabilities[order].max(axis=1) - chances, _LEAST_LOSS * ~given[order, best])
     losses = np.where(given[order].sum(axis=1) == 1, regrets, _WRONG_NUMBER)
     counts = np.arange(1, len(order) + 1)
@@ -42,7 +42,7 @@ def deferral_rule(guesses: Guesses, probabilities: Array, given: Array) -> State
     if share < _LEAST_SHARE:
         return None
     bins = np.array_split(np.arange(len(order))[::-1], _BINS)
-    # For each of the student's labels, the sum of the teacher's probabilities, beginning with one even row.
+    # For each of the student's labels, the sum of the pipeline's probabilities, beginning with one even row.
     confusion = np.full((given.shape[1],) * 2, 1 / given.shape[1], np.float32)
     np.add.at(confusion, best, probabilities[order])
     return {

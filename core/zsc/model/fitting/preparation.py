@@ -24,7 +24,7 @@ from zsc.runtime.console import notice
 
 
 class Prepared(NamedTuple):
-    """`teaching` is the pipeline that teaches this one, if any. `given` are the user's examples."""
+    """`teaching` is the pipeline that teaches this one, if any. `given` are the user's examples, new or recalled."""
 
     pipeline: PipelineSpec
     assembly: Assembly
@@ -65,7 +65,7 @@ def prepare(
     task = framed(assembly, task, in_order, options["scale"], taught=has_teacher or bool(given or known))
 
     start = loaded if loaded and goes_on(loaded, assembly, task, given) else None
-    if start and (has_teacher or is_new(start, given)) and not assembly.stage(LEARNER):
+    if start and (has_teacher or is_new(start.known, given)) and not assembly.stage(LEARNER):
         # The other stages could learn the new examples only by forgetting the old.
         learner = {LEARNER.key: assemble(DEFAULT_PIPELINE).stage(LEARNER)[0].name}
         assembly, teaching = _assemble(pipeline, {**options, "settings": {**(options["settings"] or {}), **learner}})

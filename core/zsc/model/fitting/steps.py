@@ -32,21 +32,22 @@ class Fit(NamedTuple):
 
 def fit(prepared: Prepared, answers: Answers, budget: int, *, thorough: bool, earlier: Base | None) -> Fit:
     """`answers` holds what a teacher said before, and gets its new answers, of which `budget` is the most."""
-    assembly, given, start = prepared.assembly, prepared.given, prepared.start
-    teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, given)
-    if start and not (teacher or answers or is_new(start, given)):
+    assembly, start = prepared.assembly, prepared.start
+    answered = earlier_answers(prepared.task, answers)
+    # The user's examples overrule the answers, but not those that were only recalled from a loaded model.
+    given = {text: own for text, own in prepared.given.items() if is_new(prepared.known, {text: own})}
+    examples = {**prepared.given, **as_examples(answered, prepared.task), **given}
+    teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, prepared.given)
+    if start and not (teacher or is_new(start.known, examples)):
         return Fit(start)
-    job = Job.of(assembly, prepared.task, given, prepared.rules, prepared.fit_rows, goes_on=bool(start))
-    answered = earlier_answers(job.task, answers)
-    examples = {**as_examples(answered, job.task), **given}
+    job = Job.of(assembly, prepared.task, prepared.given, prepared.rules, prepared.fit_rows, goes_on=bool(start))
     students = [] if thorough else students_for(job)
     rows = lesson_rows(job, students[-1]) if students else job.fit_rows
     _explain(job, students, rows, has_examples=bool(examples or teacher))
 
     base = Base.saved(job, start) if start else fit_base(job, examples, rows, taught=bool(teacher), earlier=earlier)
     if teacher:
-        answered |= ask(job, base, teacher, budget, examples, answered, answers)
-        examples = {**as_examples(answered, job.task), **given}
+        examples |= as_examples(ask(job, base, teacher, budget, examples, answered, answers), job.task)
     learnt = learn(job, base, examples)
     model = distil(job, learnt.model, examples, students, least_share=_WORTH_A_SMALL_FIT)
 
@@ -54,8 +55,8 @@ def fit(prepared: Prepared, answers: Answers, budget: int, *, thorough: bool, ea
         notice(f"Students follow the full pipeline poorly on these texts, so it reads {len(job.task.texts):,} of them.")
         learnt = learn(job, fit_base(job, examples, job.fit_rows), examples)
         # Students can still save time on the rows beyond those that were fitted.
-        students *= len(prepared.task.texts) == job.fit_rows
-        model = distil(job, learnt.model, examples, students, rows=len(job.task.texts))
+        more_rows_follow = len(prepared.task.texts) == job.fit_rows
+        model = distil(job, learnt.model, examples, students if more_rows_follow else [], rows=len(job.task.texts))
     if start and start.tiers and not model.tiers:
         notice("The model's students do not know the new examples, so the full pipeline now reads every text.")
     estimate = learnt.estimate(job, examples, chosen=len(examples) > len(given))

@@ -1,4 +1,4 @@
-"""The first step of a fit: the scorer and the clusterer, which need no examples."""
+"""The first step of a fit: the scorer and the clusterer, which see examples only if no learner follows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
