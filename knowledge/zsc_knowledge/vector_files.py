@@ -1,4 +1,4 @@
-"""Reading word2vec and fastText files with gensim, a block at a time."""
+"""Reading word2vec and fastText files."""
 
 import gzip
 import re
@@ -6,14 +6,14 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BufferedIOBase
-from itertools import islice
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 import zsc
 
-ROWS_AT_ONCE = 10_000
 FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 LONGEST_HEADER = 100
 
@@ -22,30 +22,25 @@ class DamagedVectorsError(Exception):
     """What is wrong with a file of vectors. The fix depends on where the file came from, so the caller adds it."""
 
 
-def read_blocks(path: Path, language: str, scratch: Path) -> Iterator[tuple[list[str], zsc.Array]]:
+def read_vectors(path: Path, language: str) -> Iterator[tuple[str, zsc.Array]]:
     """The file's terms and their vectors. Of ConceptNet's `/c/<language>/<term>` rows, only one language's are read."""
     prefix = f"/c/{language}/"
     with _damage_reported():
-        for block in _binary_blocks(path) if _is_binary(path) else _text_blocks(path, prefix, scratch):
-            rows = {
-                key.removeprefix(prefix): row
-                for key, row in block.key_to_index.items()
-                if key.startswith(prefix) or not key.startswith("/c/")
-            }
-            terms, numbers = list(rows), list(rows.values())
-            for start in range(0, len(rows), ROWS_AT_ONCE):
-                yield terms[start : start + ROWS_AT_ONCE], block.vectors[numbers[start : start + ROWS_AT_ONCE]]
+        for key, numbers in _rows(path):
+            if key.startswith(prefix) or not key.startswith("/c/"):
+                vector = np.array(numbers.split(" "), np.float32) if isinstance(numbers, str) else numbers
+                yield key.removeprefix(prefix), vector
 
 
 def verify(path: Path) -> None:
     """Raise `DamagedVectorsError` unless the file holds the rows that its header promises."""
     with _damage_reported():
-        for _ in _binary_blocks(path) if _is_binary(path) else _text_rows(path):
+        for _ in _rows(path):
             pass
 
 
-def _is_binary(path: Path) -> bool:
-    return path.name.endswith((".bin", ".bin.gz"))
+def _rows(path: Path) -> Iterator[tuple[str, zsc.Array | str]]:
+    return _binary_rows(path) if path.name.endswith((".bin", ".bin.gz")) else _text_rows(path)
 
 
 def _open(path: Path) -> BufferedIOBase:
@@ -60,34 +55,22 @@ def _damage_reported() -> Iterator[None]:
         raise DamagedVectorsError(str(error).rstrip(".?")) from error
 
 
-def _binary_blocks(path: Path) -> Iterator[Any]:
+def _binary_rows(path: Path) -> Iterator[tuple[str, zsc.Array]]:
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 
     with _open(path) as file:
         is_fasttext = file.read(len(FASTTEXT_MAGIC)) == FASTTEXT_MAGIC
-    if not is_fasttext:
-        yield KeyedVectors.load_word2vec_format(str(path), binary=True)
-        return
+    read = load_facebook_vectors if is_fasttext else partial(KeyedVectors.load_word2vec_format, binary=True)
     try:
-        yield load_facebook_vectors(str(path))
+        model = read(str(path))
     except (AssertionError, NotImplementedError) as error:  # gensim's words for a cut, or a quantised, model
         raise DamagedVectorsError(str(error)) from error
+    return ((key, model.vectors[row]) for key, row in model.key_to_index.items())
 
 
-def _text_blocks(path: Path, prefix: str, scratch: Path) -> Iterator[Any]:
-    from gensim.models import KeyedVectors
-
-    # Given the whole multilingual file, gensim would hold 11 GB and show no progress.
-    wanted = prefix.encode()
-    rows = (row for row in _text_rows(path) if row.startswith(wanted) or not row.startswith(b"/c/"))
-    while block := list(islice(rows, ROWS_AT_ONCE)):
-        header = b"%d %d" % (len(block), block[0].count(b" "))
-        scratch.write_bytes(b"\n".join([header, *block]))
-        yield KeyedVectors.load_word2vec_format(str(scratch))
-
-
-def _text_rows(path: Path) -> Iterator[bytes]:
+def _text_rows(path: Path) -> Iterator[tuple[str, str]]:
+    """Given the whole multilingual file, gensim would hold 11 GB and show no progress."""
     with _open(path) as file:
         first_line = file.readline(LONGEST_HEADER)
         header = re.fullmatch(rb"([1-9]\d*) ([1-9]\d*)\s*", first_line)
@@ -100,7 +83,8 @@ def _text_rows(path: Path) -> Iterator[bytes]:
             for found, row in enumerate(filter(None, map(bytes.rstrip, file)), 1):
                 if (numbers := row.count(b" ")) != dimensions:
                     raise DamagedVectorsError(f"row {found:,} has {numbers} numbers, but the header says {dimensions}")
-                yield row
+                key, _, vector = row.decode().partition(" ")
+                yield key, vector
                 advance(1)
         if found != promised:
             raise DamagedVectorsError(f"it has {found:,} rows, but the header says {promised:,}")

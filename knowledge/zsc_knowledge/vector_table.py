@@ -12,7 +12,7 @@ import numpy as np
 
 import zsc
 from zsc_knowledge.files import content_digest
-from zsc_knowledge.vector_files import DamagedVectorsError, read_blocks
+from zsc_knowledge.vector_files import DamagedVectorsError, read_vectors
 
 ARTICLES = ("the", "a", "an")
 # Python's \w leaves out combining marks, such as the vowels of Indic scripts.
@@ -75,16 +75,15 @@ def _opened(folder: Path, language: str, _made_at: int) -> VectorTable:
 def _convert(path: Path, language: str, folder: Path) -> None:
     zsc.notice(f"Converting {path.name}. This happens once, and takes minutes for a large file.")
     folder.mkdir()
-    scratch = folder / "block.txt"
     known: dict[str, None] = {}
     try:
         with (folder / "vectors.f32").open("wb") as file:
-            for terms, vectors in read_blocks(path, language, scratch):
-                if not np.isfinite(vectors).all():
+            for term, vector in read_vectors(path, language):
+                if not np.isfinite(vector).all():
                     raise DamagedVectorsError("some of its numbers are infinite or NaN")
-                new = [term not in known for term in terms]
-                file.write(zsc.unit_length(vectors[new]).astype("<f4").tobytes())
-                known.update(dict.fromkeys(terms))
+                if term not in known:
+                    known[term] = None
+                    file.write(zsc.unit_length(vector[np.newaxis]).astype("<f4").tobytes())
     except DamagedVectorsError as error:
         raise zsc.ZscError(
             f"Cannot read the word vectors in {path}: {error}. Use a whole word2vec or fastText file, "
@@ -92,5 +91,4 @@ def _convert(path: Path, language: str, folder: Path) -> None:
         ) from error
     if not known:
         raise zsc.ZscError(f"{path} has no terms in the language {language!r}. Set language to a code that it has.")
-    scratch.unlink(missing_ok=True)
-    (folder / "index.json").write_text(json.dumps({"dimensions": vectors.shape[1], "terms": list(known)}))
+    (folder / "index.json").write_text(json.dumps({"dimensions": len(vector), "terms": list(known)}))

@@ -83,20 +83,16 @@ def test_a_file_with_capitals_and_digits_is_searched_as_typed(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("rows_at_once", [2, 100])
-def test_a_repeated_term_keeps_its_first_vector(tmp_path, monkeypatch, rows_at_once):
-    monkeypatch.setattr(vector_files, "ROWS_AT_ONCE", rows_at_once)
-
+def test_a_repeated_term_keeps_its_first_vector(tmp_path):
     found = source(tmp_path, b"4 2\nx 1 0\ny 4 3\ny 0 1\nz 3 4\n").related(["x"], 5)
 
     assert found == {"x": [("y", pytest.approx(0.8), "numberbatch"), ("z", pytest.approx(0.6), "numberbatch")]}
 
 
 @pytest.mark.parametrize("name", ["word2vec.txt", "word2vec.bin", "word2vec.bin.gz", "fasttext.bin"])
-def test_files_that_gensim_writes_give_the_neighbours_that_gensim_finds(tmp_path, monkeypatch, name):
+def test_files_that_gensim_writes_give_the_neighbours_that_gensim_finds(tmp_path, name):
     from gensim.models.fasttext import FastText, save_facebook_model
 
-    monkeypatch.setattr(vector_files, "ROWS_AT_ONCE", 7)
     words = [f"{first}{second}" for first in "bcdfg" for second in "aeiou"]
     model = FastText([words], vector_size=8, min_count=1, bucket=50, workers=1, epochs=1)
     if name == "fasttext.bin":
