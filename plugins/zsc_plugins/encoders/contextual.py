@@ -11,8 +11,7 @@ import numpy as np
 from annotated_types import Ge
 
 import zsc
-from zsc_plugins.neural.hardware import chosen_device
-from zsc_plugins.neural.networks import Plan, network_for, plan_for
+from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.output_layer import output_layer_of, whole_words_of
 from zsc_plugins.neural.pretrained import Pretrained
 from zsc_plugins.standard.word_encoder import BLANK, WORD
@@ -45,10 +44,10 @@ class Contextual(Pretrained):
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
         rows = self._rows(texts)
-        return np.stack(list(map(self._pooled, rows, network_for(self._plan(False)).states(rows))))
+        return np.stack(list(map(self._pooled, rows, network_for(self._plan(masked=False)).states(rows))))
 
     def model_info(self) -> zsc.ModelInfo:
-        return self._plan(False).info
+        return self._plan(masked=False).info
 
     def word_states(self, texts: Sequence[str]) -> Iterator[tuple[list[str], zsc.Array]]:
         for reading, states in chain.from_iterable(self._read(texts, masked=False)):
@@ -64,14 +63,7 @@ class Contextual(Pretrained):
             yield from ({place: next(likeliest) for place in asked} for asked in places)
 
     def trainable(self) -> Any:
-        from zsc_plugins.neural.torch_models import TokenStates, Trainable
-
-        return Trainable(
-            TokenStates(self._checkpoint, masked=False).tried_on(chosen_device()), self._rows, self._pooled
-        )
-
-    def _plan(self, masked: bool) -> Plan:
-        return plan_for(self._checkpoint, masked, self.precision, chosen_device())
+        return self._trainable(self._pooled, masked=False)
 
     def _pooled(self, row: list[int], states: Any) -> Any:
         if self._tokens.mask in row:

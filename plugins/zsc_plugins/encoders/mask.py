@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 import zsc
-from zsc_plugins.neural.hardware import chosen_device
-from zsc_plugins.neural.networks import Plan, network_for, plan_for
+from zsc_plugins.neural.networks import network_for
+from zsc_plugins.neural.onnx_network import mean_state
 from zsc_plugins.neural.output_layer import output_layer_of, whole_words_of
 from zsc_plugins.neural.pretrained import Pretrained
 from zsc_plugins.neural.tokens import MASK, SLOT, Frame
@@ -34,10 +34,11 @@ class Mask(Pretrained):
             )
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
-        return network_for(self._plan).vectors(self._rows(texts), lambda states: states.mean(axis=0), self._tokens.mask)
+        network = network_for(self._plan(masked=True))
+        return np.stack(network.states(self._rows(texts), mean_state, self._tokens.mask))
 
     def model_info(self) -> zsc.ModelInfo:
-        return self._plan.info
+        return self._plan(masked=True).info
 
     def output_layer(self) -> tuple[zsc.Array, zsc.Array]:
         return output_layer_of(self._checkpoint)
@@ -65,18 +66,12 @@ class Mask(Pretrained):
         return found
 
     def trainable(self) -> Any:
-        from zsc_plugins.neural.torch_models import TokenStates, Trainable
-
         mask = self._tokens.mask
 
         def at_masks(row: list[int], states: Any) -> Any:
             return states[[position for position, token in enumerate(row) if token == mask]].mean(dim=0)
 
-        return Trainable(TokenStates(self._checkpoint, masked=True).tried_on(chosen_device()), self._rows, at_masks)
-
-    @property
-    def _plan(self) -> Plan:
-        return plan_for(self._checkpoint, True, self.precision, chosen_device())
+        return self._trainable(at_masks, masked=True)
 
     @property
     def _frame(self) -> Frame:

@@ -1,14 +1,16 @@
 """The `sentence` encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint, find_checkpoint
-from zsc_plugins.neural.hardware import chosen_device
-from zsc_plugins.neural.networks import Plan, network_for, plan_for
+from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.pooling import PoolingMode, pooling_of
 from zsc_plugins.neural.pretrained import Pretrained
 from zsc_plugins.neural.tokens import Frame
@@ -27,11 +29,11 @@ class Sentence(Pretrained):
     model's own prompts. By default, the model's default prompt is used if it has one."""
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
-        pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
-        return network_for(self._plan).vectors(self._rows(texts), lambda states: pool(states, prompt_length))
+        pool = self._pool(np)
+        return np.stack(network_for(self._plan(masked=False)).states(self._rows(texts), pool))
 
     def model_info(self) -> zsc.ModelInfo:
-        return self._plan.info
+        return self._plan(masked=False).info
 
     def whole_words(self) -> list[str]:
         return list(self._tokens.whole_words().values())
@@ -39,29 +41,22 @@ class Sentence(Pretrained):
     def trainable(self) -> Any:
         import torch
 
-        from zsc_plugins.neural.torch_models import TokenStates, Trainable
+        pool = self._pool(torch)
+        return self._trainable(lambda _, states: pool(states), masked=False)
 
-        pool, prompt_length = pooling_of(self._checkpoint, self.pooling), self._prompt_length
-        states = TokenStates(self._checkpoint, masked=False).tried_on(chosen_device())
-        return Trainable(states, self._rows, lambda _, own: pool(own, prompt_length, torch))
+    def _pool(self, library: Any) -> Callable[[Any], Any]:
+        pooling = pooling_of(self._checkpoint, self.pooling)
+        return partial(pooling, prompt_length=len(self._frame.before) if self._prompt else 0, library=library)
 
     @property
     def _checkpoint(self) -> Checkpoint:
         return find_checkpoint(self.model, self.revision, with_pooling=self.pooling.startswith("auto"))
 
     @property
-    def _plan(self) -> Plan:
-        return plan_for(self._checkpoint, False, self.precision, chosen_device())
-
-    @property
     def _prompt(self) -> str:
         settings = self._checkpoint.settings("config_sentence_transformers.json")
         asked = settings.get("default_prompt_name") if self.prompt is None else self.prompt
         return str((settings.get("prompts") or {}).get(asked, asked) or "")
-
-    @property
-    def _prompt_length(self) -> int:
-        return len(self._frame.before) if self._prompt else 0
 
     @property
     def _frame(self) -> Frame:

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 import torch
+from onnx import ModelProto, TensorProto
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
-from zsc_plugins.neural.onnx_graph import Block, Linear, Norm, Weights, build_graph
-from zsc_plugins.neural.onnx_network import REFUSAL, OnnxNetwork
+from zsc_plugins.neural.onnx_graph import Graph, Linear
+from zsc_plugins.neural.onnx_network import REFUSAL, OnnxNetwork, mean_state
 from zsc_plugins.neural.tokens import MASK, tokens_of
 from zsc_plugins.neural.torch_models import TokenStates
 
@@ -21,7 +22,7 @@ _LARGEST_GRAPH_BYTES = 2_000_000_000
 def convert(checkpoint: Checkpoint, masked: bool, bits: int | None, folder: Path) -> None:
     """Fill `folder` with the converted model, or with the reason why it must run in torch."""
     folder.mkdir()
-    module = TokenStates(checkpoint, masked)
+    module = TokenStates(checkpoint, masked).requires_grad_(False)
     base = module.model.base_model
     if sum(weight.numel() for weight in base.encoder.parameters()) * (1 if bits else 4) > _LARGEST_GRAPH_BYTES:
         (folder / REFUSAL).write_text("it is too large for one ONNX file")
@@ -34,12 +35,10 @@ def convert(checkpoint: Checkpoint, masked: bool, bits: int | None, folder: Path
         checked = rows[-_TEXTS_A_BATCH:]
         exact = module(checked).numpy()
         _save_embeddings(base, tokens.limit, folder)
-    (folder / "graph.onnx").write_bytes(build_graph(_weights(module.model, masked, inputs), bits).SerializeToString())
+    (folder / "graph.onnx").write_bytes(_graph(module.model, masked, bits, inputs).SerializeToString())
 
     expected = exact[np.array(checked) == tokens.mask] if masked else exact.mean(axis=1)
-    converted = OnnxNetwork(folder).vectors(
-        checked, lambda states: states.mean(axis=0), tokens.mask if masked else None
-    )
+    converted = np.stack(OnnxNetwork(folder).states(checked, mean_state, tokens.mask if masked else None))
     cosine = torch.cosine_similarity(torch.from_numpy(expected), torch.from_numpy(converted)).mean().item()
     if not cosine >= (_LEAST_COSINE if bits else 0.9999):
         for file in folder.iterdir():
@@ -83,43 +82,51 @@ def _save_embeddings(base: Any, limit: int, folder: Path) -> None:
         np.save(folder / "position_bias.npy", base.encoder.compute_position_bias(torch.zeros(1, limit, 1)).numpy())
     else:
         positions = positions + embeddings.token_type_embeddings.weight[0]
-    np.save(folder / "positions.npy", positions.detach().numpy())
-    np.save(folder / "words.npy", embeddings.word_embeddings.weight.detach().numpy())
+    np.save(folder / "positions.npy", positions.numpy())
+    np.save(folder / "words.npy", embeddings.word_embeddings.weight.numpy())
 
 
-def _weights(model: Any, masked: bool, inputs: dict[torch.nn.Module, zsc.Array]) -> Weights:
-    def linear(*layers: Any) -> Linear:
+def _graph(model: Any, masked: bool, bits: int | None, inputs: dict[torch.nn.Module, zsc.Array]) -> ModelProto:
+    """A graph from `embedded` (texts, tokens, d) to the last states. The texts are of one length, so none is padded.
+
+    A masked model's gives only the states at `positions` (texts, masks, 1). MPNet also takes `position_bias`.
+    """
+
+    def joined(*layers: Any) -> Linear:
         mean, square = inputs[layers[0]]
-        weight = torch.cat([layer.weight for layer in layers]).detach().numpy().T
-        return Linear(weight, torch.cat([layer.bias for layer in layers]).detach().numpy(), mean, np.sqrt(square))
+        weight = torch.cat([layer.weight for layer in layers]).numpy().T
+        return Linear(weight, torch.cat([layer.bias for layer in layers]).numpy(), mean, np.sqrt(square))
 
-    def norm(layer: Any) -> Norm:
-        return Norm(layer.weight.detach().numpy(), layer.bias.detach().numpy())
+    config, base = model.config, model.base_model
+    graph = Graph(bits, config.layer_norm_eps)
+    states = graph.norm(graph.input("embedded", ["texts", "tokens", config.hidden_size]), base.embeddings.LayerNorm)
+    bias = []
+    if config.model_type == "mpnet":
+        bias = ["", "", graph.input("position_bias", [1, "heads", "tokens", "tokens"])]
 
-    kind, blocks = model.config.model_type, []
-    for layer in model.base_model.encoder.layer:
-        if kind == "mpnet":
-            own = layer.attention.attn
-            attention = linear(own.q, own.k, own.v), linear(own.o), norm(layer.attention.LayerNorm)
-        else:
-            own, out = layer.attention.self, layer.attention.output
-            attention = linear(own.query, own.key, own.value), linear(out.dense), norm(out.LayerNorm)
-        blocks.append(
-            Block(
-                *attention, linear(layer.intermediate.dense), linear(layer.output.dense), norm(layer.output.LayerNorm)
-            )
-        )
+    for block in base.encoder.layer:
+        query_key_value, attention_out, attention_norm = _attention_layers(block.attention, config.model_type)
+        projected = graph.split(graph.linear(states, joined(*query_key_value)), 3)
+        context = graph.op("MultiHeadAttention", *projected, *bias, num_heads=config.num_attention_heads)
+        if masked and block is base.encoder.layer[-1]:
+            # Nothing reads the other tokens after the last attention.
+            positions = graph.input("positions", ["texts", "masks", 1], TensorProto.INT64)
+            context, states = (graph.op("GatherND", value, positions, batch_dims=1) for value in (context, states))
+        states = graph.norm(graph.op("Add", graph.linear(context, joined(attention_out)), states), attention_norm)
+        wide = graph.op("Gelu", graph.linear(states, joined(block.intermediate.dense)))
+        narrow = graph.linear(wide, joined(block.output.dense))
+        states = graph.norm(graph.op("Add", narrow, states), block.output.LayerNorm)
 
-    head = None
-    if masked and kind == "bert":
-        head = linear(model.cls.predictions.transform.dense), norm(model.cls.predictions.transform.LayerNorm)
-    elif masked:
-        head = linear(model.lm_head.dense), norm(model.lm_head.layer_norm)
-    return Weights(
-        embedding_norm=norm(model.base_model.embeddings.LayerNorm),
-        blocks=blocks,
-        head=head,
-        attention_heads=model.config.num_attention_heads,
-        epsilon=model.config.layer_norm_eps,
-        has_position_bias=kind == "mpnet",
-    )
+    if masked:
+        head = model.cls.predictions.transform if config.model_type == "bert" else model.lm_head
+        norm = head.LayerNorm if config.model_type == "bert" else head.layer_norm
+        states = graph.norm(graph.op("Gelu", graph.float_linear(states, joined(head.dense))), norm)
+    return graph.finished(states)
+
+
+def _attention_layers(attention: Any, kind: str) -> tuple[list[Any], Any, Any]:
+    """The layers for the query, key and value; the layer for the output; and the norm."""
+    if kind == "mpnet":
+        return [attention.attn.q, attention.attn.k, attention.attn.v], attention.attn.o, attention.LayerNorm
+    own, out = attention.self, attention.output
+    return [own.query, own.key, own.value], out.dense, out.LayerNorm

@@ -18,18 +18,17 @@ _BY_HAND = "or copy the model to a folder and give that folder as the option `mo
 def snapshot_of(name: str, revision: str | None, with_pooling: bool) -> Path:
     """The model's folder, which is named for its commit. The network is used only if a file is missing."""
     from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+    from huggingface_hub.errors import HFValidationError
 
     try:
-        validate_repo_id(name)
-    except ValueError as error:
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
+    except HFValidationError as error:
         raise zsc.ZscError(
             f"Cannot fetch the model {name!r}: there is no such folder, and it is not a name on the Hugging Face hub. "
             "Check the path, or give a name such as sentence-transformers/all-MiniLM-L6-v2."
         ) from error
 
     missing: list[str] = []
-    config = try_to_load_from_cache(name, "config.json", revision=revision)
     if isinstance(config, str) and not (missing := _missing_in_cache(name, Path(config).parent, with_pooling)):
         return Path(config).parent
     try:
@@ -54,26 +53,18 @@ def _missing_in_cache(name: str, snapshot: Path, with_pooling: bool) -> list[str
     if not (with_pooling and absent):
         return missing
     # A copy that transformers fetched lacks the sentence settings, and must not pass for a model that has none.
-    expected = _listed_files(name, snapshot)
-    if expected is None:
-        expected = [] if _has_no_modules(name, snapshot) else ["modules.json"]
+    expected = _expected_files(name, snapshot)
     return missing + [file for file in absent if file in expected]
 
 
-def _listed_files(name: str, snapshot: Path) -> list[str] | None:
-    """The model's files on the hub, if the hub's client has kept their list, as its newer releases do."""
+def _expected_files(name: str, snapshot: Path) -> list[str]:
+    """The model's files on the hub. The hub's client keeps that list only for its newer releases' whole downloads."""
     import huggingface_hub
 
     with suppress(Exception):
         return [file.path for file in huggingface_hub.get_cached_repo_tree(name, revision=snapshot.name)]
-    return None
-
-
-def _has_no_modules(name: str, snapshot: Path) -> bool:
-    from huggingface_hub import _CACHED_NO_EXIST, try_to_load_from_cache
-
-    denied = try_to_load_from_cache(name, "modules.json", revision=snapshot.name) is _CACHED_NO_EXIST
-    return denied or _download_mark(snapshot).exists()
+    cached = huggingface_hub.try_to_load_from_cache(name, "modules.json", revision=snapshot.name)
+    return [] if cached is huggingface_hub._CACHED_NO_EXIST or _download_mark(snapshot).exists() else ["modules.json"]
 
 
 def _download_mark(snapshot: Path) -> Path:

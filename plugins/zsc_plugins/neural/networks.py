@@ -1,31 +1,24 @@
 """Choosing how a model runs: converted for ONNX Runtime on a CPU, or in torch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
 from zsc_plugins.neural.hardware import Precision, int8_weight_bits, torch_precision, working_on
 from zsc_plugins.neural.onnx_network import REFUSAL, OnnxNetwork
 
+if TYPE_CHECKING:
+    from zsc_plugins.neural.torch_network import TorchNetwork
+
 T = TypeVar("T")
 
 _CONVERTIBLE = {"bert", "mpnet", "roberta", "xlm-roberta"}
 # Part of the name of every converted model and int8 vector. Raise it when a conversion would come out differently.
 _CONVERSION = 3
-
-
-class Network(Protocol):
-    def vectors(
-        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
-    ) -> zsc.Array:
-        """For each row of token ids, `pool` of its tokens' states; with `only_at`, of that token's states alone."""
-
-    def states(self, rows: Sequence[list[int]]) -> list[zsc.Array]:
-        """For each row of token ids, the state of every token."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +59,7 @@ def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str
 
 
 @zsc.loaded_once
-def network_for(plan: Plan) -> Network:
+def network_for(plan: Plan) -> "OnnxNetwork | TorchNetwork":
     if plan.converted:
         with working_on("cpu"):
             return plan.read_conversion(OnnxNetwork)

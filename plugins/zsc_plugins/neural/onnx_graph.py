@@ -1,6 +1,5 @@
-"""The ONNX graph of a BERT-like encoder, in float32 or with int8 products."""
+"""Building an ONNX graph, in float32 or with int8 products."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,74 +21,6 @@ class Linear(NamedTuple):
     input_rms: zsc.Array
 
 
-class Norm(NamedTuple):
-    weight: zsc.Array
-    bias: zsc.Array
-
-
-class Block(NamedTuple):
-    query_key_value: Linear
-    attention_out: Linear
-    attention_norm: Norm
-    widen: Linear
-    narrow: Linear
-    out_norm: Norm
-
-
-@dataclass(frozen=True)
-class Weights:
-    """An encoder from the embeddings' norm on. `head` is what a masked model has before its output layer."""
-
-    embedding_norm: Norm
-    blocks: list[Block]
-    head: tuple[Linear, Norm] | None
-    attention_heads: int
-    epsilon: float
-    has_position_bias: bool
-
-
-def build_graph(weights: Weights, bits: int | None) -> ModelProto:
-    """A graph from `embedded` (texts, tokens, d) to the last states. The texts are of one length, so none is padded.
-
-    With a head, it gives only the states at `positions` (texts, masks, 1). MPNet also takes `position_bias`.
-    """
-    graph = _Graph(bits, weights.epsilon)
-    inputs = [
-        helper.make_tensor_value_info(
-            "embedded", TensorProto.FLOAT, ["texts", "tokens", len(weights.embedding_norm.bias)]
-        )
-    ]
-    bias = []
-    if weights.has_position_bias:
-        inputs.append(
-            helper.make_tensor_value_info("position_bias", TensorProto.FLOAT, [1, "heads", "tokens", "tokens"])
-        )
-        bias = ["", "", "position_bias"]
-    if weights.head:
-        inputs.append(helper.make_tensor_value_info("positions", TensorProto.INT64, ["texts", "masks", 1]))
-
-    states = graph.norm("embedded", weights.embedding_norm)
-    for block in weights.blocks:
-        query_key_value = graph.split(graph.linear(states, block.query_key_value), 3)
-        context = graph.op("MultiHeadAttention", *query_key_value, *bias, num_heads=weights.attention_heads)
-        if weights.head and block is weights.blocks[-1]:
-            # Nothing reads the other tokens after the last attention.
-            context, states = (graph.op("GatherND", value, "positions", batch_dims=1) for value in (context, states))
-        states = graph.norm(graph.op("Add", graph.linear(context, block.attention_out), states), block.attention_norm)
-        wide = graph.op("Gelu", graph.linear(states, block.widen))
-        states = graph.norm(graph.op("Add", graph.linear(wide, block.narrow), states), block.out_norm)
-    if weights.head:
-        dense, norm = weights.head
-        states = graph.norm(graph.op("Gelu", graph.float_linear(states, dense)), norm)
-
-    output = helper.make_tensor_value_info(states, TensorProto.FLOAT, None)
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
-        ir_version=9,
-    )
-
-
 def rounded_weights(weight: zsc.Array, bits: int) -> tuple[zsc.Array, zsc.Array]:
     """The weights in int8, and each column's step. With 7 bits, each pair of neighbours shares the range of one."""
     peak = np.abs(weight).max(axis=0)
@@ -99,13 +30,26 @@ def rounded_weights(weight: zsc.Array, bits: int) -> tuple[zsc.Array, zsc.Array]
     return np.round(weight / step).astype(np.int8), step
 
 
-class _Graph:
+class Graph:
     """Collects nodes. Each method returns the name of the value that it adds."""
 
     def __init__(self, bits: int | None, epsilon: float) -> None:
         self.bits, self.epsilon = bits, epsilon
         self.nodes: list[Any] = []
         self.constants: list[TensorProto] = []
+        self.inputs: list[Any] = []
+
+    def input(self, name: str, shape: list[str | int], kind: int = TensorProto.FLOAT) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def finished(self, result: str) -> ModelProto:
+        output = helper.make_tensor_value_info(result, TensorProto.FLOAT, None)
+        return helper.make_model(
+            helper.make_graph(self.nodes, "encoder", self.inputs, [output], self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+            ir_version=9,
+        )
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         output = f"{kind}{len(self.nodes)}"
@@ -119,8 +63,8 @@ class _Graph:
         self.nodes.append(helper.make_node("Split", [value], outputs, axis=-1))
         return outputs
 
-    def norm(self, value: str, norm: Norm) -> str:
-        return self.op("LayerNormalization", value, norm.weight, norm.bias, epsilon=self.epsilon)
+    def norm(self, value: str, layer: Any) -> str:
+        return self.op("LayerNormalization", value, layer.weight.numpy(), layer.bias.numpy(), epsilon=self.epsilon)
 
     def float_linear(self, value: str, layer: Linear) -> str:
         return self.op("Add", self.op("MatMul", value, layer.weight), layer.bias)

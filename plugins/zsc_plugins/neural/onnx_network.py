@@ -4,7 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,6 +18,9 @@ REFUSAL = "refused.txt"
 # The tokens in one batch: enough to pay for reading the weights, yet few enough to stay in a core's cache.
 # The faster the products, the more of the time goes to moving states, and the more the cache counts.
 _BUDGET = 128 if cpu_has("AVX512VNNI") else 384
+
+Pool: TypeAlias = Callable[[zsc.Array], zsc.Array]
+mean_state = partial(np.mean, axis=0)
 
 
 class OnnxNetwork:
@@ -50,17 +55,9 @@ class OnnxNetwork:
         self._inputs = {value.name for value in self._session.get_inputs()}
         self._position_bias = np.load(folder / "position_bias.npy") if "position_bias" in self._inputs else None
 
-    def vectors(
-        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
-    ) -> zsc.Array:
-        return np.stack(self._pooled(rows, pool, only_at))
+    def states(self, rows: Sequence[list[int]], pool: Pool = np.asarray, only_at: int | None = None) -> list[zsc.Array]:
+        """For each row of token ids, `pool` of its tokens' states; with `only_at`, of that token's states alone."""
 
-    def states(self, rows: Sequence[list[int]]) -> list[zsc.Array]:
-        return self._pooled(rows, np.asarray, None)
-
-    def _pooled(
-        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None
-    ) -> list[zsc.Array]:
         def run(batch: list[int]) -> list[zsc.Array]:
             return [pool(states) for states in self._states(np.array([rows[index] for index in batch]), only_at)]
 

@@ -38,7 +38,7 @@ class Pooling:
     steps: tuple[Dense | None, ...] = ()
     includes_prompt: bool = True
 
-    def __call__(self, states: Any, prompt_length: int, library: Any = np) -> Any:
+    def __call__(self, states: Any, prompt_length: int, library: Any) -> Any:
         """`states` (tokens, d) is an array of `library`: NumPy, or torch for tuning."""
         skipped = 0 if self.includes_prompt else prompt_length
         vector = library.concatenate([_pool(mode, states[skipped:], skipped, library) for mode in self.modes])

@@ -1,14 +1,15 @@
-"""The options that every part with a transformer has."""
+"""What the parts that run a transformer share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from annotated_types import Ge
 
 from zsc_plugins.neural.checkpoints import Checkpoint, find_checkpoint
-from zsc_plugins.neural.hardware import Precision
+from zsc_plugins.neural.hardware import Precision, chosen_device
+from zsc_plugins.neural.networks import Plan, plan_for
 from zsc_plugins.neural.tokens import Frame, Tokens, tokens_of
 
 
@@ -46,3 +47,11 @@ class Pretrained:
 
     def _rows(self, texts: Sequence[str]) -> list[list[int]]:
         return self._tokens.framed(texts, self._frame)
+
+    def _plan(self, masked: bool) -> Plan:
+        return plan_for(self._checkpoint, masked, self.precision, chosen_device())
+
+    def _trainable(self, pool: Callable[[list[int], Any], Any], masked: bool) -> Any:
+        from zsc_plugins.neural.torch_models import TokenStates, Trainable
+
+        return Trainable(TokenStates(self._checkpoint, masked).tried_on(chosen_device()), self._rows, pool)

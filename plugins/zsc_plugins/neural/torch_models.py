@@ -8,6 +8,7 @@ from typing import Any, Self
 import torch
 import transformers
 from safetensors import safe_open
+from torch.nn.utils.rnn import pad_sequence
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
@@ -98,17 +99,6 @@ def load_model(checkpoint: Checkpoint, auto_class: str, precision: str = "float3
     return model.eval()
 
 
-def padded(rows: Sequence[Sequence[int]], model: Any) -> dict[str, torch.Tensor]:
-    """Rows of token ids as a model's input."""
-    width, pad = max(map(len, rows)), getattr(model.config, "pad_token_id", None) or 0
-    ids = [[*row, *[pad] * (width - len(row))] for row in rows]
-    attended = [[1] * len(row) + [0] * (width - len(row)) for row in rows]
-    return {
-        "input_ids": torch.tensor(ids, device=model.device),
-        "attention_mask": torch.tensor(attended, device=model.device),
-    }
-
-
 class TokenStates(torch.nn.Module):
     """Token ids to each token's last state. In a masked model, that is the input of the output layer."""
 
@@ -148,7 +138,11 @@ class TokenStates(torch.nn.Module):
         return self
 
     def forward(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
-        states: torch.Tensor = self.model(**padded(rows, self.model))[0]
+        pad, device = getattr(self.model.config, "pad_token_id", None) or 0, self.model.device
+        unpadded = [torch.tensor(row, dtype=torch.long) for row in rows]
+        ids = pad_sequence(unpadded, batch_first=True, padding_value=pad)
+        attended = pad_sequence([torch.ones_like(row) for row in unpadded], batch_first=True)
+        states: torch.Tensor = self.model(input_ids=ids.to(device), attention_mask=attended.to(device))[0]
         return states
 
 

@@ -9,6 +9,7 @@ import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint
 from zsc_plugins.neural.failures import is_out_of_memory
 from zsc_plugins.neural.hardware import working_on
+from zsc_plugins.neural.onnx_network import Pool
 from zsc_plugins.neural.torch_models import TokenStates
 
 # The tokens in one batch: what stays in a CPU's cache, and what keeps a GPU busy.
@@ -54,19 +55,11 @@ class TorchNetwork:
         self._states = TokenStates(checkpoint, masked, precision).tried_on(device)
         self._batcher = Batcher(device)
 
-    def vectors(
-        self, rows: Sequence[list[int]], pool: Callable[[zsc.Array], zsc.Array], only_at: int | None = None
-    ) -> zsc.Array:
-        vectors = {
-            index: pool(own if only_at is None else own[np.equal(rows[index], only_at)])
-            for index, own in self._as_they_come(rows)
-        }
-        return np.stack([vectors[index] for index in range(len(rows))])
-
-    def states(self, rows: Sequence[list[int]]) -> list[zsc.Array]:
-        states = dict(self._as_they_come(rows))
-        return [states[index] for index in range(len(rows))]
-
-    def _as_they_come(self, rows: Sequence[list[int]]) -> Iterator[tuple[int, zsc.Array]]:
+    def states(self, rows: Sequence[list[int]], pool: Pool = np.asarray, only_at: int | None = None) -> list[zsc.Array]:
+        """As `OnnxNetwork.states`."""
+        pooled = {}
         found = self._batcher.run(list(map(len, rows)), lambda batch: self._states([rows[index] for index in batch]))
-        return ((index, states[: len(rows[index])]) for index, states in found)
+        for index, padded in found:
+            own = padded[: len(rows[index])]
+            pooled[index] = pool(own if only_at is None else own[np.equal(rows[index], only_at)])
+        return [pooled[index] for index in range(len(rows))]
