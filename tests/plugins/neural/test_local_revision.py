@@ -53,14 +53,15 @@ def test_each_of_the_models_files_counts_even_if_its_size_and_date_stay(layered)
 
 
 @pytest.mark.parametrize("strays", [STRAYS, STRAYS[2:]])
-def test_a_model_that_release_1_0_saved_opens_until_its_weights_change(layered, tmp_path, strays):
+def test_a_model_that_release_1_0_saved_opens_until_its_weights_change(layered, tmp_path, strays, monkeypatch):
     for stray in strays:
         put(layered / stray)
-    classifier = zsc.Classifier(["sport", "news"], pipeline="match", settings={"sentence.model": layered}).fit(TEXTS)
-    classifier.save(tmp_path / "saved")
+    old, settings = digest_of_release_1_0(layered), {"sentence.model": layered}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("zsc_plugins.neural.checkpoints.local_revision", lambda folder, pinned: old)
+        classifier = zsc.Classifier(["sport", "news"], pipeline="match", settings=settings).fit(TEXTS)
+        classifier.save(tmp_path / "saved")
     description = tmp_path / "saved/model.json"
-    old = digest_of_release_1_0(layered)
-    description.write_text(description.read_text().replace(local_revision(layered, None), old))
     put(layered / STRAYS[0])
 
     assert json.loads(description.read_text())["models"]["sentence"]["revision"] == old != local_revision(layered, None)
