@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -20,7 +19,10 @@ REFUSAL = "refused.txt"
 _BUDGET = 128 if cpu_has("AVX512VNNI") else 384
 
 Pool: TypeAlias = Callable[[zsc.Array], zsc.Array]
-mean_state = partial(np.mean, axis=0)
+
+
+def mean_state(states: zsc.Array) -> zsc.Array:
+    return np.asarray(states.mean(axis=0))
 
 
 class OnnxNetwork:

@@ -61,11 +61,12 @@ def test_a_model_that_release_1_0_saved_opens_until_its_weights_change(layered, 
         earlier.setattr("zsc_plugins.neural.checkpoints.local_revision", lambda folder, pinned: old)
         classifier = zsc.Classifier(["sport", "news"], pipeline="match", settings=settings).fit(TEXTS)
         classifier.save(tmp_path / "saved")
+        expected = classifier.classify(TEXTS)
     description = tmp_path / "saved/model.json"
     put(layered / STRAYS[0])
 
     assert json.loads(description.read_text())["models"]["sentence"]["revision"] == old != local_revision(layered, None)
-    assert zsc.Classifier.load(tmp_path / "saved").classify(TEXTS) == classifier.classify(TEXTS)
+    assert zsc.Classifier.load(tmp_path / "saved").classify(TEXTS) == expected
 
     weights = layered / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-4] + b"1234")

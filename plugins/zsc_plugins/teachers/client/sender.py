@@ -5,9 +5,8 @@ import math
 import re
 import time
 from collections import Counter
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from functools import cache
-from itertools import count
 from typing import Any
 
 import zsc
@@ -36,11 +35,8 @@ class Sender:
         """A reply, or a refusal that another request might not get. Any other failure is an error."""
         if not self._requests:
             self._announce()
-        for tries in count():
-            outcome = self._send_once({"model": self.model, **body})
-            if isinstance(outcome, Reply):
-                self._tokens.update({"in": outcome.read, "out": outcome.written, "uncounted": not outcome.read})
-                return outcome
+        tries = 0
+        while not isinstance(outcome := self._send_once(body), Reply):
             seconds = outcome.seconds_to_wait(tries) if isinstance(outcome, Refusal) else backoff(tries)
             if seconds is None or seconds > LONGEST_WAIT or tries == self._retries:
                 break
@@ -49,9 +45,12 @@ class Sender:
             elif seconds >= _SECONDS_WORTH_A_NOTICE:
                 zsc.notice(f"The chat server is busy. Trying again in {seconds:.0f} seconds.")
             pause(seconds)
-        if isinstance(outcome, Refusal) and not outcome.holds_for_any_request:
-            return outcome
-        raise self.error_for(outcome)
+            tries += 1
+        if isinstance(outcome, Reply):
+            self._tokens.update({"in": outcome.read, "out": outcome.written, "uncounted": not outcome.read})
+        elif isinstance(outcome, Exception) or outcome.holds_for_any_request:
+            raise self.error_for(outcome)
+        return outcome
 
     def error_for(self, failure: Refusal | Exception) -> zsc.ZscError:
         if isinstance(failure, Refusal):
@@ -91,7 +90,7 @@ class Sender:
 
         self._requests += 1
         with zsc.progress(_WAITING, None) as advance, start_blocking_portal() as portal:
-            outcome = portal.start_task_soon(self._post, self._client(), body)
+            outcome: Future[Reply | Refusal | Exception] = portal.start_task_soon(self._post, self._client(), body)
             while not wait([outcome], _GLANCE_SECONDS).done:
                 advance(0)
             return outcome.result()
@@ -100,7 +99,7 @@ class Sender:
         import anyio
         import httpx2
 
-        content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+        content = json.dumps({"model": self.model, **body}, ensure_ascii=False).encode(errors="replace")
         try:
             async with client:
                 # One limit for the whole reply, since some servers send blanks to keep the connection alive.
