@@ -22,10 +22,11 @@ _TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|ergebnis|average|mean|median|count)\s?:?"
 )
 _FIGURE = re.compile(r"\D{0,4}\d[\d\s.,:']*\D{0,4}")
+_COUNT = re.compile(r"\d[\d.,]* \w+")
 _NOTE_NAMES = ("note", "notes", "source")
 _NOTE = re.compile(
-    r"©|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d|end of (report|export)"
-    r"|(\w+ )?(exported|generated|printed|downloaded|copyright)\b.*\d{4}"
+    r"[©†]|\*+ ?\w[^*]*$|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d|end of (report|export)"
+    r"|(\w+ )?(exported|generated|printed|downloaded|copyright)\b(?! (the|an?|it|this) ).*\d{4}"
 )
 
 
@@ -36,10 +37,10 @@ def with_subheaders(source: Source, table: Table) -> Table:
         return table
     first = list(islice(table.rows(), ROWS_COMPARED))
     unlabelled = list(takewhile(lambda row: extent(row) <= width, first))
-    labelled = [row[:width] for row in first[len(unlabelled) :]]
+    labelled = first[len(unlabelled) :]
     # In JSON and Parquet, which have no place above the header, zsc writes a title as the first rows.
     top = unlabelled if labelled and not table.is_sheet else []
-    titles = len(list(takewhile(lambda row: _are_notes([row], labelled), top)))
+    titles = len(list(takewhile(lambda row: _are_notes([row], labelled, width), top)))
     body, count = [row[:width] for row in first[titles:]], 0
     if table.is_sheet and source.options.header_rows is not None:
         count = max(source.options.header_rows - 1, 0)
@@ -87,11 +88,12 @@ def repeats_header(table: Table, row: Cells) -> bool:
 def is_total(row: Cells) -> bool:
     name, *figures = _filled(row) or [""]
     numeric = (isinstance(cell, Uncalculated) or _FIGURE.fullmatch(cell_text(cell)) for cell in figures)
-    return bool(_TOTAL.fullmatch(folded(name)) and figures and all(numeric))
+    counts = "total" in folded(name) and all(_COUNT.fullmatch(folded(cell)) for cell in figures)
+    return bool(_TOTAL.fullmatch(folded(name)) and figures and (all(numeric) or counts))
 
 
 def reads_as_note(row: Cells) -> bool:
-    """True of 'Source: help desk' and 'Exported on 1 March 2025'."""
+    """True of 'Source: help desk', 'Exported on 1 March 2025' and '* Translated'."""
     return bool(_NOTE.match(folded(_text(row)))) and is_note(row) and not speaks_of_oneself(_text(row))
 
 
@@ -108,22 +110,23 @@ def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
         leading = ending[: ending.index(notes[0]) + 1] if notes else []
         # A blank row means nothing if the records have them too.
         apart = any(isinstance(row, Apart) for row in leading) and gaps == sum(isinstance(row, Apart) for row in ending)
-        if _are_notes(notes, [row[:width] for row in records], apart=apart):
+        if _are_notes(notes, records, width, apart=apart):
             return ending
     return []
 
 
-def _are_notes(rows: Sequence[Cells], records: Sequence[Cells], *, apart: bool = False) -> bool:
+def _are_notes(rows: Sequence[Cells], records: Sequence[Cells], width: int, *, apart: bool = False) -> bool:
     """An answer may have its other cells blank, so a note must differ from the records in some further way."""
-    width = len(records[0])
     if not all(0 < extent(row) <= width and (is_note(row) or folded(row[0]) in _NOTE_NAMES) for row in rows):
         return False
     has_ids = are_coded(column(records, 0)) and not all(are_coded(column(records, at)) for at in range(width))
-    by_wording = not any(map(reads_as_note, records))
+    narrowest = min(map(extent, records))
+    # A text can say anything, so words count only in a row that also stands out by its place or its shape.
+    stands_out = apart or all(extent(row) < narrowest or is_prose(row) for row in rows)
+    by_wording = stands_out and not any(reads_as_note(row[:width]) for row in records)
     plain = [(has_ids and count_words(row[0]) > 0) or (by_wording and reads_as_note(row)) for row in rows]
     if all(plain) or (apart and plain[0]):
         return True
-    narrowest = min(map(extent, records))
     narrow = all(extent(row) < narrowest or is_prose(row) or reads_as_note(row) for row in rows)
     return apart and narrow and len(records) > 1 and not any(speaks_of_oneself(_text(row)) for row in rows)
 

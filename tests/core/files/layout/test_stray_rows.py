@@ -40,6 +40,8 @@ FRAMED = {
     "under ids": [*BY_ID, [], ["For internal use only"], ["Printed by:", "Al"]],
     "named": [*BY_ID, ["Total", 3], ["3 rows selected"], ["Note", "Weekends are left out"]],
     "cut at a comma": [*ROWS, [], ["From the front desk", " unchecked"], ["Do not share"]],
+    "counted": [*BY_ID, ["Total", "3 responses"]],
+    "footnote": [*ALONE, [], ["* Two answers were translated"]],
     "one column": [*ALONE, [], ["Exported on 1 March 2025"], ["Seaside Hotels"]],
 }
 
@@ -117,6 +119,14 @@ def test_an_unlabelled_record_at_either_end_of_an_output_is_still_one(file):
         [*ROWS, ["Cold"], [], ["Thin walls"]],
         [*BY_ID, [], ["", "Thin walls"]],
         [*ALONE, [], ["Thin walls"]],
+        [*ALONE, ["Bar total: 20 euros but charged 35"]],
+        [*ALONE, ["Note: the desk lost the booking"]],
+        [*ALONE, ["Printed in 2024 and never updated"]],
+        [*ALONE, ["* Thin walls"]],
+        [*ROWS, ["Downloaded the app in 2024 and the key never worked"]],
+        [*ROWS, ["Cold"], ["Note: the desk lost the booking"]],
+        [*BY_ID, ["", "Note: the desk lost the booking"]],
+        [["Rating", "Comment"], *(["Poor", text] for text in TEXTS), ["Average", "2 cockroaches"]],
         [["Comment"], *([f"* {text}"] for text in TEXTS)],
     ],
 )
