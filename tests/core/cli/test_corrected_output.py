@@ -82,7 +82,7 @@ def test_withheld_rows_are_not_cleared_ones_and_one_that_was_filled_in_is_learnt
     assert zsc.read_examples("out.csv") == [("a loan", "money")]
 
 
-@pytest.mark.parametrize(("column", "cell"), [("text", "#NAME? the club"), ("confidence", ""), ("confidence", "n/a")])
+@pytest.mark.parametrize(("column", "cell"), [("text", "#NAME? the club"), ("confidence", "0.1234")])
 def test_a_row_that_zsc_does_not_know_is_left_out_and_named(label, edit, column, cell):
     label("-o", "out.csv")
     edit("out.csv", {"a loan": "sport"})
@@ -90,6 +90,35 @@ def test_a_row_that_zsc_does_not_know_is_left_out_and_named(label, edit, column,
 
     with pytest.warns(zsc.ZscWarning, match="not as it wrote them .*the club"):
         assert zsc.read_examples("out.csv") == [("a loan", "sport")]
+
+
+@pytest.mark.parametrize("cell", ["", "n/a"])
+def test_without_its_confidence_a_correction_is_still_learnt_and_a_guess_is_not(label, edit, cell):
+    label("-o", "out.csv")
+    edit("out.csv", {"a loan": "sport"})
+    edit("out.csv", {"a loan": cell, "the club": cell}, "confidence")
+
+    assert zsc.read_examples("out.csv") == [("a loan", "sport")]
+
+
+@pytest.mark.parametrize(("name", "column"), [("label", None), ("Topic", "topic")])
+def test_renaming_zscs_column_confirms_nothing(label, edit, name, column):
+    label("-o", "out.csv")
+    edit("out.csv", {"a loan": "sport"})
+    Path("out.csv").write_bytes(Path("out.csv").read_bytes().replace(b"predicted", name.encode()))
+
+    assert zsc.read_examples("out.csv", label_column=column) == [("a loan", "sport")]
+
+
+def test_a_persons_own_labels_all_count_even_where_zsc_gave_the_same(label, rows_of):
+    label("-o", "out.csv")
+    rows = rows_of("out.csv")
+    between = [f"{row['text']},{row['predicted']},{row['predicted']},{row['confidence']}" for row in rows]
+    Path("between.csv").write_text("\n".join(["text,predicted,label,confidence", *between]), "utf-8")
+    rated = [f"{row['text']},{row['predicted']}," for row in rows]
+    Path("rated.csv").write_text("\n".join(["text,label,confidence", *rated]) + "0.9", "utf-8")
+
+    assert len(zsc.read_examples("between.csv")) == len(zsc.read_examples("rated.csv")) == len(TEXTS)
 
 
 def test_after_the_cache_was_cleared_the_checked_labels_go_in_a_column_label(label, edit, zsc_command):

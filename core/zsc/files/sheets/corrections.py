@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from zsc.files.cells import folded, label_text, quoted
 from zsc.files.fields import Field, text_of
+from zsc.files.layout.names import answer_columns
 from zsc.files.layout.other_rows import repeats_header
 from zsc.files.sheets.answers import confidence_column, confidence_in
 from zsc.files.sheets.own_answers import Guess, Verdict, verdicts
@@ -40,7 +41,7 @@ class Corrections(NamedTuple):
 
 def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Corrections | None:
     """None if there is no telling a person's labels from zsc's."""
-    if (confidences := confidence_column(table, labels)) is None:
+    if (confidences := _confidences(table, labels)) is None:
         return None
     rows = [
         Guess(text, confidence_in(row[confidences]), label_text(row[labels]))
@@ -54,7 +55,9 @@ def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Correc
     guesses = [row for row in rows if by_zsc and row.confidence != 1 and (row.label or row.confidence)]
     found = list(zip(guesses, verdicts(guesses), strict=True))
     counts = Counter((verdict, bool(guess.label)) for guess, verdict in found)
-    if 2 * (counts[Verdict.UNKNOWN, True] + counts[Verdict.UNKNOWN, False]) > len(guesses):
+    # A text alone does not show that a table is zsc's, since zsc may have labelled the same texts in another.
+    telling = [verdict for guess, verdict in found if guess.confidence] or [verdict for _, verdict in found]
+    if 2 * telling.count(Verdict.UNKNOWN) > len(telling):
         return None
 
     changed, kept, unknown = (
@@ -65,3 +68,24 @@ def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Correc
     if counts[Verdict.CHANGED, False] >= len(kept):
         confirmed, kept = confirmed + kept, []
     return Corrections(changed, confirmed, len(kept), [text for text, _ in unknown])
+
+
+def looks_like_guesses(table: Table, labels: int) -> bool:
+    """Whether the column has zsc's usual name, or confidences with more decimals than a person would give."""
+    if folded(table.columns[labels]).endswith("predicted"):
+        return True
+    if (column := confidence_column(table, labels)) is None:
+        return False
+    confidences = (confidence_in(row[column]) or 0 for row in table.rows())
+    return any(round(confidence, 4) != round(confidence, 2) for confidence in confidences)
+
+
+def _confidences(table: Table, labels: int) -> int | None:
+    """Labels that were renamed still have their confidences to the right of them, which no other column claims."""
+    answers, beside = answer_columns(table.columns), labels + 1
+    if labels in answers:
+        return confidence_column(table, labels)
+    if beside == len(table.columns) or beside in (confidence_column(table, at) for at in answers):
+        return None
+    has_guesses = (0 < (confidence_in(row[beside]) or 0) < 1 for row in table.rows())
+    return beside if folded(table.columns[beside]).endswith("confidence") and any(has_guesses) else None

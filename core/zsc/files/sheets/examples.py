@@ -13,7 +13,7 @@ from zsc.files.formats.reading import open_table
 from zsc.files.layout.names import added_by_zsc, answer_columns
 from zsc.files.layout.other_rows import repeats_header, set_aside
 from zsc.files.layout.text_columns import text_fields_like
-from zsc.files.sheets.corrections import corrections_in
+from zsc.files.sheets.corrections import Corrections, corrections_in, looks_like_guesses
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.texts import names_in, with_literal_cells
@@ -56,13 +56,14 @@ def read_examples(
             "Name the texts' column 'text'.",
             _remedy("Or give $column another column."),
         )
-    answers = answer_columns(table.columns)
-    if labels in answers:
-        return _corrected(table, fields, labels)
+    answers, found = answer_columns(table.columns), corrections_in(table, fields, labels)
+    named = label_column or labels in table.matching("label")
+    if found or looks_like_guesses(table, labels) or (labels in answers and not named):
+        return _corrected(table, labels, found)
     rows = (row for row in table.rows() if not repeats_header(table, row))
     pairs = ((text_of(row, fields), label_text(row[labels])) for row in rows)
     examples = [(text, label) for text, label in pairs if text and label]
-    if not answers or label_column:
+    if not answers or label_column or labels == answers[-1]:
         return examples
     return _typed_over(table, fields, labels, dict(examples)) + examples
 
@@ -121,14 +122,13 @@ def _label_column(table: Table, output_column: str | None) -> int:
     )
 
 
-def _corrected(table: Table, fields: Sequence[Field], labels: int) -> list[tuple[str, str]]:
+def _corrected(table: Table, labels: int, found: Corrections | None) -> list[tuple[str, str]]:
     where = f"the column {quoted(table.columns[labels])} of {table.name}"
-    found = corrections_in(table, fields, labels)
     if found and (found.changed or found.confirmed):
         found.report(where)
         return found.confirmed + found.changed
     cause = f"No label in {where} has been changed, and zsc does not learn from its own guesses."
-    if found is None:
+    if found is None or found.unknown:
         cause = (
             f"zsc cannot tell which labels in {where} you changed, and must not learn from its own guesses. It knows "
             "only the outputs that it remembers in its cache, with their texts and confidences unchanged."

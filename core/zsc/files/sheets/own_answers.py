@@ -50,7 +50,9 @@ def recorded(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Pre
     digests = array("Q")
     for count, (prediction, text) in enumerate(zip(predictions, texts, strict=True), 1):
         label, confidence = answer_cells(prediction, 1)
-        digests.extend(_digests(Guess(text, confidence, label or "")))
+        # Whoever corrects a label may clear the confidence, which no longer belongs to it.
+        for written in (confidence, None):
+            digests.extend(_digests(Guess(text, written, label or "")))
         if count == len(texts):
             _keep(digests.tobytes())
         yield prediction

@@ -36,7 +36,8 @@ def test_examples_need_a_label_column(file):
         "text,predicted,confidence\nwritten elsewhere,sport,0.6123\nan example,money,1\n",
         "text,predicted\nwritten elsewhere,sport\n",
         "text,predicted,confidence\nwritten elsewhere,sport,\n",
-        "text,label,label_confidence\nwritten elsewhere,sport,61%\n",
+        "text,label,label_confidence\nwritten elsewhere,sport,61.23%\n",
+        "text,topic,topic_confidence\nwritten elsewhere,sport,61%\n",
     ],
 )
 def test_an_output_that_zsc_has_no_record_of_is_refused(file, content):
@@ -52,8 +53,14 @@ def test_a_column_that_was_added_to_an_output_is_pointed_out_and_can_be_named(fi
     assert read_examples(path, label_column="mine") == [("a", "money")]
 
 
-def test_a_persons_own_confidence_is_not_taken_for_zscs(file):
-    assert read_examples(file("e.csv", "text,label,label_confidence\na,x,high\nb,y,4\n")) == [("a", "x"), ("b", "y")]
+@pytest.mark.parametrize(("one", "two"), [("high", 4), (0.9, 0.55), ("70%", ""), (1, 0.5)])
+@pytest.mark.parametrize(
+    ("names", "column"),
+    [("label,label_confidence", None), ("label,confidence", None), ("kind,kind_confidence", "kind")],
+)
+def test_a_persons_own_confidence_is_not_taken_for_zscs(file, names, column, one, two):
+    path = file("e.csv", f"text,{names}\na,x,{one}\nb,y,{two}\n")
+    assert read_examples(path, label_column=column) == [("a", "x"), ("b", "y")]
 
 
 def test_totals_and_a_repeated_header_are_no_examples(file, recwarn):
