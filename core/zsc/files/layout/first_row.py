@@ -1,5 +1,6 @@
 """Where a table begins: is its first row a header or a record, and is what stands above it a title?"""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -28,6 +29,7 @@ from zsc.files.layout.header_checks import (
 from zsc.files.layout.names import (
     is_heading,
     is_name_of_texts,
+    is_own_heading,
     is_prompt,
     may_name_a_text,
     names_a_text,
@@ -39,6 +41,7 @@ from zsc.files.source import Source
 
 _WORDS_IN_A_SENTENCE = 5
 _SHORTEST_HASH = 7
+_SENTENCE_END = re.compile(r"[.!?\u3002]\W*$")
 
 
 def has_header(source: Source, name: str, rows: Sequence[Cells], header: Header) -> bool:
@@ -113,7 +116,9 @@ def judge_first_row(top: Cells, below: Sequence[Cells]) -> Literal["header", "re
     weight = _weigh_text(first, texts) + (2 if votes else bool(unlike))
     if subheaders or weight > 0:
         return "header"
-    return "record" if weight < 0 else "doubt"
+    # In a single column, a row that alone is no finished sentence is not plainly one more of them.
+    unfinished = not beside and not _SENTENCE_END.search(first[-20:]) and _are_sentences(texts)
+    return "record" if weight < 0 and not unfinished else "doubt"
 
 
 def header_evidence(names: Sequence[str], body: Sequence[Cells], among: Sequence[int] | None = None) -> int:
@@ -128,7 +133,7 @@ def _weigh_text(first: str, texts: list[str]) -> int:
     among_questions = first.endswith("?") and questions >= max(ROWS_FOR_A_PATTERN, len(texts) / 5)
     if not first or (among_questions and not is_prompt(first)):
         return -2 * speaks_of_oneself(first)
-    if not words or not any(map(count_words, texts)) or is_heading(first):
+    if not words or not any(map(count_words, texts)) or is_heading(first) or is_own_heading(first):
         return 1
     if words > 1 and (first.endswith((".", "!", "\u3002")) or speaks_of_oneself(first) or first in texts):
         return -2
@@ -139,6 +144,10 @@ def _weigh_text(first: str, texts: list[str]) -> int:
     # A word or two is a name, unless the texts are as short and are written in the same way.
     alike = sum(text[:1].isupper() == first[0].isupper() and count_words(text) <= words for text in texts)
     return int(alike * 2 <= len(texts) or names_something_else(first))
+
+
+def _are_sentences(texts: list[str]) -> bool:
+    return sum(bool(_SENTENCE_END.search(text[-20:])) for text in texts) >= 0.9 * len(texts)
 
 
 def _is_unlike(name: str, cells: list[str]) -> bool:

@@ -34,7 +34,10 @@ _PROMPT = re.compile(
 _HEADING = re.compile(
     r".*([?:]|\(optional\))$|q\d|(what|why|how|which)\b.*\?"
     r"|(reason|comment|feedback|description|detail|suggestion)s? (for|of|on|about|from)\b"
+    r"|(grund|gründe|begründung|raison|motif|motivo|razón|reden) (für|de[rsl]?|du|d[aio]|della|voor|van)\b"
 )
+# A form may put its question in the words of whoever answers it.
+_OWN_HEADING = re.compile(r"(what|why|how|(some|one |any)?things?) (i|we) [^,.!?:]{1,40}")
 _RANK = re.compile(r"_(?:\d+|parent)$")
 
 
@@ -68,6 +71,12 @@ def is_prompt(text: str) -> bool:
 def is_heading(text: str) -> bool:
     """True of what a form puts over its answers: a prompt, any question, or a phrase such as 'Reason for leaving'."""
     return is_prompt(text) or (bool(_HEADING.match(folded(text[:500]))) and not speaks_of_oneself(text))
+
+
+def is_own_heading(text: str) -> bool:
+    """True of 'What I liked best', but not of 'What I got was broken'."""
+    words = folded(text[:500])
+    return bool(_OWN_HEADING.fullmatch(words)) and {"is", "was", "are", "were"}.isdisjoint(words.split())
 
 
 def is_question_code(name: str) -> bool:
