@@ -17,7 +17,7 @@ _SLOT = "{}"
 
 
 class Typed(str):
-    """A value typed after `--set`, which is read according to the option's type."""
+    """A value typed on the command line, which is read according to the option's type."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def options_of(part_class: type) -> dict[str, Option]:
 
 
 def as_list(given: Any) -> list[Any]:
-    """Make a list of one value or several. Text from `--set` can be a TOML array or a list with commas."""
+    """Make a list of one value or several. Typed text can be a TOML array or a list with commas."""
     if isinstance(given, Typed):
         import tomllib
 

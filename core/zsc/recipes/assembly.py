@@ -13,8 +13,10 @@ from zsc.contract.kinds import (
     CLEANER,
     CLUSTERER,
     ENCODER,
+    EXPANDER,
     KNOWLEDGE,
     LEARNER,
+    REFINER,
     SCORER,
     SCORING,
     STAGES,
@@ -289,6 +291,10 @@ class Assembly:
         if setting is None and (kind, wanted) == (LEARNER, ENCODER) and option.several:
             # The encoders whose vectors are at hand, so that a learner costs no further model.
             parts = [part for part in self.parts_of(self.first_stages()) if part.kind == ENCODER]
+            self._following.append((name, option.name))
+        elif setting is None and (kind, wanted) == (REFINER, KNOWLEDGE) and option.several:
+            # The sources that the words came from.
+            parts = [part for part in self.parts_of(self.stage(EXPANDER)) if part.kind == KNOWLEDGE]
             self._following.append((name, option.name))
         else:
             parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)

@@ -87,10 +87,10 @@ def _fields(lines: list[str], *, is_introduced: bool = False) -> Header | None:
 
 def _are_of_a_mail(values: list[str], is_introduced: bool) -> bool:
     dates = [value for value in values if _is_a_moment(value)]
+    if dates and _MAILBOX.search(values[0]):
+        return True
     if len(values) < 3 or not dates:
         return False
-    if _MAILBOX.search(values[0]):
-        return True
     # Outlook gives the sender, the time, the recipient and the subject, and has no addresses for colleagues.
     is_like_outlook = len(values) >= 4 and values[1] == dates[0] and bool(_TIME.search(dates[0]))
     addresses = sum(bool(_ADDRESS.search(value)) for value in values)

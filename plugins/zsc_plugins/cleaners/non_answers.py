@@ -16,24 +16,30 @@ _USUAL = (
 _FILLER = re.compile(r"[\s.,\-\u2010-\u2015_/\\?*#~'\"`]+|[xX]+\.?|\(\s*\)|\[\s*\]")
 _LONGEST = 60
 
+# Alone, most of these can be a complaint.
+_MISSING = r"(?:missing|no answer|no response|not answered|not asked|skipped|refused|empty|don't know)"
 # What survey programs and spreadsheets write where an answer is missing.
 _CODE = re.compile(
-    r"(?:[-\u2212]\d{1,4}|9{1,3}[6-9]|7{2,4}|8{2,4}|6{2,4})(?:[.,]0+)?|#[a-z/0]+[!?]"
-    r"|not answered|not asked|[(\[<](?:missing|no answer|no response|not answered|skipped|refused|empty)[)\]>]"
+    rf"(?:[-\u2212]\d{{1,4}}|9{{1,3}}[6-9]|7{{2,4}}|8{{2,4}}|6{{2,4}})(?:[.,]0+)?(?:\W+{_MISSING}\W*)?|#[a-z/0]+[!?]"
+    rf"|not answered|not asked|skipped|[(\[<]{_MISSING}[)\]>]"
 )
 # These two are matched with a text's words alone, in lower case and with single spaces between them.
 _ALL_IS_WELL = (
     r"(?:(?:its|it is|all|all is|everything|everythings|everything is|everything was) )?(?:all )?"
     r"(?:good|fine|great|ok|okay|perfect)|thanks|thank you|sorry|really|at all|much|else|more|so far|for now|right now"
     r"|at (?:the|this) (?:moment|time)|in particular|special|specific|comes to mind|(?:that )?i can think of"
-    r"|to (?:add|say|report|improve|change|mention|suggest|complain about)"
+    r"|to (?:add|say|note|report|improve|change|mention|suggest|complain about)|(?:im|i am|very) (?:happy|satisfied)"
+    r"|keep it up|alles (?:gut|bestens)|todo bien|tout va bien|à signaler"
 )
 _NONE = (
     r"no (?:complaints?|issues?|problems?|suggestions?|concerns?|changes?|improvements?|feedback)(?: needed)?"
     r"|no|nope|none|nil|nothing|not really|nichts|nein|keine|nada|ninguno|ninguna|rien|non|aucun|niente|niets|geen|nee"
+    r"|nah|not much|(?:i )?cant think of any(?:thing)?|нет|ничего|特になし|なし|没有|无"
+    r"|(?:all|all is|everything is) (?:good|fine)"
 )
 _NOTHING = re.compile(rf"(?:{_NONE})(?: (?:{_NONE}|{_ALL_IS_WELL}))*")
 _DO_NOT_KNOW = re.compile(r"(?:i )?(?:do ?no?t know|dunno)|idk|dk|(?:im )?(?:not sure|unsure)|no (?:idea|opinion)")
+_CONSENT = {"yes", "agree", "accept", "approve", "support", "in favour", "in favor"}
 _PRAISE = {"positive", "good", "satisfied", "happy", "praise", "compliment"}
 
 
@@ -55,12 +61,12 @@ class NonAnswers:
     fixed_options = True
 
     def options_for(self, task: zsc.Task) -> dict[str, Any]:
-        names = [*(name for label in task.labels for name in label.names), *filter(None, [task.other])]
+        names = [name.casefold() for label in task.labels for name in label.names]
         # To a question, "no" is an answer.
         is_question = task.question or (len(task.labels) == 2 and any(name.startswith("not ") for name in names))
-        takers = ["no"] if is_question else []
+        takers = ["no"] if is_question or _CONSENT & set(names) else []
         takers += [name for name in names if self._kind(name) or _opens_with_nothing(name)]
-        return {"answers": tuple(takers), "opinions": bool(task.scale or _PRAISE & set(map(str.casefold, names)))}
+        return {"answers": tuple(takers), "opinions": bool(task.scale or _PRAISE & set(names))}
 
     def clean(self, texts: Sequence[str]) -> list[str]:
         kept = set(map(_key, self.keep))

@@ -185,3 +185,9 @@ def test_emoji_get_the_label_of_their_feeling():
     labels = zsc.Classifier(["positive", "negative"]).fit_predict(good + bad)
 
     assert list(labels) == ["positive"] * len(good) + ["negative"] * len(bad)
+
+
+def test_a_sender_and_a_date_are_enough_for_a_header():
+    text = "Min pakke mangler.\n\nFra: Butik <b@example.com>\nSendt: 2. marts 2026 09:00\n\nDin faktura er sendt i dag."
+
+    assert Email().clean([text]) == ["Min pakke mangler."]

@@ -15,12 +15,13 @@ def answers(toy):
 
 def test_codes_and_a_bare_nothing_get_no_label(answers):
     texts = [*NOTHING, "-99", "-66", "-1", "-77.0", "999", "#NULL!", "(missing)", "I don't know", "Nichts"]
+    texts += ["-77 = not asked", "All good", "Can't think of anything", "Rien à signaler", "特になし"]
 
     assert answers(["sport", "money"], texts) == [None] * len(texts)
 
 
 def test_a_text_that_says_something_gets_a_label(answers):
-    texts = ["No refund", "Nothing works", "no good", "404", "-99 euros", "missing", "none of my loans", "all good"]
+    texts = ["No refund", "Nothing works", "no good", "404", "-99 euros", "missing", "none of my loans", "No answer"]
 
     assert None not in answers(["sport", "money"], texts)
 
@@ -34,6 +35,7 @@ def test_a_label_for_nothing_takes_such_texts_but_no_codes(answers, taker):
 def test_no_answers_a_question(answers):
     assert None not in answers(["yes", "no"], NOTHING, about="Is it about sport?")
     assert None not in answers(["sport"], NOTHING)
+    assert None not in answers(["agree", "disagree", "unsure"], NOTHING)
 
 
 def test_having_no_complaints_is_an_opinion(answers):
