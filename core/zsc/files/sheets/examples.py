@@ -9,11 +9,11 @@ from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Label
 from zsc.files.cells import folded, is_blank, label_text, listed, quoted
 from zsc.files.fields import Field, text_of
-from zsc.files.formats.reading import open_table
 from zsc.files.layout.names import added_by_zsc, answer_columns
 from zsc.files.layout.other_rows import repeats_header, set_aside
 from zsc.files.layout.text_columns import text_fields_like
 from zsc.files.sheets.corrections import Corrections, corrections_in, looks_like_guesses
+from zsc.files.sheets.headerless import open_output
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
 from zsc.files.texts import names_in, with_literal_cells
@@ -47,7 +47,7 @@ def read_examples(
     columns = names_in(text_columns)
     expect = [label_column or "label", output_column or "predicted", *columns]
     options = ReadOptions(encoding, sheet, holds="examples")
-    table, _ = set_aside(with_literal_cells(open_table(Path(file), options, expect)))
+    table, _ = set_aside(with_literal_cells(open_output(Path(file), options, expect, output_column)))
     labels = table.column(label_column, _OPTION) if label_column else _label_column(table, output_column)
     fields = text_fields_like(table, columns)
     if any(field.column == labels for field in fields):

@@ -10,12 +10,12 @@ from zsc.analysis.estimates.checked_rows import labels_in, served_as_examples
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import folded, label_text, listed, quoted
 from zsc.files.destination import check_destination
-from zsc.files.formats.reading import open_table
 from zsc.files.formats.writing import check_format, write_table
 from zsc.files.layout.names import added_by_zsc, answer_columns
 from zsc.files.layout.other_rows import is_total, repeats_header, set_aside
 from zsc.files.sheets.answers import confidence_column, confidence_in
 from zsc.files.sheets.checked_sample import ROW_COLUMN, checked_labels
+from zsc.files.sheets.headerless import open_output
 from zsc.files.sheets.labelled import report_formulas
 from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
@@ -46,7 +46,8 @@ class LabelledFile:
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        table = open_table(Path(file), ReadOptions(encoding, sheet, holds="labelled"), [output_column or "predicted"])
+        options = ReadOptions(encoding, sheet, holds="labelled")
+        table = open_output(Path(file), options, [output_column or "predicted"], output_column)
         self._table, _ = set_aside(table)
         self._labels, self._confidence = _answers(self._table, output_column)
         self._left_out = _no_answers(self._table, self._labels)
@@ -119,8 +120,7 @@ def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
     if not pairs:
         raise ZscError(
             f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"
-            "Give the file that `zsc run -o` wrote. If it is a sheet with no header, insert a first row that names "
-            "zsc's columns 'predicted' and 'confidence'."
+            "Give the file that `zsc run -o` wrote."
         )
     named = [at for at in pairs if output_column is None or folded(table.columns[at]) == folded(output_column)]
     if len(named) != 1:

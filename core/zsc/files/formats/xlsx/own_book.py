@@ -58,8 +58,7 @@ def write_own_book(
     if not table.has_header:
         notice(
             f"The sheet has no header, so the new columns have none either. The labels are in its column "
-            f"{get_column_letter(table.free_column)}, with the confidences beside them. To audit or correct them, "
-            "insert a first row that names those two columns 'predicted' and 'confidence'."
+            f"{get_column_letter(table.free_column)}, with the confidences beside them."
         )
 
 

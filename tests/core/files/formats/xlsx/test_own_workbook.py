@@ -106,17 +106,33 @@ def test_a_sheet_without_a_header_gets_none(workbook):
     assert list(sheet.values) == [("late again", "late again", 0.5), ("cold room", "cold room", 0.5)]
 
 
-def test_a_sheet_without_a_header_can_be_audited_once_it_has_the_row_that_zsc_asks_for(workbook):
-    path = label(workbook(Data=[["late again"], ["cold room"]]), header_rows=0)
-    with pytest.raises(ZscError, match="insert a first row that names zsc's columns 'predicted' and 'confidence'"):
-        zsc.LabelledFile(path)
+@pytest.mark.parametrize("top", [[], [["Guest survey"], []], [[7]]])
+@pytest.mark.parametrize(("top_k", "name"), [(1, None), (2, None), (1, "topic")])
+def test_a_sheet_without_a_header_can_be_audited_and_corrected(workbook, tmp_path, top, top_k, name):
+    texts = zsc.read_texts(workbook(Data=[*top, [8, "The bus was late"], [9, "The room was cold"]]), header_rows=0)
+    rankings = {"The bus was late": [("bus", 0.75), ("room", 0.25)], "The room was cold": [("room", 0.6), ("bus", 0.4)]}
+    predictions = [
+        zsc.Prediction(*ranking[0], labels=ranking[0][:1], ranking=ranking) if ranking else zsc.Prediction()
+        for ranking in map(rankings.get, texts)
+    ]
+    zsc.write_labelled(texts, predictions, path := tmp_path / "out.xlsx", top_k=top_k, output_column=name)
+
+    labelled = zsc.LabelledFile(path, output_column=name)
+    assert (labelled.predicted[-2:], labelled.confidence[-2:]) == (["bus", "room"], [0.75, 0.6])
+    assert labelled.draw(5, tmp_path / "sample.csv") == 2
 
     book = openpyxl.load_workbook(path)
-    book.active.insert_rows(1)
-    book.active["B1"], book.active["C1"] = "predicted", "confidence"
+    book.active.cell(book.active.max_row, 3, "heating")
     book.save(path)
+    assert zsc.read_examples(path) == [("The room was cold", "heating")]
 
-    assert zsc.LabelledFile(path).predicted == ["late again", "cold room"]
+
+@pytest.mark.parametrize(
+    "rows", [[["note", "kind", "score"], ["Late", "bus", 0.5]], [["Late", "bus", 4], ["Cold", "room", 1]]]
+)
+def test_other_numbers_in_the_last_column_are_no_confidences(workbook, rows):
+    with pytest.raises(ZscError, match="has no labels from zsc"):
+        zsc.LabelledFile(workbook(Data=rows))
 
 
 def test_macros_stay_only_under_the_name_xlsm(tmp_path):
