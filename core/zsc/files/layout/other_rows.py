@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from zsc.contract.errors import Remedy
 from zsc.files.cells import cell_text, count_words, folded, is_blank, quoted
 from zsc.files.fields import Uncalculated
-from zsc.files.layout.header import ROWS_COMPARED, Cells, extent, is_note, is_prose, numbered_names
+from zsc.files.layout.header import ROWS_COMPARED, Cells, extent, has_numbers, is_note, is_prose, numbered_names
 from zsc.files.layout.header_checks import are_coded, column, count_subheaders, holds_units, repeats
 from zsc.files.layout.names import own_width, speaks_of_oneself
 from zsc.files.source import Source
@@ -90,6 +90,13 @@ def is_total(row: Cells) -> bool:
     numeric = (isinstance(cell, Uncalculated) or _FIGURE.fullmatch(cell_text(cell)) for cell in figures)
     counts = "total" in folded(name) and all(_COUNT.fullmatch(folded(cell)) for cell in figures)
     return bool(_TOTAL.fullmatch(folded(name)) and figures and (all(numeric) or counts))
+
+
+def without_totals(rows: Iterable[list[Any]], labels: int) -> list[list[Any]]:
+    """A total may stand anywhere among labelled rows, since more are added below it. Its figure is no class's name."""
+    rows = list(rows)
+    others = [row for row in rows if not is_total(row)]
+    return others if others and not has_numbers([row[labels] for row in others]) else rows
 
 
 def reads_as_note(row: Cells) -> bool:

@@ -21,6 +21,7 @@ from zsc.files.formats.amending import Change
 from zsc.files.formats.detection import format_of
 from zsc.files.formats.reading import read_table, sheet_titles
 from zsc.files.formats.writing import check_format, write_table
+from zsc.files.layout.other_rows import without_totals
 from zsc.files.limits import XLSX_CELL_CHARACTERS
 from zsc.files.source import NoRowsError, ReadOptions, Source
 from zsc.files.table import Table
@@ -43,7 +44,7 @@ class AnswerTable:
                 self._table = _find_table(source)
                 self._source, self._format = source, format_of(source, _COLUMNS)
         (self._text,), (self._label,) = map(self._table.matching, _COLUMNS)
-        rows = map(self._as_read, [*self._table.subheaders, *self._table.rows()])
+        rows = map(self._as_read, without_totals([*self._table.subheaders, *self._table.rows()], self._label))
         self.answers = {text: label or None for text, label in rows if text}
 
     def check_holds(self, text: str) -> None:

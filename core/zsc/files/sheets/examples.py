@@ -10,7 +10,7 @@ from zsc.contract.task import Label
 from zsc.files.cells import folded, is_blank, label_text, listed, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.layout.names import added_by_zsc, answer_columns
-from zsc.files.layout.other_rows import repeats_header, set_aside
+from zsc.files.layout.other_rows import repeats_header, set_aside, without_totals
 from zsc.files.layout.text_columns import text_fields_like
 from zsc.files.sheets.corrections import Corrections, corrections_in, looks_like_guesses
 from zsc.files.sheets.headerless import open_output
@@ -60,7 +60,7 @@ def read_examples(
     named = label_column or labels in table.matching("label")
     if found or looks_like_guesses(table, labels) or (labels in answers and not named):
         return _corrected(table, labels, found)
-    rows = (row for row in table.rows() if not repeats_header(table, row))
+    rows = (row for row in without_totals(table.rows(), labels) if not repeats_header(table, row))
     pairs = ((text_of(row, fields), label_text(row[labels])) for row in rows)
     examples = [(text, label) for text, label in pairs if text and label]
     if not answers or label_column or labels == answers[-1]:

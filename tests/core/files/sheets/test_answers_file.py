@@ -232,3 +232,21 @@ def test_a_killed_run_leaves_its_answers_and_blocks_nobody(tmp_path):
     zsc.AnswersFile(tmp_path / "a.csv")["later"] = "money"
 
     assert set(zsc.AnswersFile(tmp_path / "a.csv")) >= {"later", *(f"one {number}" for number in range(5))}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_total_is_no_answer_even_with_new_rows_below_it(file, workbook, suffix):
+    rows = [["text", "label"], ["a goal", "sport"], ["a loan", "money"], ["Total", "2"]]
+    path = workbook(Data=rows) if suffix == "xlsx" else file("a.csv", "\n".join(map(",".join, rows)))
+
+    zsc.AnswersFile(path)["a match"] = "sport"
+
+    expected = {"a goal": "sport", "a loan": "money", "a match": "sport"}
+    assert dict(zsc.AnswersFile(path)) == dict(zsc.read_examples(path)) == expected
+
+
+def test_among_numbered_classes_average_is_a_text(tmp_path):
+    given = {"Average": "3", "Superb": "5"}
+    zsc.AnswersFile(tmp_path / "a.csv").update(given)
+
+    assert dict(zsc.AnswersFile(tmp_path / "a.csv")) == given
