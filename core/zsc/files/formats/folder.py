@@ -41,7 +41,7 @@ def read_files(origin: Path, files: Mapping[str, Path], options: ReadOptions) ->
     def text_of(path: Path) -> str:
         nonlocal mails
         source = Source(path, options)
-        mail = _mail(source)
+        mail = mail_in(source)
         mails += mail is not None
         return _joined(source.decoded(limits.CELL_CHARACTERS) if mail is None else [mail], path)
 
@@ -68,11 +68,11 @@ def _natural_order(name: str) -> list[str]:
     return [*(piece.zfill(20) if piece.isdigit() else piece.casefold() for piece in _DIGITS.split(name)), name]
 
 
-def _mail(source: Source) -> str | None:
+def mail_in(source: Source) -> str | None:
     """None if the file is no raw e-mail. Mail is read as bytes, since each of its parts names its own charset."""
     encoding = source.options.encoding or "utf-8"
     with source.opened() as stream:
-        start = stream.read(limits.CELL_CHARACTERS).removeprefix(codecs.BOM_UTF8)
+        start = stream.read(limits.CELL_CHARACTERS).removeprefix(codecs.BOM_UTF8).lstrip()
         if not is_raw_mail(start, named_so=source.suffix == ".eml"):
             return None
         raw = start + stream.read(limits.MAIL_BYTES)

@@ -9,13 +9,14 @@ from zsc.contract.errors import Remedy, ZscError
 from zsc.files import limits
 from zsc.files.formats.csv_reader import read_csv
 from zsc.files.formats.detection import BY_SUFFIX, format_of
-from zsc.files.formats.folder import read_files, read_folder
+from zsc.files.formats.folder import mail_in, read_files, read_folder
 from zsc.files.formats.json_reader import read_json
 from zsc.files.layout.other_rows import with_subheaders
 from zsc.files.source import NoRowsError, ReadOptions, Source
 from zsc.files.spool import without_gaps
 from zsc.files.steady import STANDARD_INPUT
 from zsc.files.table import Table
+from zsc.runtime.console import notice
 
 _DEFAULTS = ReadOptions()
 _WITH_HEADER_ROWS = ("csv", "tsv", "xlsx")
@@ -33,6 +34,11 @@ def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[st
     if path.suffix.lower() == ".eml" and not options.format:
         return read_files(path, {path.name: path}, options)
     source = Source(path, options)
+    # A mailbox begins with "From ", and a list of subjects has no body. Neither is one e-mail.
+    may_be_mail = source.suffix in ("", ".txt") and not options.format and not source.start.startswith(b"From ")
+    if may_be_mail and (mail := mail_in(source)) and "\n" in mail:
+        notice(f"zsc reads {source.name} as one e-mail: its subject and its body, and no attached files.")
+        return Table(source.name, ["text"], lambda: iter([[mail]]), path=path)
     table = read_table(source, expect)
     source.speak()
     return table

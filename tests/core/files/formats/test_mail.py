@@ -75,3 +75,17 @@ def test_a_single_mail_is_one_text(file, grid):
     path = file("a.eml", bytes(mail("It is\nlost.", cte="base64")))
 
     assert grid(path) == [["file", "text"], ["a.eml", "Subject: Card\n\nIt is\nlost."]]
+
+
+def test_a_mail_is_known_in_a_pipe_as_txt_and_after_a_blank_line(file, piped, grid):
+    raw = bytes(mail("It is lost.", cte="base64"))
+
+    for path in (piped(raw), file("a.txt", raw), file("a.eml", b"\r\n" + raw)):
+        assert [row[-1] for row in grid(path)] == ["text", "Subject: Card\n\nIt is lost."]
+
+
+@pytest.mark.parametrize(
+    "lines", [["Subject: =?utf-8?q?Fee?=", "Subject: Card"], ["From: Ann", "Subject: Card", "", "It is lost."]]
+)
+def test_lines_that_only_resemble_a_mail_are_each_a_text(file, grid, lines):
+    assert grid(file("a.txt", "\n".join(lines)))[1:] == [[line] for line in lines if line]
