@@ -25,7 +25,8 @@ _FIGURE = re.compile(r"\D{0,4}\d[\d\s.,:']*\D{0,4}")
 _COUNT = re.compile(r"\d[\d.,]* \w+")
 _NOTE_NAMES = ("note", "notes", "source")
 _NOTE = re.compile(
-    r"[©†]|\*+ ?\w[^*]*$|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d|end of (report|export)"
+    r"[©†]|\*+ ?\w[^*]*$|(\w+ ){0,2}(note|source|filter|total|exported|generated)s?( \w+)?:|n ?= ?\d"
+    r"|end of (report|export)"
     r"|(\w+ )?(exported|generated|printed|downloaded|copyright)\b(?! (the|an?|it|this) ).*\d{4}"
 )
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from zsc.files.cells import count_words, is_blank, label_text
+from zsc.files.cells import is_blank, label_text
 from zsc.files.formats.reading import open_table
+from zsc.files.layout.header import numbered_names
 from zsc.files.layout.names import answer_columns
 from zsc.files.sheets.answers import answer_names, confidence_in
 from zsc.files.source import ReadOptions
@@ -15,11 +17,10 @@ from zsc.files.table import Table
 def open_output(path: Path, options: ReadOptions, expect: Sequence[str], output_column: str | None) -> Table:
     """The table. If it has no header and ends in labels and confidences, those get the names that zsc gives them."""
     table = open_table(path, options, expect)
-    is_named = answer_columns(table.columns) or any(map(table.matching, expect))
-    # The first row may be a title or have no text, but no name stands over the confidences.
-    if is_named or not table.is_sheet or (confidence_in(table.columns[-1]) is None and count_words(table.columns[-1])):
+    if not table.is_sheet or answer_columns(table.columns) or any(map(table.matching, expect)):
         return table
-    bare = open_table(path, replace(options, header_rows=0), expect)
+    top, columns = [table.columns, *table.subheaders], numbered_names(len(table.columns))
+    bare = replace(table, columns=columns, subheaders=(), rows=lambda: chain(top, table.rows()))
     start = len(bare.columns) - 2
     if not _are_answers(bare, start):
         return table

@@ -109,7 +109,8 @@ def test_a_sheet_without_a_header_gets_none(workbook):
 @pytest.mark.parametrize("top", [[], [["Guest survey"], []], [[7]]])
 @pytest.mark.parametrize(("top_k", "name"), [(1, None), (2, None), (1, "topic")])
 def test_a_sheet_without_a_header_can_be_audited_and_corrected(workbook, tmp_path, top, top_k, name):
-    texts = zsc.read_texts(workbook(Data=[*top, [8, "The bus was late"], [9, "The room was cold"]]), header_rows=0)
+    book = workbook(Data=[*top, [8, "The bus was late"], [9, "The room was cold"]])
+    texts = zsc.read_texts(book, "column_2", header_rows=0)
     rankings = {"The bus was late": [("bus", 0.75), ("room", 0.25)], "The room was cold": [("room", 0.6), ("bus", 0.4)]}
     predictions = [
         zsc.Prediction(*ranking[0], labels=ranking[0][:1], ranking=ranking) if ranking else zsc.Prediction()
