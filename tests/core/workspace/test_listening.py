@@ -16,8 +16,9 @@ from zsc.workspace.listening import for_the_page, listening
     ],
 )
 def test_a_remedy_names_the_pages_control_or_is_dropped(remedy, shown):
-    with listening() as heard, pytest.warns(zsc.ZscWarning):
-        zsc.warn("It is odd.", remedy)
+    with listening() as heard:
+        with pytest.warns(zsc.ZscWarning):
+            zsc.warn("It is odd.", remedy)
         zsc.notice("It is odd.", remedy)
 
     assert heard.warnings == heard.notices == [for_the_page(zsc.ZscError("It is odd.", remedy))] == [shown]
