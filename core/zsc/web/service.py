@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable
 from contextvars import copy_context
 from copy import copy
-from functools import partial
 from importlib import metadata
 from typing import Annotated, Any, TypeVar
 
@@ -74,7 +73,8 @@ def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None) -> Fast
         Gate, token=token, is_public="/health".__eq__, most_bytes=lambda _: MOST_BYTES, only_loopback=not token
     )
     # The model runs in other threads, and its messages are for whoever started the server.
-    batched = Batcher(partial(copy_context().run, model.classify))
+    context = copy_context()
+    batched = Batcher(lambda texts, top_k: context.run(model.classify, texts, top_k=top_k))
 
     @app.get("/health")
     async def health() -> dict[str, str]:

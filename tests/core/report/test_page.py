@@ -93,9 +93,12 @@ def test_a_failure_leaves_the_old_file(make_report, section_of, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-def test_a_path_that_cannot_be_written_is_an_error(make_report, section_of, tmp_path):
-    with pytest.raises(zsc.ZscError, match="Cannot write the report"):
-        write_page(tmp_path / "absent/report.html", [section_of(make_report(["a", "b"]))])
+def test_a_path_that_cannot_be_written_is_an_error(toy, tmp_path):
+    classifier = toy().fit(["a late goal", "my bank loan"])
+    (tmp_path / "a file").touch()
+
+    with pytest.raises(zsc.ZscError, match="Cannot write"):
+        zsc.write_report(classifier, ["a late goal"], tmp_path / "a file" / "report.html")
 
 
 def test_only_the_strongest_words_of_a_sample_text_are_marked(make_report, section_of, tmp_path):

@@ -65,7 +65,7 @@ def pipelines(
             check_parts(assembly.built.values())
         except ZscError as error:
             # A recipe may be printed just to fill in what it lacks, such as a source's path.
-            warn("This recipe cannot run as it stands.", *error.pieces)
+            warn("This recipe cannot run as it stands.", str(error))
         return
     rows = [
         (f"{offer.name} (default)" if offer.name == DEFAULT_PIPELINE else offer.name, summary_of(offer.value))
