@@ -67,7 +67,7 @@ def show_labels(labels: Sequence[zsc.Label]) -> None:
         return f"{label.id} ({'; '.join(extras)})" if extras else label.id
 
     if len(labels) == 1:
-        notice(f"There is one class, so zsc asks of each text whether it is {described(labels[0])!r} or not.")
+        notice(f"One label: {described(labels[0])}")
         return
     more = f" | and {len(labels) - _LABELS_SHOWN:,} more" if len(labels) > _LABELS_SHOWN else ""
     notice(f"{len(labels):,} classes: {' | '.join(map(described, labels[:_LABELS_SHOWN]))}{more}")

@@ -21,10 +21,10 @@ _DIGITS = re.compile(r"\d+")
 _PLAIN_NUMBER = re.compile(r"\d+([.,]\d+)?")
 # A part that a value lacks comes from the default, so it differs between the two readings. Both months have 31 days.
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2)
-_EXCEL_EPOCH = datetime(1899, 12, 30)
-_EXCEL_DAYS = range(36_526, 51_136)  # The years 2000 to 2039.
+_EXCEL_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
+_COUNTED_YEARS = range(2000, 2040)
 _DATE_WORDS = {"date", "day", "month", "time", "timestamp", "created", "submitted", "datum", "fecha"}
-_CODE_WORDS = {"id", "code", "no", "number", "zip", "postcode", "site", "store", "branch"}
+_CODE_WORDS = {"id", "code", "no", "number", "phone", "zip", "postcode", "site", "store", "branch"}
 _YEAR_FIRST = "Write them with the year first, as in 2025-03-31."
 
 
@@ -41,7 +41,7 @@ def months_of(values: Collection[str], heading: str) -> dict[str, str]:
     words = set(re.findall(r"[a-z]+", as_words(heading).lower()))
     if words & _CODE_WORDS and not words & _DATE_WORDS:
         values = [value for value in values if not _PLAIN_NUMBER.fullmatch(value)]
-    serials = {value: day for value in values if (day := _from_excel(value))}
+    serials = {value: day for value in values if (day := _from_number(value))}
     tried = list(islice(values, _VALUES_TRIED))
     written = sum(_date_in(value) is not None for value in tried)
     if 2 * (written + len(serials.keys() & tried)) <= len(tried):
@@ -51,10 +51,10 @@ def months_of(values: Collection[str], heading: str) -> dict[str, str]:
     if serials:
         number, day = next(iter(serials.items()))
         if written or words & _DATE_WORDS:
-            notice(f"Numbers such as {number} are read as Excel's dates. That one is {day:%Y-%m-%d}.")
+            notice(f"Numbers such as {number} are read as dates. That one is {day:%Y-%m-%d}.")
         elif len(serials) > _FEW_VALUES:
             raise ZscError(
-                f"zsc cannot tell whether {number} and the like are codes or Excel's numbers for dates, here "
+                f"zsc cannot tell whether {number} and the like are codes or numbers for dates, here "
                 f"{day:%Y-%m-%d}. Put the word 'date' or 'code' in the column's name, or write dates in that form."
             )
         else:
@@ -119,10 +119,14 @@ def _is_day_first(dates: dict[str, _Date]) -> bool:
     return day_first
 
 
-def _from_excel(value: str) -> datetime | None:
-    if _PLAIN_NUMBER.fullmatch(value) and len(whole := _DIGITS.findall(value)[0]) == 5 and int(whole) in _EXCEL_DAYS:
-        return _EXCEL_EPOCH + timedelta(int(whole))
-    return None
+def _from_number(value: str) -> datetime | None:
+    """Excel counts days, and Unix seconds or milliseconds."""
+    if not _PLAIN_NUMBER.fullmatch(value) or value.startswith("0"):
+        return None
+    number = int(_DIGITS.findall(value)[0][:20])
+    counts = [(_EXCEL_EPOCH, number), (_UNIX_EPOCH, number / 86_400), (_UNIX_EPOCH, number / 86_400_000)]
+    days = (epoch + timedelta(count) for epoch, count in counts if count < 100_000)
+    return next((day for day in days if day.year in _COUNTED_YEARS), None)
 
 
 def _has_year_and_day(value: str) -> bool:

@@ -65,4 +65,6 @@ def framed(assembly: Assembly, task: Task, in_order: Sequence[Label], scale: boo
                 "opposite. Use the pipeline auto, fast or multilingual."
             )
         return replace(task, labels=labels)
+    if question and labels == list(task.labels):
+        notice(f"zsc asks of each text whether it is {question!r} or not.")
     return replace(task, labels=labels, question=question)

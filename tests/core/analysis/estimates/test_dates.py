@@ -56,7 +56,7 @@ def test_what_is_no_date_among_dates_is_a_group_of_its_own():
         (["01/02/2026", "13 Jan 2026"], "day or the month"),
         (["13/01/2026", "01/13/2026"], "day or the month"),
         ([f"{day:%y/%m/%d}" for day in DAYS], "which number is the year"),
-        (SERIALS, "codes or Excel's numbers for dates, here 2026-01-03"),
+        (SERIALS, "codes or numbers for dates, here 2026-01-03"),
     ],
 )
 def test_real_doubt_is_an_error(values, message):
@@ -96,3 +96,10 @@ def test_ordinary_groups_are_not_dates(values):
 def test_what_may_be_unread_dates_is_mentioned(values, capsys):
     assert len(groups(values)) == 2
     assert "If they are dates" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("each_second", [1, 1000])
+def test_unix_times_are_months(each_second):
+    stamps = [int((day - datetime(1970, 1, 1)).total_seconds()) * each_second for day in DAYS]
+
+    assert groups(stamps, "created") == MONTHS
