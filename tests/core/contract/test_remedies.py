@@ -48,7 +48,6 @@ def test_every_remedy_names_a_flag_that_exists():
     assert [name for name in options if not {as_flag(name, ...), as_flag(name, False)} & FLAGS] == []
 
 
-@pytest.mark.xfail(strict=True, reason="some messages have yet to be given remedies")
 def test_no_text_outside_the_command_line_names_a_flag():
     # The page shows the command that does the same as its steps.
     own = [(file, node) for file, node in nodes() if "cli" not in file.parts and file.name != "commands.py"]
