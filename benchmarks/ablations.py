@@ -1,6 +1,6 @@
 """What each statistical extra gains, as Markdown tables: python benchmarks/ablations.py --data DIR [SECTION]...
 
-The section `weights` fits the weights that zsc ships again, and writes them to their files.
+The last two sections fit the weights that zsc ships again, and write them to their files.
 """
 
 import pkgutil
@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
-from unittest.mock import Mock, patch
+from unittest.mock import patch
 
 import numpy as np
 from scipy.stats import sem
@@ -72,12 +72,12 @@ EXTRAS = {
     "names": [
         Extra("neighbour smoothing", f"{CALIBRATION}.evidence.Sample.__init__",
               lambda init: lambda *given: init(*given[:-1], 0.0), FILES),
-        Extra("spreading over several rounds", f"{CALIBRATION}.neighbours._SPREADING_ROUNDS", ZERO, FILES),
+        Extra("smoothing more than once", f"{CALIBRATION}.neighbours._SPREADING_ROUNDS", set_to(1), FILES),
         Extra("familiarity", f"{CALIBRATION}.neighbours.Neighbours.familiarity", result(np.ones_like),
               [on.NAMES, on.NEW_CLASSES, on.STRAYS]),
         Extra("the mixture", f"{AUTO}.mixture.log_likelihood", ZEROS, FILES),
         Extra("the mixture's share weight", f"{AUTO}.mixture._SHARE_WEIGHT", ZERO, FILES[:2]),
-        Extra("the floor under an unseen class", f"{AUTO}.mixture.fit_discriminant", state_with(floors=-np.inf),
+        Extra("the floor under an unseen class", f"{AUTO}.mixture.fit_discriminant", state_with(floors=-1e9),
               [on.LOPSIDED, on.NEW_CLASSES]),
         Extra("the first guess at each label's bias", f"{CALIBRATION}.evidence.Sample.bias", ZEROS, FILES),
         Extra("a smaller first guess for uneven classes", f"{CALIBRATION}.evidence.unevenness", set_to(lambda *_: 0),
@@ -90,13 +90,9 @@ EXTRAS = {
               [on.STRAYS]),
     ],
     "several_labels": [
-        Extra("the head start", f"{AUTO}.anchored.head_start", ZEROS, [on.TAGS]),
-        Extra("near ties, when unsure", f"{AUTO}.anchored._UNSURE", ZERO, [on.TAGS]),
         Extra("reading the pieces", f"{SUBJECTS}.pieces.Cutter.pieces", set_to(lambda *_: []), [on.TAGS]),
-        Extra("the labels' centres", f"{SUBJECTS}.further._CENTRE_WEIGHT", ZERO, [on.TAGS]),
         Extra("the share of texts with a second subject", f"{SUBJECTS}.further._SHARE_WEIGHT", ZERO, [on.TAGS]),
         Extra("lenience", f"{SUBJECTS}.further._LENIENCE", ZERO, [on.TAGS]),
-        Extra("a higher bar for a third label", f"{SUBJECTS}.further._THIRD_LABEL", ZERO, [on.TAGS]),
         Extra("a short clause without its first word", f"{SUBJECTS}.further.Cutter", cutter_with(short_clause=0),
               [on.TAGS]),
         Extra("halving a plain sentence", f"{SUBJECTS}.further.Cutter", cutter_with(words_to_halve=10**6), [on.TAGS]),
@@ -104,26 +100,23 @@ EXTRAS = {
     "written_texts": [
         Extra("the words among the texts", f"{STANDARD}.made_up._WORD_WEIGHT", ZERO, [on.WRITTEN]),
         Extra("counting them before the mixture", f"{CALIBRATION}.calibrating.fit_made_up",
-              state_with(weight_before=0.0), [on.WRITTEN]),
+              state_with(weight_before=0.0), [on.WRITTEN, on.WRITTEN_CONFIDENCE]),
         Extra("counting them again after it", f"{CALIBRATION}.calibrating.with_made_up",
               set_to(lambda state, corrected, _: corrected), [on.WRITTEN]),
-        Extra("their own spread in the scale", f"{STANDARD}.made_up._TEXTS_TO_TRUST", ZERO, [on.WRITTEN]),
+        Extra("their own spread in the scale", f"{STANDARD}.made_up._TEXTS_TO_TRUST", ZERO, [on.WRITTEN_FEW_ROWS]),
         Extra("the fit for some labels", f"{CALIBRATION}.calibrating.fit_made_up", set_to(lambda *_: None),
               [on.SOME_WRITTEN]),
     ],
     "learner": [
-        Extra("stand-ins for labels without examples", f"{LEARNING}.stand_ins._MOST_EACH", ZERO,
+        Extra("stand-ins for labels without examples", f"{LEARNING}.pseudo_labels._MOST_EACH", ZERO,
               [on.ONE_CLASS, on.FEW]),
-        Extra("stand-ins for right answers", f"{LEARNING}.stand_ins._MOST", ZERO, [on.MISTAKES]),
+        Extra("stand-ins for right answers", f"{LEARNING}.pseudo_labels._MOST", ZERO, [on.MISTAKES]),
         Extra("the second opinion", f"{LEARNING}.second_opinion._SHARE", ZERO, RANDOM_EXAMPLES),
         Extra("groups", f"{LEARNING}.correction.fit_groups", set_to(lambda *_: None), RANDOM_EXAMPLES),
-        Extra("the groups' share weight", f"{LEARNING}.groups._SHARE_WEIGHT", ZERO, RANDOM_EXAMPLES),
-        Extra("tuning the Gaussian process", "scipy.optimize.minimize", set_to(lambda _, start, **__: Mock(x=start)),
-              [*RANDOM_EXAMPLES, on.MISTAKES]),
-        Extra("the kernel on the probabilities", f"{LEARNING}.process._PRIOR_WEIGHT", set_to(1e-9), RANDOM_EXAMPLES),
-        Extra("fitting the temperature", f"{LEARNING}.residual.fit_sharpness", set_to(lambda *_: 3.3),
+        Extra("the groups' share weight", f"{LEARNING}.pseudo_labels._SHARE_WEIGHT", ZERO, RANDOM_EXAMPLES),
+        Extra("the kernel on the probabilities", f"{LEARNING}.gaussian_process._PRIOR_WEIGHT", ZERO, RANDOM_EXAMPLES),
+        Extra("fitting the temperature", f"{LEARNING}.residual._fit_inverse_temperature", set_to(lambda *_: 3.3),
               [on.LEARNT_CONFIDENCE]),
-        Extra("fitting the threshold", f"{LEARNING}.residual.fit_threshold", set_to(lambda *_: 0.35), [on.LEARNT_TAGS]),
         Extra("belief in further labels", f"{LEARNING}.residual._BELIEFS", lambda old: old | {"further": 0},
               [on.LEARNT_TAGS]),
         Extra("belief in strays", f"{LEARNING}.residual._BELIEFS", lambda old: old | {"stray": old["no_stray"]},
@@ -156,7 +149,10 @@ def gains(extras: Sequence[Extra], folder: Path) -> str:
     return markdown_table(["extra", "situation", "with it", "gain", "standard error", "worst set", "best set"], rows)
 
 
-SECTIONS = {name: partial(gains, extras) for name, extras in EXTRAS.items()} | {"weights": weights.write_all}
+SECTIONS = {name: partial(gains, extras) for name, extras in EXTRAS.items()} | {
+    "confidence_weights": weights.of_confidence,
+    "subject_weights": weights.of_subjects,
+}
 
 
 if __name__ == "__main__":

@@ -74,13 +74,15 @@ def _strays(folder: Path, data: DataSet, draw: int) -> float:
     return (100 - refused[0] + refused[1]) / 2
 
 
-def _written(folder: Path, data: DataSet, draw: int, step: int = 1) -> float:
-    """Every `step`th label gets 8 written texts."""
+def _written(
+    folder: Path, data: DataSet, draw: int, step: int = 1, rows: int = ROWS, metric: str = "accuracy"
+) -> float:
+    """Every `step`th label gets 8 written texts. The fit sees only so many `rows`."""
     dice, labels = random.Random(draw), list(data.labels)
     written = with_written(folder, data, "words", "texts") if step == 1 else with_written(folder, data, "texts")
     for at in range(draw % step, len(labels), step):
         labels[at] = replace(written.labels[at], texts=tuple(dice.sample(written.labels[at].texts, 8)))
-    return accuracy(replace(data, labels=labels))
+    return _measured(fitted(replace(data, labels=labels, texts=dice.sample(data.texts, rows))), data, metric)
 
 
 @cache
@@ -127,6 +129,8 @@ CONFIDENCE = Situation("names alone, calibration", partial(_names, metric="calib
 STRAYS = Situation("abstaining on strays", _strays, draws=1)
 TAGS = Situation("multi-label", partial(_names, metric="micro_f1"), SEVERAL_LABELS, 1)
 WRITTEN = Situation("written texts", _written, PURPOSES)
+WRITTEN_CONFIDENCE = Situation("written texts, calibration", partial(_written, metric="calibration"), PURPOSES)
+WRITTEN_FEW_ROWS = Situation("written texts, fitted on one row", partial(_written, rows=1), PURPOSES)
 SOME_WRITTEN = Situation("written texts for half of the labels", partial(_written, step=2), PURPOSES, 2)
 FEW = Situation("20 examples", partial(_examples, count=20))
 HUNDRED = Situation("100 examples", partial(_examples, count=100))

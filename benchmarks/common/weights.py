@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -13,9 +14,10 @@ from sklearn.linear_model import LogisticRegression
 import zsc
 from common.data_sets import ENGLISH, REAL, DataSet, first_rows
 from common.results import Results
-from common.scenarios import cut, examples_for, fitted
+from common.scenarios import cut, examples_for, fitted, in_pairs, only
 from zsc.analysis.metrics import reliability
 from zsc_plugins.standard.calibration import confidence
+from zsc_plugins.standard.subjects import further
 
 # Pipeline, scenario, examples a class, draws, and weight in the fit. The first is the one reported.
 CASES = [
@@ -29,6 +31,7 @@ CASES = [
     ("fast", 50, 0, 1, 0.5),
 ]
 REAL_WEIGHT = 1.5
+SUBJECT_SETS = ["agnews", "agnews-titles", "banking77", "sib200_en", "stackoverflow", "us_bills"]
 # Sets that share texts are left out together.
 KIN = {"sst5": "sst2", "agnews-titles": "agnews", "app_stars": "app_reviews"}
 
@@ -85,9 +88,31 @@ def leaving_each_out(found: dict[str, list[dict[str, Any]]]) -> dict[str, tuple[
     return figures
 
 
-def write_all(folder: Path) -> str:
+def of_confidence(folder: Path) -> str:
     model = fit_weights([one for seen in observations(folder).values() for one in seen])
     return _write(confidence, "calibrator.json", [*confidence.ROW_FEATURES, *confidence.FILE_FEATURES], model)
+
+
+def observe_pieces(data: DataSet) -> dict[str, Any]:
+    """The features of each label that wins a piece, and whether it is right. Three texts in ten are joined pairs."""
+    singles, pairs = only(data, range(210)), in_pairs(only(data, range(210, 390)))
+    data = replace(data, texts=singles.texts + pairs.texts, truth=singles.truth + pairs.truth)
+    classifier = fitted(data, pipeline="fast", multi_label=True)
+    best = classifier.predict_proba(data.texts).argmax(axis=1)
+    clusterer = classifier._fitted().predictor().stages[1]
+    state = classifier._fitted().model.states[clusterer.name]["further"]
+    with classifier._session().active():
+        features = further.load_features(clusterer.part._reader(), state)(data.texts, best)
+    rows, columns = np.nonzero(np.isfinite(features[..., 0]))
+    right = [label in data.truth[row].split("|") for row, label in zip(rows, classifier.classes_[columns], strict=True)]
+    return {"features": features[rows, columns].round(3).tolist(), "right": right}
+
+
+def of_subjects(folder: Path) -> str:
+    results = Results("subjects")
+    seen = [results.get({"set": name}, partial(observe_pieces, first_rows(folder, name))) for name in SUBJECT_SETS]
+    features, right = (np.concatenate([one[key] for one in seen]) for key in ("features", "right"))
+    return _write(further, "weights.json", further.FEATURES, LogisticRegression().fit(features, right))
 
 
 def _write(beside: ModuleType, name: str, features: Sequence[str], model: LogisticRegression) -> str:

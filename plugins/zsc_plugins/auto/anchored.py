@@ -8,7 +8,7 @@ import numpy as np
 from annotated_types import Ge, Gt
 
 import zsc
-from zsc_plugins.auto.advantage import advantage, head_start
+from zsc_plugins.auto.advantage import advantage
 from zsc_plugins.auto.mixture import fit_mixture, log_odds
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
@@ -16,8 +16,6 @@ from zsc_plugins.standard.subjects.further import Reader, fit_further, load_furt
 
 _TRIAL_ROUNDS, _ROUNDS = 3, 15
 _BIAS_TRIALS = 5
-# Below this confidence, a text that may have several labels gets those that nearly tie with the best.
-_UNSURE = 0.5
 
 
 @dataclass(frozen=True)
@@ -61,8 +59,7 @@ class Anchored(Calibrating):
         if not (task.multi_label and self.piece_scorer):
             return state
         best = self.judge(state)(task.texts, scores).logits.argmax(axis=1)
-        further = fit_further(self._reader(), words, task, best, state["correction"]["bias"])
-        return {**state, "further": {**further, "unsure": _UNSURE}}
+        return {**state, "further": fit_further(self._reader(), words, task, best, state["correction"]["bias"])}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         if "axis" in state:
@@ -75,7 +72,8 @@ class Anchored(Calibrating):
         def with_further_subjects(texts: Sequence[str], scores: zsc.Scores) -> zsc.Scores:
             result = correct(texts, scores)
             is_best = np.arange(result.logits.shape[1]) == result.logits.argmax(axis=1)[:, None]
-            unsure = result.probabilities.max(axis=1, keepdims=True) < state["further"]["unsure"]
+            # Below this confidence, models of release 1.1 also give the labels that nearly tie with the best.
+            unsure = result.probabilities.max(axis=1, keepdims=True) < state["further"].get("unsure", 0)
             more = further(texts, result.logits.argmax(axis=1))
             fits = (result.fits & (is_best | unsure)) | more | (is_best & more.any(axis=1, keepdims=True))
             return zsc.Scores(result.logits, fits)
@@ -103,12 +101,7 @@ class Anchored(Calibrating):
         for _ in range(_BIAS_TRIALS):
             *_, trial = fitted_with(bias, _TRIAL_ROUNDS)
             bias = advantage(sample, trial.argmax(axis=1), first_guess, self.least_rise)
-        bonus = np.zeros_like(bias)
-        # Lists of tags are long and lopsided. On other files the bonus helps about as often as it harms.
-        for _ in range(_BIAS_TRIALS if task.multi_label else 0):
-            *_, trial = fitted_with(bias - bonus, _TRIAL_ROUNDS)
-            bonus = head_start(sample, trial.argmax(axis=1))
-        return fitted_with(bias - bonus, _ROUNDS)
+        return fitted_with(bias, _ROUNDS)
 
     def _load_correction(self, state: zsc.State) -> Correct:
         return lambda texts, scores, evidence: _logits(state, evidence)

@@ -8,19 +8,18 @@ import numpy as np
 
 import zsc
 from zsc_plugins.standard.learning.correction import corrected, fit_correction, with_more_examples
-from zsc_plugins.standard.learning.process import Rows
+from zsc_plugins.standard.learning.gaussian_process import Inputs
+from zsc_plugins.standard.learning.pseudo_labels import stand_ins
 from zsc_plugins.standard.learning.second_opinion import fit_second_opinion, weighed, with_second_opinion
-from zsc_plugins.standard.learning.stand_ins import stand_ins
-from zsc_plugins.standard.learning.sureness import (
-    USUAL_SHARPNESS,
-    USUAL_THRESHOLD,
-    chosen_labels,
-    fit_sharpness,
-    fit_threshold,
-)
 
 # What the earlier stage's word is worth: that a text fits nothing, that it fits something, that a further label fits.
 _BELIEFS = {"stray": 0.5, "no_stray": 0.05, "further": 0.6}
+# A further label is given if its predicted share reaches this.
+_THRESHOLD = 0.35
+# With few examples, the inverse temperature stays near the usual one.
+_USUAL_INVERSE_TEMPERATURE, _LOG_SPREAD = 3.3, 0.4
+_INVERSE_TEMPERATURES = np.geomspace(0.5, 30, 80)
+_MOST_FOR_TEMPERATURE = 5000
 
 
 @dataclass(frozen=True)
@@ -47,29 +46,26 @@ class Residual:
             "multi_label": task.multi_label,
             "opinion": opinion,
         }
-        rows, others = _rows(setting, views, scores), np.delete(np.arange(len(task.texts)), examples)
-        first = _rows(setting | {"opinion": None}, views, scores).prior
+        rows, others = _inputs(setting, views, scores), np.delete(np.arange(len(task.texts)), examples)
+        first = _inputs(setting | {"opinion": None}, views, scores).prior
         added = stand_ins(first[others], first[examples], truth)
         balanced = task.balanced and not task.strays
         correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
-        sharpness = fit_sharpness(left_out.scores, truth)
         # Without other texts there are no stand-ins, and so nothing speaks for the labels that lack examples.
         unseen = ~truth[:, : len(task.labels)].any(axis=0) & (len(others) < len(examples))
         return setting | {
             "unseen": unseen,
             "correction": correction,
-            "sharpness": sharpness,
-            "threshold": fit_threshold(left_out.shares, left_out.scores, truth)
-            if task.multi_label
-            else USUAL_THRESHOLD,
-            # Wrong examples lower the fitted sharpness, and would so hide themselves.
-            "left_out": zsc.Scores(USUAL_SHARPNESS * left_out.scores).probabilities,
+            "sharpness": _fit_inverse_temperature(left_out.scores, truth),
+            "threshold": _THRESHOLD,
+            # Wrong examples raise the fitted temperature, and would so hide themselves.
+            "left_out": zsc.Scores(_USUAL_INVERSE_TEMPERATURE * left_out.scores).probabilities,
         }
 
     def go_on(self, state: zsc.State, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         examples, truth = _truth(task)
         setting = {**state, "strays": state["strays"] or bool(task.strays)}
-        rows = _rows(setting, self._views(task.texts), scores).take(examples)
+        rows = _inputs(setting, self._views(task.texts), scores).take(examples)
         truth = np.pad(truth, [(0, 0), (0, rows.prior.shape[1] - truth.shape[1])])
         if "unseen" in state:
             setting["unseen"] = state["unseen"] & ~truth[:, : len(task.labels)].any(axis=0)
@@ -77,12 +73,13 @@ class Residual:
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         def learnt(texts: Sequence[str], earlier: zsc.Scores) -> zsc.Scores:
-            found = corrected(state["correction"], _rows(state, self._views(texts), earlier))
+            found = corrected(state["correction"], _inputs(state, self._views(texts), earlier))
             labels = earlier.logits.shape[1]
             probabilities = zsc.Scores(state["sharpness"] * found.scores).probabilities
-            fits = chosen_labels(found.shares, found.scores, state["threshold"])[:, :labels]
+            best = found.scores.argmax(axis=1)[:, None]
+            fits = (found.shares[:, :labels] >= state["threshold"]) | (best == np.arange(labels))
             if state["strays"]:
-                fits &= (found.scores.argmax(axis=1) < labels)[:, None]
+                fits &= best < labels
                 probabilities = probabilities[:, :labels] + probabilities[:, labels:] / labels
             elif earlier.fits is not None:
                 fits &= (earlier.fits.any(axis=1) | found.near_an_example)[:, None]
@@ -96,7 +93,7 @@ class Residual:
         return [encoder.encode(texts) for encoder in self.encoders]
 
 
-def _rows(setting: zsc.State, views: list[zsc.Array], earlier: zsc.Scores) -> Rows:
+def _inputs(setting: zsc.State, views: list[zsc.Array], earlier: zsc.Scores) -> Inputs:
     prior, beliefs = earlier.probabilities, setting["beliefs"]
     if setting["multi_label"] and earlier.fits is not None:
         prior = np.maximum(prior, earlier.fits * beliefs["further"] * prior.max(axis=1, keepdims=True))
@@ -106,7 +103,7 @@ def _rows(setting: zsc.State, views: list[zsc.Array], earlier: zsc.Scores) -> Ro
         fitting = np.ones(len(prior), bool) if earlier.fits is None else earlier.fits.any(axis=1)
         stray = np.where(fitting, beliefs["no_stray"], beliefs["stray"])[:, None]
         prior = np.hstack([(1 - stray) * prior, stray])
-    return Rows(views, prior.astype(np.float32))
+    return Inputs(views, prior.astype(np.float32))
 
 
 def _truth(task: zsc.Task) -> tuple[zsc.Array, zsc.Array]:
@@ -119,3 +116,16 @@ def _truth(task: zsc.Task) -> tuple[zsc.Array, zsc.Array]:
         truth[rows[text], columns[label]] = 1
     truth[[rows[text] for text in task.strays], -1] = 1
     return np.array(list(places.values())), truth
+
+
+def _fit_inverse_temperature(scores: zsc.Array, truth: zsc.Array) -> float:
+    """Temperature scaling: the factor at which the softmax best says how often the best label is a true one."""
+    scores, truth = scores[:_MOST_FOR_TEMPERATURE], truth[:_MOST_FOR_TEMPERATURE]
+    is_right = truth[np.arange(len(truth)), scores.argmax(axis=1)] > 0
+
+    def loss(factor: float) -> float:
+        chances = np.clip(zsc.Scores(factor * scores).probabilities.max(axis=1), 0.01, 0.995)
+        surprise = -np.log(np.where(is_right, chances, 1 - chances)).sum()
+        return float(surprise + (np.log(factor / _USUAL_INVERSE_TEMPERATURE) / _LOG_SPREAD) ** 2 / 2)
+
+    return float(min(_INVERSE_TEMPERATURES, key=loss))

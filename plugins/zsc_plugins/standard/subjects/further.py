@@ -1,26 +1,23 @@
 """A label is a further subject of a text if it clearly wins a good part of the text's pieces."""
 
+import json
 from collections.abc import Callable, Sequence
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
 import zsc
-from zsc_plugins.standard.blend import spread_with_background, telling_variance
+from zsc_plugins.standard.blend import spread_with_background
 from zsc_plugins.standard.calibration.evidence import relative
 from zsc_plugins.standard.subjects.pieces import Cutter
 
-# A logistic regression for whether such a label is right, fitted on public texts, alone and joined in pairs.
-_WEIGHTS = {"share": 1.7, "lead": 1.35, "whole": 0.42, "labels": -0.75, "bias": -0.6}
+# Those of a logistic regression for whether such a label is right. benchmarks/ablations.py fits its weights.
+FEATURES = ("share", "lead", "whole", "labels")
 # A label is given at these log odds below even, since a missed subject is the commoner mistake.
 _LENIENCE = 0.7
-# How much a piece's likeness to the file's texts of a label counts, against its likeness to the label's words.
-_CENTRE_WEIGHT = 1.5
-_TEXTS_TO_TRUST, _TEXTS_FOR_A_CENTRE = 50, 5
 # Where many texts have a second subject, less evidence is needed for one.
 _USUAL_SHARE, _SHARE_WEIGHT, _TEXTS_SURVEYED = 0.3, 0.7, 400
-# A third label needs log odds this much higher.
-_THIRD_LABEL = 2.0
 _NEVER = -9.0
 
 
@@ -35,66 +32,63 @@ def fit_further(reader: Reader, words: zsc.Verbalizer, task: zsc.Task, best: zsc
     """`best` has the column of each text's own label, and `bias` each label's unfair advantage."""
     inner = reader.scorer.fit(words, task)
     own, ordinary = (reader.scorer.load(inner)(texts).logits for texts in (task.texts, zsc.background_texts()))
-    vectors, members = reader.encoder.encode(task.texts), np.eye(len(task.labels), dtype=np.float32)[best]
-    mean, sizes = vectors.mean(axis=0), members.sum(axis=0)
-    centres = zsc.unit_length(members.T @ (vectors - mean)).T * sizes / (sizes + _TEXTS_FOR_A_CENTRE)
-    spread = np.sqrt(telling_variance(zsc.unit_length(vectors - mean) @ centres))
-    weight = _CENTRE_WEIGHT * len(best) / (len(best) + _TEXTS_TO_TRUST) if spread > 1e-6 else 0.0
-    scale = 1 / spread_with_background(own, ordinary) / (1 + weight)
+    scale = 1 / spread_with_background(own, ordinary)
     state = {
         "scorer": inner,
         "scale": scale,
-        "baseline": scale * ordinary.mean(axis=0) + bias / (1 + weight),
-        "mean": mean,
-        "centres": (centres * weight / (1 + weight) / max(spread, 1e-6)).astype(np.float32),
+        "baseline": scale * ordinary.mean(axis=0) + bias,
         "cutter": Cutter()._asdict(),
-        "weights": _WEIGHTS,
-        "third_label": _THIRD_LABEL,
+        "weights": json.loads(files(__package__).joinpath("weights.json").read_bytes()),
     }
-    likeliest = _log_odds(reader, state)(task.texts[:_TEXTS_SURVEYED], best[:_TEXTS_SURVEYED]).max(axis=1)
-    return state | {"shift": _shift(likeliest) + _LENIENCE}
+    features = load_features(reader, state)(task.texts[:_TEXTS_SURVEYED], best[:_TEXTS_SURVEYED])
+    return state | {"shift": _shift(_log_odds(state, features).max(axis=1)) + _LENIENCE}
 
 
 def load_further(reader: Reader, state: zsc.State) -> Callable[[Sequence[str], zsc.Array], zsc.Array]:
     """The function marks each text's further subjects, given the column of its own label."""
-    log_odds = _log_odds(reader, state)
+    features = load_features(reader, state)
 
     def further(texts: Sequence[str], best: zsc.Array) -> zsc.Array:
-        odds = log_odds(texts, best) + state["shift"]
-        return np.asarray(odds > np.where(odds == odds.max(axis=1, keepdims=True), 0, state["third_label"]))
+        odds = _log_odds(state, features(texts, best)) + state["shift"]
+        # Models of release 1.1 have a higher bar for a third label.
+        return np.asarray(odds > np.where(odds == odds.max(axis=1, keepdims=True), 0, state.get("third_label", 0)))
 
     return further
 
 
-def _log_odds(reader: Reader, state: zsc.State) -> Callable[[Sequence[str], zsc.Array], zsc.Array]:
-    by_words, weights = reader.scorer.load(state["scorer"]), state["weights"]
+def load_features(reader: Reader, state: zsc.State) -> Callable[[Sequence[str], zsc.Array], zsc.Array]:
+    """The function gives the FEATURES of each text and label. They are NaN unless it is a further label of a piece."""
+    by_words = reader.scorer.load(state["scorer"])
 
     def score(texts: Sequence[str]) -> zsc.Array:
-        likeness = zsc.unit_length(reader.encoder.encode(texts) - state["mean"]) @ state["centres"]
-        return relative(state["scale"] * by_words(texts).logits - state["baseline"] + likeness)
+        scores = state["scale"] * by_words(texts).logits - state["baseline"]
+        # Models of release 1.1 add a piece's likeness to the fitted texts of each label.
+        if "centres" in state:
+            scores += zsc.unit_length(reader.encoder.encode(texts) - state["mean"]) @ state["centres"]
+        return relative(scores)
 
-    def log_odds(texts: Sequence[str], best: zsc.Array) -> zsc.Array:
+    def features(texts: Sequence[str], best: zsc.Array) -> zsc.Array:
         pieces = list(map(Cutter(**state["cutter"]).pieces, texts))
         whole, *by_text = np.split(
             score([*texts, *(piece for own in pieces for piece in own)]),
             np.cumsum([len(texts), *map(len, pieces)])[:-1],
         )
-        odds = np.full(whole.shape, _NEVER)
+        found = np.full((*whole.shape, len(FEATURES)), np.nan)
         for row, (own, scores) in enumerate(zip(pieces, by_text, strict=True)):
             lengths, winners = np.array(list(map(len, own))), scores.argmax(axis=1)
             for label in set(winners) - {best[row]}:
                 won = winners == label
                 mean = np.average(scores[won], axis=0, weights=lengths[won])
-                odds[row, label] = (
-                    weights["share"] * lengths[won].sum() / lengths.sum()
-                    + weights["lead"] * (mean[label] - np.delete(mean, label).max())
-                    + weights["whole"] * whole[row, label]
-                    + weights["labels"] * np.log(len(mean))
-                    + weights["bias"]
-                )
-        return odds
+                lead = mean[label] - np.delete(mean, label).max()
+                found[row, label] = lengths[won].sum() / lengths.sum(), lead, whole[row, label], np.log(len(mean))
+        return found
 
-    return log_odds
+    return features
+
+
+def _log_odds(state: zsc.State, features: zsc.Array) -> zsc.Array:
+    weights = state["weights"]
+    return np.asarray(np.nan_to_num(features @ [weights[name] for name in FEATURES] + weights["bias"], nan=_NEVER))
 
 
 def _shift(likeliest: zsc.Array) -> float:

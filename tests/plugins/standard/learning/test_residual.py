@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import zsc
-from zsc_plugins.standard.learning import correction, process
-from zsc_plugins.standard.learning.process import Regression, Rows, Tuning, centred, likeness
+from zsc_plugins.standard.learning import correction, gaussian_process
+from zsc_plugins.standard.learning.gaussian_process import Hyperparameters, Inputs, Regression, centred, kernel
 from zsc_plugins.standard.learning.second_opinion import weighed
 
 
@@ -100,7 +100,7 @@ def test_it_still_abstains_on_a_text_like_no_example(pupil, jargon):
 
 
 def test_more_examples_than_the_support_are_all_learnt_from(pupil, jargon, monkeypatch, tmp_path):
-    for module in (process, correction):
+    for module in (gaussian_process, correction):
         monkeypatch.setattr(module, "MOST_SUPPORT", 40)
     texts = jargon()
 
@@ -159,14 +159,18 @@ def test_a_refit_gives_what_a_first_fit_gives_without_fitting_the_first_stages_a
 
 def test_the_regression_is_the_gaussian_process_also_without_some_examples():
     dice = np.random.default_rng(0)
-    rows = Rows([zsc.unit_length(dice.normal(size=(30, 40)))], dice.dirichlet(np.ones(3), 30))
-    truth, tuning, kept = np.eye(3)[dice.integers(3, size=30)], Tuning([1.0, 0.3, 0.1], 0.2, 0.7), np.arange(5, 30)
-    kernel = likeness(rows, rows, tuning.weights)
-    residuals = centred(truth) - tuning.trust * centred(rows.prior)
+    rows = Inputs([zsc.unit_length(dice.normal(size=(30, 40)))], dice.dirichlet(np.ones(3), 30))
+    truth, hyper, kept = (
+        np.eye(3)[dice.integers(3, size=30)],
+        Hyperparameters([1.0, 0.3, 0.1], 0.2, 0.7),
+        np.arange(5, 30),
+    )
+    alike = kernel(rows, rows, hyper.weights)
+    residuals = centred(truth) - hyper.trust * centred(rows.prior)
 
-    expected = kernel[:5, 5:] @ np.linalg.solve(kernel[5:, 5:] + 0.2 * np.eye(25), residuals[kept])
+    expected = alike[:5, 5:] @ np.linalg.solve(alike[5:, 5:] + 0.2 * np.eye(25), residuals[kept])
 
-    found = kernel[:5] @ Regression(rows, truth, tuning).coefficients(without=np.arange(5))
+    found = alike[:5] @ Regression(rows, truth, hyper).coefficients(without=np.arange(5))
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
