@@ -1,6 +1,6 @@
 """What each statistical extra gains, as Markdown tables: python benchmarks/ablations.py --data DIR [SECTION]...
 
-The last two sections fit the weights that zsc ships again, and write them to their files.
+The section `weights` fits the weights that zsc ships again, and writes them to their files.
 """
 
 import pkgutil
@@ -90,11 +90,10 @@ EXTRAS = {
               [on.STRAYS]),
     ],
     "several_labels": [
+        Extra("the head start", f"{AUTO}.anchored.head_start", ZEROS, [on.LONG_LISTS]),
         Extra("reading the pieces", f"{SUBJECTS}.pieces.Cutter.pieces", set_to(lambda *_: []), [on.TAGS]),
         Extra("the share of texts with a second subject", f"{SUBJECTS}.further._SHARE_WEIGHT", ZERO, [on.TAGS]),
         Extra("lenience", f"{SUBJECTS}.further._LENIENCE", ZERO, [on.TAGS]),
-        Extra("a short clause without its first word", f"{SUBJECTS}.further.Cutter", cutter_with(short_clause=0),
-              [on.TAGS]),
         Extra("halving a plain sentence", f"{SUBJECTS}.further.Cutter", cutter_with(words_to_halve=10**6), [on.TAGS]),
     ],
     "written_texts": [
@@ -149,10 +148,7 @@ def gains(extras: Sequence[Extra], folder: Path) -> str:
     return markdown_table(["extra", "situation", "with it", "gain", "standard error", "worst set", "best set"], rows)
 
 
-SECTIONS = {name: partial(gains, extras) for name, extras in EXTRAS.items()} | {
-    "confidence_weights": weights.of_confidence,
-    "subject_weights": weights.of_subjects,
-}
+SECTIONS = {name: partial(gains, extras) for name, extras in EXTRAS.items()} | {"weights": weights.write_all}
 
 
 if __name__ == "__main__":

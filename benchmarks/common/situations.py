@@ -56,6 +56,10 @@ def _names(_: Path, data: DataSet, draw: int, scenario: str | int = "", metric: 
     return _measured(fitted(part, multi_label=metric == "micro_f1"), part, metric)
 
 
+def _long_list(_: Path, data: DataSet, __: int) -> float:
+    return _measured(fitted(data, pipeline="fast", multi_label=True), data, "micro_f1")
+
+
 def _lopsided(folder: Path, data: DataSet, draw: int) -> float:
     return _names(folder, data, draw, ["tail", "half", "big"][draw % 3])
 
@@ -128,6 +132,8 @@ NEW_CLASSES = Situation("classes that the fit never saw", _new_classes, draws=2)
 CONFIDENCE = Situation("names alone, calibration", partial(_names, metric="calibration"), draws=1)
 STRAYS = Situation("abstaining on strays", _strays, draws=1)
 TAGS = Situation("multi-label", partial(_names, metric="micro_f1"), SEVERAL_LABELS, 1)
+# No untuned set has so many labels, so these two are an exception.
+LONG_LISTS = Situation("multi-label, long lists, with `fast`", _long_list, ["reuters", "goemotions"], 1)
 WRITTEN = Situation("written texts", _written, PURPOSES)
 WRITTEN_CONFIDENCE = Situation("written texts, calibration", partial(_written, metric="calibration"), PURPOSES)
 WRITTEN_FEW_ROWS = Situation("written texts, fitted on one row", partial(_written, rows=1), PURPOSES)

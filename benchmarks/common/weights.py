@@ -115,6 +115,10 @@ def of_subjects(folder: Path) -> str:
     return _write(further, "weights.json", further.FEATURES, LogisticRegression().fit(features, right))
 
 
+def write_all(folder: Path) -> str:
+    return f"{of_subjects(folder)}\n{of_confidence(folder)}"
+
+
 def _write(beside: ModuleType, name: str, features: Sequence[str], model: LogisticRegression) -> str:
     values = np.append(model.coef_, model.intercept_).round(4).tolist()
     weights = dict(zip([*features, "bias"], values, strict=True))

@@ -8,7 +8,7 @@ import numpy as np
 from annotated_types import Ge, Gt
 
 import zsc
-from zsc_plugins.auto.advantage import advantage
+from zsc_plugins.auto.advantage import advantage, head_start
 from zsc_plugins.auto.mixture import fit_mixture, log_odds
 from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
@@ -16,6 +16,7 @@ from zsc_plugins.standard.subjects.further import Reader, fit_further, load_furt
 
 _TRIAL_ROUNDS, _ROUNDS = 3, 15
 _BIAS_TRIALS = 5
+_LONG_LIST = 20
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,12 @@ class Anchored(Calibrating):
         for _ in range(_BIAS_TRIALS):
             *_, trial = fitted_with(bias, _TRIAL_ROUNDS)
             bias = advantage(sample, trial.argmax(axis=1), first_guess, self.least_rise)
-        return fitted_with(bias, _ROUNDS)
+        bonus = np.zeros_like(bias)
+        # Long lists of tags are lopsided. On short ones the bonus does harm.
+        for _ in range(_BIAS_TRIALS if task.multi_label and len(task.labels) > _LONG_LIST else 0):
+            *_, trial = fitted_with(bias - bonus, _TRIAL_ROUNDS)
+            bonus = head_start(sample, trial.argmax(axis=1))
+        return fitted_with(bias - bonus, _ROUNDS)
 
     def _load_correction(self, state: zsc.State) -> Correct:
         return lambda texts, scores, evidence: _logits(state, evidence)

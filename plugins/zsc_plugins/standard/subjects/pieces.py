@@ -16,7 +16,7 @@ class Cutter(NamedTuple):
     most_pieces: int = 8
     most_characters: int = 1600
     fewest_words: int = 2
-    short_clause: int = 4
+    short_clause: int = 0
     words_to_halve: int = 10
     # In a longer text, a subject that matters gets a sentence of its own.
     clauses_up_to_words: int = 25
@@ -31,7 +31,7 @@ class Cutter(NamedTuple):
             joint = f"(?i),? (?:{'|'.join(map(re.escape, self.joining_words.split('|')))}) "
             pieces = [clause for sentence in pieces for clause in self._split(joint, sentence)]
         if is_one_sentence and len(pieces) > 1 and self.fewest_words < len(pieces[0].split()) <= self.short_clause:
-            # A sentence's first word usually belongs to all of its clauses, and in a short one it drowns the rest.
+            # Models of release 1.1 also read a short first clause without its first word.
             pieces.append(pieces[0].split(maxsplit=1)[1])
         if len(pieces) == 1 and len(words := text.split()) >= self.words_to_halve:
             pieces = [" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])]
