@@ -45,7 +45,7 @@ def test_the_recipe_keeps_its_labels_and_runners_up(clusterer, examples):
 
 @on_each_clusterer
 def test_a_recipe_that_could_not_abstain_now_refuses_gibberish_and_other_languages(clusterer):
-    with pytest.raises(zsc.ZscError, match="clusterer=calibrated"):
+    with pytest.raises(zsc.ZscError, match="'clusterer': 'calibrated'"):
         plain(clusterer, abstain=True).fit(TEXTS)
 
     classifier = calibrated(clusterer, abstain=True).fit(TEXTS)
