@@ -237,7 +237,7 @@ def test_without_dask_the_error_names_the_extra():
 
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
-    assert "ZscError: --cluster needs dask.distributed" in done.stderr
+    assert "ZscError: A cluster needs dask.distributed" in done.stderr
 
 
 def test_a_run_removes_what_a_killed_run_left_but_not_what_a_live_one_uses(address, client, plugin):
@@ -271,7 +271,7 @@ def test_the_workers_ask_the_same_tiers(address, toy, monkeypatch, thorough):
     monkeypatch.setattr("zsc_plugins.standard.learning.ngrams.Ngrams.examples_wanted", 0)
     texts = [f"{('goal match', 'bank loan')[row % 2]} {row}" for row in range(500)]
     classifier = toy(settings={"students": "ngrams"}, progress=False).fit(texts).set_params(thorough=thorough)
-    new = ["goal match today", "a bank loan", "nothing known", texts[0]]
+    new = ["match goal 1", "loan bank 2", "nothing known", texts[0]]
     here = classifier.classify(new)
 
     assert classifier.set_params(cluster=address).classify(new) == here

@@ -51,8 +51,8 @@ class Residual:
         added = stand_ins(first[others], first[examples], truth)
         balanced = task.balanced and not task.strays
         correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
-        # Without other texts there are no stand-ins, and so nothing speaks for the labels that lack examples.
-        unseen = ~truth[:, : len(task.labels)].any(axis=0) & (len(others) < len(examples))
+        # Without a text for each label there are no pseudo-labels, so nothing speaks for those that lack examples.
+        unseen = ~truth[:, : len(task.labels)].any(axis=0) & (len(others) < len(task.labels))
         return setting | {
             "unseen": unseen,
             "correction": correction,
