@@ -271,7 +271,7 @@ def test_the_workers_ask_the_same_tiers(address, toy, monkeypatch, thorough):
     monkeypatch.setattr("zsc_plugins.standard.learning.ngrams.Ngrams.examples_wanted", 0)
     texts = [f"{('goal match', 'bank loan')[row % 2]} {row}" for row in range(500)]
     classifier = toy(settings={"students": "ngrams"}, progress=False).fit(texts).set_params(thorough=thorough)
-    new = ["match goal 1", "loan bank 2", "nothing known", texts[0]]
+    new = ["goal match 900", "bank loan 901", "nothing known", texts[0]]
     here = classifier.classify(new)
 
     assert classifier.set_params(cluster=address).classify(new) == here
