@@ -33,6 +33,7 @@ from zsc.parts.options import NONE, Option, as_list, options_of, plain
 from zsc.parts.registry import Registry
 from zsc.recipes.draft import SET, Draft, Setting
 from zsc.recipes.recipe import Recipe
+from zsc.recipes.teaching_pipeline import teaching_pipeline
 from zsc.runtime.console import notice, warn
 
 
@@ -40,7 +41,7 @@ class Assembly:
     """Builds a recipe's parts when they are asked for, each once. `objects` are those of a resolved `Recipe`."""
 
     def __init__(self, draft: Draft, registry: Registry, objects: Mapping[str, Any] | None = None) -> None:
-        self._draft, self.registry = draft, registry
+        self.draft, self.registry = draft, registry
         # A resolved recipe has every option that its parts had when it was made.
         self._is_resolved = objects is not None
         self.built: dict[str, Guard] = {}
@@ -58,8 +59,8 @@ class Assembly:
 
     def stage(self, kind: Kind) -> list[Any]:
         """Return the parts that the recipe names for one stage."""
-        setting = self._draft.stages.get(kind.key)
-        if kind == TEACHER and self.teaching_pipeline():
+        setting = self.draft.stages.get(kind.key)
+        if kind == TEACHER and teaching_pipeline(self.draft, self.registry):
             return []
         parts = self._parts(setting, LEARNER if kind == STUDENT else kind) if setting else []
         if setting and len(parts) > 1 and not kind.several:
@@ -81,28 +82,6 @@ class Assembly:
     @staticmethod
     def parts_of(stages: Iterable[Guard]) -> list[Any]:
         return list(dict.fromkeys(part for stage in stages for part in stage.with_held()))
-
-    def teaching_pipeline(self) -> Any:
-        """The pipeline that the key `teacher` names, if it names no part."""
-        setting = self._draft.stages.get(TEACHER.key)
-        given = setting.value if setting else None
-        if setting is None or not isinstance(given, str | Path | Mapping) or given == NONE:
-            return None
-        if isinstance(given, Mapping):
-            return given
-        if isinstance(given, Path) or given.lower().endswith(".toml"):
-            return setting.folder / Path(given).expanduser()
-        teachers = [name for name, offers in self.registry.parts.items() if any(one.kind == TEACHER for one in offers)]
-        if given in teachers or "use" in self._draft.tables.get(given, {}):
-            return None
-        if given not in self.registry.pipelines:
-            self.registry.warn_of_failures()
-            guess = did_you_mean(given, [*teachers, *self.registry.pipelines])
-            raise ZscError(
-                f"No teacher or pipeline is named {given!r}.{guess} "
-                f"The teachers are {', '.join(sorted(teachers))}, and `zsc pipelines` lists the pipelines."
-            )
-        return str(given)
 
     def adapt_cleaners(self, task: Task) -> None:
         """Let each cleaner that needs to know the labels set its own options, which the recipe then keeps."""
@@ -147,9 +126,9 @@ class Assembly:
         return dict(without_secrets(dataclasses.replace(recipe, tables=tables).content()))
 
     def check_tables_are_used(self) -> None:
-        for name, table in self._draft.tables.items():
+        for name, table in self.draft.tables.items():
             unknown = "use" not in table and name not in self.registry.parts
-            if name not in {*self.built, *self.lenders} and table and (unknown or name in self._draft.own):
+            if name not in {*self.built, *self.lenders} and table and (unknown or name in self.draft.own):
                 kind = None if unknown or "use" in table else self.registry.parts[name][0].kind
                 raise ZscError(
                     f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
@@ -161,7 +140,7 @@ class Assembly:
         """Some recipes name an encoder only for the parts that a user may add."""
         held = self.held()
         for encoder in set(self.stage(ENCODER)) - held:
-            if any(setting.source == SET for setting in self._draft.tables.get(encoder.name, {}).values()):
+            if any(setting.source == SET for setting in self.draft.tables.get(encoder.name, {}).values()):
                 others = sorted(name for name, part in self.built.items() if part.kind == ENCODER and part in held)
                 warn(
                     f"The options for {encoder.name!r} have no effect: no part of this pipeline asks it for vectors."
@@ -178,7 +157,7 @@ class Assembly:
     def _named(self, name: str, kind: Kind) -> Guard:
         if name in self.built and self.built[name].kind == kind and not self.built[name].traits.inherits_options:
             return self.built[name]
-        table = dict(self._draft.tables.get(name, {}))
+        table = dict(self.draft.tables.get(name, {}))
         used = str(table.pop("use").value) if "use" in table else name
         if name in self._objects:
             return self._with_held_parts(name, used, kind, self._objects[name], table)
@@ -186,15 +165,15 @@ class Assembly:
         if used != name and name in self.registry.parts:
             notice(f"Using the recipe's {name!r}, a copy of {used!r}, in place of the installed one.")
 
-        options = options_of(offer.value)
-        if lender := Traits.of(offer.value).shares_options_with:
+        options, traits = options_of(offer.value), Traits.of(offer.value)
+        if lender := traits.shares_options_with:
             self.lenders.add(lender)
             # An option that neither part has stays, to be refused.
             lenders_own = {
                 "use",
                 *(key for one in self.registry.parts.get(lender, ()) for key in options_of(one.value)),
             }
-            lent = self._draft.tables.get(lender, {})
+            lent = self.draft.tables.get(lender, {})
             table = {key: value for key, value in lent.items() if key in options or key not in lenders_own} | table
         for key, setting in table.items():
             if key not in options:
@@ -204,7 +183,7 @@ class Assembly:
                     f"{setting.source} gives {kind.name} {name!r} the unknown option {key!r}."
                     f"{did_you_mean(key, options)}\n" + (f"Its options: {known}." if known else none)
                 )
-        holder = next(reversed(self._building.values()), {}) if Traits.of(offer.value).inherits_options else {}
+        holder = next(reversed(self._building.values()), {}) if traits.inherits_options else {}
         inherited = {key: value for key, value in holder.items() if key in options and key not in table}
         self._inherited |= {(name, key) for key in inherited}
         values = self._values(name, kind, [options[key] for key in options if key not in inherited], table, inherited)
@@ -327,5 +306,5 @@ class Assembly:
         return recipes
 
     def _stage_is_building(self, kind: Kind) -> bool:
-        setting = self._draft.stages.get(kind.key)
+        setting = self.draft.stages.get(kind.key)
         return setting is not None and any(name in self._building for name in as_list(setting.value))

@@ -13,6 +13,7 @@ from zsc.parts.registry import Registry
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option, read_draft
 from zsc.recipes.recipe import Recipe
+from zsc.recipes.teaching_pipeline import teaching_pipeline
 from zsc.runtime.session import Session
 
 _OPTIONS_OF_PLACE = ("model", "path", "url", "revision", "precision")
@@ -39,7 +40,7 @@ def assemble_with_teacher(
     """The pipeline, and any other that teaches it. The teacher gets the settings for parts that only it has."""
     settings = dict(settings or {}) | ({} if teacher is None else {"teacher": teacher})
     student = assemble(pipeline, settings, plugins, knowledge)
-    if (teaching := student.teaching_pipeline()) is None:
+    if (teaching := teaching_pipeline(student.draft, student.registry)) is None:
         return student, None
     options = {key: value for key, value in settings.items() if "." in key}
     only_teachers = _part_names(assemble(teaching, options | {"teacher": NONE}, plugins)) - _part_names(student)
