@@ -19,12 +19,13 @@ _BELOW = re.compile(
     re.IGNORECASE,
 )
 # No word for yes, no, good or bad is here.
-_EMPTY_WORDS = """
+_EMPTY = """
     a about action advise all an and answer answers any are asap at attached below can check comment comments complaint
     could customer deal do find follow following for forward forwarded forwarding from fw fwd fyi handle have help here
     in info inline into is it look message my news of on one our out over passing please pls reminder replies reply
     response responses see sort take care thank thanks the this thoughts to up update updates with would you your yours
 """
+_EMPTY_WORDS = frozenset(_EMPTY.split())
 _NAME_AT_THE_END = re.compile(r", [A-Z][a-z]+\W{0,3}$")
 _MOST_WORDS = 40
 
@@ -32,7 +33,7 @@ _MOST_WORDS = 40
 def says_nothing(message: str) -> bool:
     """Whether the message is no more than "FYI" or "Can you take a look at this?"."""
     words = re.findall(r"\w+|[\u2600-\U0001faff]", _NAME_AT_THE_END.sub("", message).lower())
-    return set(words) <= set(_EMPTY_WORDS.split())
+    return _EMPTY_WORDS.issuperset(words)
 
 
 def points_below(message: str) -> bool:

@@ -83,7 +83,8 @@ class NonAnswers:
     def _kind(self, text: str) -> str | None:
         if len(text) > max([_LONGEST, *(2 * len(one) for one in self.also)]):
             return None
-        if _key(text) in _USUAL_KEYS or _key(text) in map(_key, self.also) or _FILLER.fullmatch(text):
+        key = _key(text)
+        if key in _USUAL_KEYS or key in map(_key, self.also) or _FILLER.fullmatch(text):
             return "no comment"
         if not self.survey:
             return None

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Label
+from zsc.model.labels.questions import is_explained
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _STAR, _EMPTY_STAR = "\u2605\u2b50\U0001f31f*", "\u2606\u2729\ufe0f "
@@ -51,8 +52,8 @@ def recognised_steps(labels: Sequence[Label], *, taught: bool) -> list[Label]:
     """The labels with the lowest first if they are plainly a scale, and otherwise none."""
     names = [label.names[0].casefold() for label in labels]
     if None not in (numbers := list(map(_number, names))):
-        is_explained = taught or any(label.description or label.words or label.texts for label in labels)
-        if len(labels) > 1 and not is_explained and all(abs(number or 0) < _MOST_STEPS for number in numbers):
+        has_meaning = taught or any(map(is_explained, labels))
+        if len(labels) > 1 and not has_meaning and all(abs(number or 0) < _MOST_STEPS for number in numbers):
             raise ZscError(
                 f"The labels {names[0]} to {names[-1]} are bare numbers, which may be ratings or codes.",
                 Remedy("For ratings, with the highest best, add $scale.", scale=True),

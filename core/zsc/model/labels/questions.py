@@ -39,7 +39,7 @@ def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[L
     by_name = {label.names[0].casefold(): label for label in labels}
     pair = next((pair for pair in _ANSWERS if {*pair} <= {*by_name}), None)
     if len(labels) > 2:
-        if pair and not taught and not all(_is_explained(by_name[name]) for name in pair):
+        if pair and not taught and not all(is_explained(by_name[name]) for name in pair):
             warn(
                 f"Beside other labels, {pair[0]!r} and {pair[1]!r} suit only texts that say yes or no themselves. "
                 "To ask a question about the texts, give only those two.",
@@ -50,7 +50,7 @@ def with_subject(labels: Sequence[Label], about: str, *, taught: bool) -> list[L
         return list(labels)
     yes, no = answers
     # A "no" that is described as something in particular is a topic.
-    if not about and (len(yes.names) > 1 or (_is_explained(no) and not _DENIAL.search(no.description)) or yes.texts):
+    if not about and (len(yes.names) > 1 or (is_explained(no) and not _DENIAL.search(no.description)) or yes.texts):
         return list(labels)
     if not (subject := _subject_of((about if pair else "") or yes.description or next(iter(yes.words), ""))):
         if taught:
@@ -73,7 +73,7 @@ def question_in(labels: Sequence[Label]) -> str | None:
         if meant and meant != label.id:
             if len(labels) == 2:
                 return meant
-            if not _is_explained(label):
+            if not is_explained(label):
                 warn(
                     f"Beside more labels than {meant!r}, {label.id!r} is read as a topic much like it.",
                     Remedy("To give it to texts that fit no other label, add $other.", other=label.id),
@@ -81,7 +81,7 @@ def question_in(labels: Sequence[Label]) -> str | None:
     return None
 
 
-def _is_explained(label: Label) -> bool:
+def is_explained(label: Label) -> bool:
     return bool(label.description or label.words or label.texts)
 
 
