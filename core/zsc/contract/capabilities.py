@@ -27,6 +27,8 @@ class Traits:
     """As a knowledge source that knows only everyday meanings, its words' `source`. They never define a code."""
     trusted_source: str | None = None
     """As a knowledge source of words that the user chose, its words' `source`. They need no trial on the texts."""
+    is_model: bool = False
+    """As a teacher, it is a model and not a person, so zsc allows for its mistakes."""
     runs_in_any_thread: bool = False
     fixed_options: bool = False
     """A saved model may change only where the part's model is, and its precision."""

@@ -85,6 +85,8 @@ class Task:
     """The labels' ids with the lowest first, if they are the steps of a scale."""
     question: str | None = None
     """The id of X, if the labels are X and "anything but X". It is set only if the scorer `reads_axes`."""
+    model_labelled: Sequence[str] = ()
+    """The texts of those examples and strays whose labels a model gave, and no person. Only a learner is told."""
 
     @property
     def ids(self) -> list[str]:

@@ -125,20 +125,30 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.cache = cache
         self.progress = progress
 
-    def fit(self, texts: Iterable[Any], y: Iterable[Any] | None = None, *, answers: Answers | None = None) -> Self:
+    def fit(
+        self,
+        texts: Iterable[Any],
+        y: Iterable[Any] | None = None,
+        *,
+        answers: Answers | None = None,
+        model_answers: Answers | None = None,
+    ) -> Self:
         """Learn from the texts, which are read once. `y` may label some of them, and has None for the others.
 
         `answers` is a dictionary from text to label, or a `zsc.AnswersFile`. Each of the teacher's answers is put
         there as it comes, and a text that is there already is an example and is not asked about again.
+        `model_answers` is such a dictionary of labels that a model gave. `y` and `answers` overrule it.
         """
         session, earlier = Session(self.device, self.cache, self.progress), getattr(self, "_fit", None)
         with session.active(fitting=True):
             check_teacher_rows(self.teacher_rows)
-            prepared = self._prepared(texts, self._read_codes(y), bool(answers))
+            prepared = self._prepared(texts, self._read_codes(y), bool(answers or model_answers))
             if self.teacher_rows != _TEACHER_ROWS and not (prepared.teaching or prepared.assembly.stage(TEACHER)):
                 warn(Remedy("$teacher_rows has no effect without $teacher.", teacher_rows=..., teacher=...))
             kept, base = {} if answers is None else answers, earlier and earlier.base
-            model, base, estimate = fit(prepared, kept, self.teacher_rows, thorough=self.thorough, earlier=base)
+            model, base, estimate = fit(
+                prepared, kept, model_answers or {}, self.teacher_rows, thorough=self.thorough, earlier=base
+            )
             predictor = None if model is prepared.start else Predictor(model, prepared.assembly)
             self._catch_all = prepared.rules.other if self.other is None else None
             self._fit = ModelInUse(model, session, predictor, estimate, base, prepared.pipeline)

@@ -29,6 +29,8 @@ class Chat(ChatServer):
     max_characters: Annotated[int, Ge(50)] = 2000
     """Of a longer text, only this many characters are sent, from its start and its end."""
 
+    is_model = True
+
     @contextmanager
     def lesson(self, task: zsc.Task) -> Iterator["Lesson"]:
         about = ", what you said about them" if task.about.strip() else ""

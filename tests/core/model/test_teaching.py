@@ -228,3 +228,39 @@ def test_a_teaching_pipeline_that_can_only_give_one_label_is_warned_of(pupil):
 def test_unfit_answers_are_refused(pupil, answers, message):
     with pytest.raises(zsc.ZscError, match=message):
         pupil().fit(["a goal"], answers=answers)
+
+
+@dataclass(frozen=True)
+class Witness:
+    told: list
+
+    def fit(self, words, task, scores):
+        self.told[:] = task.model_labelled
+        return {}
+
+    def load(self, state):
+        return lambda texts, scores: scores
+
+
+class ModelOracle(Oracle):
+    is_model = True
+
+
+@pytest.mark.parametrize(
+    ("teacher", "expected"),
+    [
+        (None, ["a bank"]),
+        (Oracle({"a stew": "food"}), ["a bank"]),
+        (ModelOracle({"a stew": "food"}), ["a bank", "a loan", "a stew"]),
+    ],
+)
+def test_the_learner_is_told_which_examples_a_model_labelled(pupil, teacher, expected):
+    witness, replied = Witness([]), {"a goal": "money", "a loan": "food", "a bank": "money"}
+    classifier = pupil(teacher=teacher, settings={"learner": witness})
+
+    classifier.fit(
+        [*replied, "a stew"], ["sport", None, None, None], answers={"a loan": "money"}, model_answers=replied
+    )
+
+    assert witness.told == expected
+    assert list(classifier.predict([*replied])) == ["sport", "money", "money"]

@@ -1,6 +1,6 @@
 """The third step of a fit: a model learns from examples, whoever gave them and whether it is new or saved."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -41,7 +41,8 @@ class Learnt:
         return estimate(task, self.base.scores(job, self.task.texts), self.left_out, chosen=chosen)
 
 
-def learn(job: Job, base: Base, examples: Examples) -> Learnt:
+def learn(job: Job, base: Base, examples: Examples, by_model: Collection[str] = ()) -> Learnt:
+    """`by_model` has the texts of the examples that a model labelled."""
     clean, learner = job.cleaning.examples(examples), job.learner
     if not learner and with_examples(base.task, clean) != base.task:
         # Without a learner, the first stages learn from the examples themselves.
@@ -53,7 +54,8 @@ def learn(job: Job, base: Base, examples: Examples) -> Learnt:
 
     unlabelled = islice((text for text in base.sample if text not in clean), POOL_ROWS)
     texts = [*unlabelled, *draw_sample(clean, len(clean), job.task.seed)]
-    task = with_examples(replace(base.task, texts=texts, learner_follows=False), clean)
+    model_labelled = sorted(set(job.cleaning.texts(list(by_model))))
+    task = with_examples(replace(base.task, texts=texts, learner_follows=False, model_labelled=model_labelled), clean)
     state, left_out = learner.learn(base.words, task, base.scores(job, texts), model.states.get(learner.name))
     model = replace(model, states={**model.states, learner.name: state}).with_models(learner.with_held())
     return Learnt(model, base, task, left_out)

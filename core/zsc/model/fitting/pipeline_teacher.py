@@ -49,6 +49,8 @@ class _PipelineTeacher:
     assembly: Assembly
     examples: Examples
 
+    is_model = True
+
     @contextmanager
     def lesson(self, task: Task) -> Iterator[_Lesson]:
         rules = Rules(task.multi_label, task.abstain, task.other)

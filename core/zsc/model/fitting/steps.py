@@ -30,13 +30,19 @@ class Fit(NamedTuple):
     estimate: Estimate | None = None
 
 
-def fit(prepared: Prepared, answers: Answers, budget: int, *, thorough: bool, earlier: Base | None) -> Fit:
-    """`answers` holds what a teacher said before, and gets its new answers, of which `budget` is the most."""
+def fit(
+    prepared: Prepared, answers: Answers, model_answers: Answers, budget: int, *, thorough: bool, earlier: Base | None
+) -> Fit:
+    """`answers` holds what the teacher said before, and gets its new answers, of which `budget` is the most.
+
+    `model_answers` holds what a model said outside this fit.
+    """
     assembly, start = prepared.assembly, prepared.start
-    answered = earlier_answers(prepared.task, answers)
+    replied, taught = earlier_answers(prepared.task, model_answers), earlier_answers(prepared.task, answers)
     # The user's examples overrule the answers, but not those that were only recalled from a loaded model.
     given = {text: own for text, own in prepared.given.items() if is_new(prepared.known, {text: own})}
-    examples = {**prepared.given, **as_examples(answered, prepared.task), **given}
+    by_model, by_teacher = as_examples(replied, prepared.task), as_examples(taught, prepared.task)
+    examples = {**prepared.given, **by_model, **by_teacher, **given}
     teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, prepared.given)
     if start and not (teacher or is_new(start.known, examples)):
         return Fit(start)
@@ -47,13 +53,17 @@ def fit(prepared: Prepared, answers: Answers, budget: int, *, thorough: bool, ea
 
     base = Base.saved(job, start) if start else fit_base(job, examples, rows, taught=bool(teacher), earlier=earlier)
     if teacher:
-        examples |= as_examples(ask(job, base, teacher, budget, examples, answered, answers), job.task)
-    learnt = learn(job, base, examples)
+        heard = as_examples(ask(job, base, teacher, budget, examples, taught, answers), job.task)
+        examples, by_teacher = {**examples, **heard}, {**by_teacher, **heard}
+    # Earlier answers do not say who gave them, so they count as the present teacher's, or else as a person's.
+    unsure = by_model.keys() | by_teacher if teacher and teacher.traits.is_model else by_model.keys() - by_teacher
+    model_labelled = unsure - given.keys()
+    learnt = learn(job, base, examples, model_labelled)
     model = distil(job, learnt.model, examples, students, least_share=_WORTH_A_SMALL_FIT)
 
     if students and not model.tiers and not start:
         notice(f"Students follow the full pipeline poorly on these texts, so it reads {len(job.task.texts):,} of them.")
-        learnt = learn(job, fit_base(job, examples, job.fit_rows), examples)
+        learnt = learn(job, fit_base(job, examples, job.fit_rows), examples, model_labelled)
         # Students can still save time on the rows beyond those that were fitted.
         more_rows_follow = len(prepared.task.texts) == job.fit_rows
         model = distil(job, learnt.model, examples, students if more_rows_follow else [], rows=len(job.task.texts))
