@@ -39,6 +39,10 @@ if TYPE_CHECKING:
     from zsc.analysis.next_step import NextStep, next_step
     from zsc.analysis.summary import Summary, summarise
     from zsc.analysis.themes.discovery import Theme, discover
+    from zsc.chat.asking import answer_prompts, knowledge_prompts
+    from zsc.chat.masking import masked
+    from zsc.chat.prompts import ChatPrompts
+    from zsc.chat.replies import Replies, read_replies
     from zsc.files.formats.mail import mail_text
     from zsc.files.sheets.answers_file import AnswersFile
     from zsc.files.sheets.examples import read_examples
@@ -65,6 +69,10 @@ _LATE = {
     "zsc.analysis.next_step": ("NextStep", "next_step"),
     "zsc.analysis.summary": ("Summary", "summarise"),
     "zsc.analysis.themes.discovery": ("Theme", "discover"),
+    "zsc.chat.asking": ("answer_prompts", "knowledge_prompts"),
+    "zsc.chat.masking": ("masked",),
+    "zsc.chat.prompts": ("ChatPrompts",),
+    "zsc.chat.replies": ("Replies", "read_replies"),
     "zsc.files.sheets.answers_file": ("AnswersFile",),
     "zsc.files.sheets.examples": ("read_examples",),
     "zsc.files.sheets.labelled": ("write_labelled",),
@@ -90,6 +98,7 @@ __all__ = [
     "AnswersFile",
     "Array",
     "Audit",
+    "ChatPrompts",
     "Classifier",
     "Cleaner",
     "Clusterer",
@@ -110,6 +119,7 @@ __all__ = [
     "Prediction",
     "Refiner",
     "Remedy",
+    "Replies",
     "SavedModel",
     "Scorer",
     "Scores",
@@ -127,6 +137,7 @@ __all__ = [
     "Wording",
     "ZscError",
     "ZscWarning",
+    "answer_prompts",
     "audit",
     "background_texts",
     "cache_dir",
@@ -135,10 +146,12 @@ __all__ = [
     "evaluate",
     "from_cache",
     "hookimpl",
+    "knowledge_prompts",
     "loaded_once",
     "lookup",
     "made_once",
     "mail_text",
+    "masked",
     "next_step",
     "notice",
     "open_workspace",
@@ -147,6 +160,7 @@ __all__ = [
     "progress",
     "read_examples",
     "read_labels",
+    "read_replies",
     "read_texts",
     "serve",
     "summarise",

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Integral
 from statistics import fmean, stdev
@@ -12,7 +12,7 @@ from sklearn.base import clone
 
 from zsc.analysis.metrics import Figures, measure
 from zsc.contract.errors import ZscError
-from zsc.contract.task import Example
+from zsc.contract.task import Answer, Example
 from zsc.model.classifier import Classifier
 from zsc.model.decisions import Prediction
 from zsc.model.fitting.training_data import rows_with_labels
@@ -73,6 +73,7 @@ def evaluate(
     *,
     examples: Iterable[tuple[Any, Any]] = (),
     unlabelled: Iterable[Any] = (),
+    model_answers: Mapping[str, Answer] | None = None,
     shots: int | None = None,
     seeds: int = 1,
     holdout: bool = False,
@@ -88,6 +89,7 @@ def evaluate(
         y: Each text's true label or labels. A text without one is left out.
         examples: Pairs of a text and its label, to fit with.
         unlabelled: More texts to fit on.
+        model_answers: A model's labels for some texts, to fit with. Those texts are still scored.
         shots: Fit with this many examples of each class, drawn from `examples` or else from the texts.
         seeds: Repeat the measurement with this many seeds, counting up from the classifier's.
         holdout: Fit on one half of the texts, and score the other half.
@@ -103,7 +105,7 @@ def evaluate(
         find = LabelFinder(labels, other, several=classifier.multi_label)
         rows, more = _true_rows(classifier, find, texts, y), list(clean_texts(unlabelled))
         given = [Example(clean_text(text), label) for text, entry in examples for label in find.all_in(entry)]
-        if fitted and not (given or more or holdout) and shots is None and seeds == 1:
+        if fitted and not (given or more or model_answers or holdout) and shots is None and seeds == 1:
             unseen = [row for row in rows if text_digest(row.text).hex() not in fitted.known]
             first = _scored(classifier, _some(unseen), time.perf_counter())
             return Evaluation(name, first, [_figures_of(first)])
@@ -112,7 +114,9 @@ def evaluate(
             notice(f"Running {name}" + (f" with the seed {seed}." if seeds > 1 else "."))
             pool = given or [Example(text, label) for text, true in rows for label in true]
             own = given if shots is None else draw_shots(pool, shots, seed)
-            return _fit_and_score(clone(classifier).set_params(seed=seed), rows, own, more, holdout)
+            return _fit_and_score(
+                clone(classifier).set_params(seed=seed), rows, own, more, model_answers or {}, holdout
+            )
 
         first = trial(classifier.seed)
         later = (_figures_of(trial(classifier.seed + step)) for step in range(1, seeds))
@@ -147,7 +151,12 @@ def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], 
 
 
 def _fit_and_score(
-    classifier: Classifier, rows: list[Case], examples: Sequence[Example], unlabelled: list[str], holdout: bool
+    classifier: Classifier,
+    rows: list[Case],
+    examples: Sequence[Example],
+    unlabelled: list[str],
+    answers: Mapping[str, Answer],
+    holdout: bool,
 ) -> Trial:
     # Texts are compared instead of rows, because a repeat of an example has been seen too.
     seen = {example.text for example in examples}
@@ -157,8 +166,9 @@ def _fit_and_score(
         distinct = sorted({row.text for row in scored}, key=lambda text: text_digest(text, ~classifier.seed))
         held = set(distinct[::2])
         scored, texts = [row for row in scored if row.text in held], [text for text in texts if text not in held]
-    start = time.perf_counter()
-    classifier.fit([*texts, *(text for text, _ in examples)], [None] * len(texts) + [label for _, label in examples])
+        answers = {text: answer for text, answer in answers.items() if clean_text(text) not in held}
+    start, y = time.perf_counter(), [None] * len(texts) + [label for _, label in examples]
+    classifier.fit([*texts, *(text for text, _ in examples)], y, model_answers=dict(answers))
     return _scored(classifier, scored, start)
 
 

@@ -4,9 +4,8 @@ from typing import Literal, NamedTuple
 
 from zsc.analysis.summary import Summary
 from zsc.model.labeller import Labeller, model_of
+from zsc.runtime.console import counted
 
-# Below this mean confidence the names say too little, and rows are better chosen once that is mended.
-_POOR = 0.6
 _GOOD = 0.9
 _USUAL_ANSWERS, _ANSWERS_A_LABEL, _CHECKED_ROWS = 200, 5, 150
 # A file this small is quicker to read through than to teach.
@@ -26,17 +25,22 @@ def next_step(classifier: Labeller, summary: Summary) -> NextStep:
     words, model = classifier.words_, model_of(classifier)
     assert model
     examples, enough = len(model.known), max(_USUAL_ANSWERS, _ANSWERS_A_LABEL * len(words))
-    only_names = all(word.source in ("name", "description") for own in words.values() for word in own)
-    only_names &= not (model.had_texts or model.scale or any(label.texts for label in model.labels))
-    estimate, confidence = classifier.estimate_, summary.confidence
-    is_good = estimate is not None and examples >= 50 and (estimate.low >= 0.85 or confidence >= _GOOD)
+    bare = [
+        label
+        for label in model.labels
+        if not label.texts and all(word.source in ("name", "description") for word in words[label.id])
+    ]
+    if bare and not (examples or model.had_texts):
+        return NextStep("knowledge", 0, "Names alone say little, so let any chat describe the classes")
 
-    if summary.rows <= _FEW_ROWS or is_good or examples >= min(5 * enough, summary.rows / 2):
-        rows = min(_CHECKED_ROWS, summary.rows)
-        return NextStep("check", rows, f"To measure the accuracy and correct the shares, check {rows:,} random rows")
-    if only_names and not examples and (confidence < _POOR or enough > _USUAL_ANSWERS):
-        return NextStep("knowledge", 0, "The names alone say little, so let a chat model say what they mean")
-    rows = max(enough - examples, examples)
-    rows = min(rows, summary.rows // 2)
-    more = " more" if examples else ""
-    return NextStep("answers", rows, f"Labels for {rows:,}{more} rows, from you or a chat model, would help most")
+    # A repeated text needs only one label. The fit has counted the different ones, up to its limit.
+    texts = min(summary.rows, model.rows) if 0 < model.rows < model.fit_rows else summary.rows
+    estimate = classifier.estimate_
+    is_good = estimate is not None and examples >= 50 and (estimate.low >= 0.85 or summary.confidence >= _GOOD)
+    if texts <= _FEW_ROWS or is_good or examples >= min(5 * enough, texts // 2):
+        rows = min(_CHECKED_ROWS, texts)
+        reason = f"To measure the accuracy and correct the shares, check {counted(rows, 'random row')}"
+        return NextStep("check", rows, reason)
+    rows = min(max(enough - examples, examples), texts // 2)
+    more = counted(rows, "more row" if examples else "row")
+    return NextStep("answers", rows, f"Labels for {more}, from you or a chat model, would help most")

@@ -18,6 +18,7 @@ from zsc.cli.commands.evaluate import evaluate
 from zsc.cli.commands.explain import explain
 from zsc.cli.commands.listing import pipelines, plugins
 from zsc.cli.commands.new_plugin import new_plugin
+from zsc.cli.commands.prompt import prompt
 from zsc.cli.commands.run import predict, run
 from zsc.cli.commands.servers import open_page, serve
 from zsc.cli.commands.words import lookup, words
@@ -96,7 +97,7 @@ def _drop_standard_output() -> None:
 @click.group(
     cls=_Commands,
     commands=[
-        *(open_page, run, predict, discover, audit, explain, evaluate, serve),
+        *(open_page, run, prompt, predict, discover, audit, explain, evaluate, serve),
         *(words, lookup, plugins, pipelines, new_plugin, cache),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

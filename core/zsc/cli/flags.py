@@ -121,6 +121,9 @@ fitting = _together(
         "TEXT",
         "Tell a chat model what the texts are and what the labels mean. For the labels yes,no, give the question.",
     ),
+    file(
+        "--reply replies", f"Learn from a chat's reply to `zsc prompt`, saved as a text file. {REPEAT}", multiple=True
+    ),
     switch(
         "--scale/--no-scale",
         "Say whether the labels are the steps of one scale, with the lowest first. "
@@ -140,6 +143,14 @@ fitting = _together(
     number("--fit-rows", "Fit on at most N unlabelled texts. [default: 20000]"),
     seed,
 )
+answers = _together(
+    file(
+        "--answers",
+        "Keep each of the teacher's answers in this table. A text that is there is not asked about again.",
+        metavar="FILE",
+    ),
+    encoding_of("answers"),
+)
 teaching = _together(
     text(
         "--teacher",
@@ -147,12 +158,7 @@ teaching = _together(
         "Who labels a few rows for zsc to learn from: ask (you), chat (a chat model), or a pipeline such as nli.",
     ),
     number("--teacher-rows", "Ask the teacher about at most N texts. [default: 200]"),
-    file(
-        "--answers",
-        "Keep each of the teacher's answers in this table. A text that is there is not asked about again.",
-        metavar="FILE",
-    ),
-    encoding_of("answers"),
+    answers,
 )
 other = text("--other", "LABEL", "Give this label to a row that fits none. It is never read as a topic.")
 thorough = switch("--thorough", "Have the full pipeline read every row, however large the file.")

@@ -31,6 +31,14 @@ def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "zsc.Class
     return zsc.Classifier(labels, **keywords_for(zsc.Classifier, options))
 
 
+def read_replies(labels: Sequence[zsc.Label], options: Options, texts: "zsc.Texts | None" = None) -> "zsc.Replies":
+    """The labels with what --reply says of them, and its answers for the `texts` and the unlabelled ones."""
+    if not options["replies"]:
+        return zsc.Replies(list(labels), {})
+    every = None if texts is None else chain(texts, unlabelled_texts(options, texts.text_columns))
+    return zsc.read_replies(make_classifier(labels, options), options["replies"], every)
+
+
 def _sheet(options: Options, given_as: str, place: int = 0) -> str | None:
     return sheets_by_use(options).get((given_as, place))
 
@@ -73,13 +81,13 @@ def show_labels(labels: Sequence[zsc.Label]) -> None:
     notice(f"{len(labels):,} classes: {' | '.join(map(described, labels[:_LABELS_SHOWN]))}{more}")
 
 
-def input_paths(file: Path, options: Options) -> list[Path]:
+def input_paths(file: Path | None, options: Options) -> list[Path]:
     """Every file that the command reads."""
-    named = [*options["settings"].values(), options.get("labels_file")]
-    listed = [path for name in ("examples", "unlabelled", "plugins") for path in options.get(name, ())]
+    named = [file, *options["settings"].values(), options.get("labels_file")]
+    listed = [path for name in ("examples", "unlabelled", "plugins", "replies") for path in options.get(name, ())]
     for pipeline in filter(None, options.get("pipelines") or [options.get("pipeline")]):
         listed += read_draft(pipeline, {}, Registry(options["plugins"])).paths()
-    return [file, *listed, *(Path(name) for name in named if name)]
+    return [*listed, *(Path(name) for name in named if name)]
 
 
 def open_texts(

@@ -12,7 +12,7 @@ from zsc.cli.inputs import Options
 from zsc.files.sheets.answers import answer_cells, answer_names
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
-from zsc.runtime.console import notice, terminal
+from zsc.runtime.console import counted, notice, terminal
 from zsc.runtime.shell import quoted
 
 Labeller: TypeAlias = "zsc.Classifier | zsc.SavedModel"
@@ -38,7 +38,7 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     if review := options["review"]:
         rows = len(zsc.write_review(classifier, texts, review, options["review_rows"], predictions=answers, **style))
         then = f"Fill in their column 'label', then add --examples {quoted(review)}."
-        notice(f"Wrote {rows:,} rows to check. {then}" if rows else "No row is left to check.")
+        notice(f"Wrote {counted(rows, 'row')} to check. {then}" if rows else "No row is left to check.")
     summary = zsc.summarise(classifier, answers)
     if options["progress"]:
         _show_summary(summary)
@@ -59,7 +59,7 @@ def _show_rows(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options:
     rows = [[one_line(text, width), *own] for own, text in zip(cells, texts, strict=False)]
     print_table(["text", *headings], rows, right=range(2, len(headings) + 1, 2))
     if hidden := len(texts) - len(rows):
-        notice(f"{hidden:,} more rows are not shown. Add -o out.csv to keep them all; the texts are not encoded again.")
+        notice(f"{counted(hidden, 'more row')} not shown. Add -o out.csv to keep them all; no text is encoded again.")
 
 
 def _show_summary(summary: "zsc.Summary") -> None:
@@ -81,11 +81,11 @@ def _show_summary(summary: "zsc.Summary") -> None:
     if several or summary.blank or summary.non_answers:
         each = " A row counts for each of its labels." * several
         have = "an answer" if summary.non_answers else "a text"
-        notice(f"Each share is of the {summary.rows:,} rows that have {have}.{each}")
+        notice(f"Each share is of the {counted(summary.rows, 'row that has', 'rows that have')} {have}.{each}")
     if summary.students:
         quick = " and ".join(f"{name} {count:,}" for name, count in summary.students.items())
         notice(
-            f"The full pipeline answered {summary.rows - sum(summary.students.values()):,} rows, and its quick "
-            f"students the rest: {quick}. To have it read every row, add --thorough."
+            f"The full pipeline answered {counted(summary.rows - sum(summary.students.values()), 'row')}, and its "
+            f"quick students the rest: {quick}. To have it read every row, add --thorough."
         )
     notice("These shares are uncorrected: they count zsc's mistakes too. `zsc audit` corrects them.")

@@ -8,6 +8,7 @@ import click
 
 import zsc
 from zsc.cli.inputs import Options
+from zsc.cli.sheets import sheets_by_use
 from zsc.files.sheets.answers import answer_names
 from zsc.files.texts import table_of
 from zsc.parts.options import NONE, as_list
@@ -18,7 +19,10 @@ from zsc.runtime.shell import as_argument, command_line
 
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
-_SERVER = ("chat.url=ADDRESS", "chat.model=MODEL")
+_LABEL_OPTIONS = (
+    "--labels", "--label", "--labels-file", "--labels-encoding", "--about", "--scale", "--other", "--multi-label",
+    "--reply",
+)  # fmt: skip
 
 
 def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", options: Options) -> None:
@@ -28,6 +32,7 @@ def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", opti
         return
     stages, reason = _filled_stages(options), step.reason
     has_teacher, answers = "teacher" in stages, ["--answers", str(options["answers"] or _unused("answers.csv"))]
+    learner = [] if "learner" in {*stages, *options["settings"]} else ["--set", "learner=residual"]
     if step.rung == "check":
         kept = options["output"] not in (None, Path("-"))
         labelled = str(options["output"]) if kept else _unused("labelled.csv")
@@ -40,16 +45,30 @@ def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", opti
         command = writing + command_line(
             ["audit", as_argument(labelled), *column, "--draw", str(step.rows), "-o", _unused("sample.csv")]
         )
-    elif step.rung == "knowledge":
-        server = [setting for setting in _SERVER if setting.partition("=")[0] not in options["settings"]]
-        command = _rerun(["--knowledge", "chat-words", *(word for one in server for word in ("--set", one))])
+    elif has_teacher and step.rung == "answers":
+        command = _rerun([*learner, *answers, "--teacher-rows", str(answered + step.rows)])
     else:
-        teacher = [] if has_teacher else ["--teacher", "ask"]
-        learner = [] if "learner" in {*stages, *options["settings"]} else ["--set", "learner=residual"]
-        command = _rerun([*learner, *teacher, *answers, "--teacher-rows", str(answered + step.rows)])
+        added, reply = learner if step.rows else [], _unused("reply.txt")
+        zsc.notice(f"Next: {reason}: {prompt_command(options, step.rows, added)}")
+        command = _rerun([*added, "--reply", reply])
+        zsc.notice(f"Then paste the prompt into a chat window, save the reply as {reply}, and run: {command}")
+        return
     if answered and not options["answers"] and not (step.rung == "check" and kept):
         reason += " (this run had no --answers, so the teacher starts again)"
     zsc.notice(f"Next: {reason}: {command}")
+
+
+def prompt_command(options: Options, rows: int = 0, added: Sequence[str] = ()) -> str:
+    """The `zsc prompt` that suits the run: for the labels of so many `rows`, or else for knowledge."""
+    if rows:
+        group = click.get_current_context().find_root().command
+        assert isinstance(group, click.Group)
+        taken = {option.opts[-1] for option in group.commands["prompt"].params} - {"--output", "--overwrite"}
+        words = [*_typed(taken.__contains__), *added, "--rows", str(rows)]
+    else:
+        sheet = sheets_by_use(options).get(("labels_file", 0))
+        words = [*_typed(_LABEL_OPTIONS.__contains__), *(["--sheet", sheet] if sheet else [])]
+    return command_line(["prompt", *words, "-o", _unused("prompt.txt")])
 
 
 def _filled_stages(options: Options) -> set[str]:
@@ -68,26 +87,25 @@ def _unused(name: str) -> str:
 
 def _rerun(added: Sequence[str]) -> str:
     """The command as it was typed, with these options in place of its own. Leave to overwrite is not carried over."""
-    return command_line(["run", *_typed(lambda flag: flag == "--set" or flag not in (*added, "--overwrite")), *added])
+    replaced = {*added, "--overwrite"} - {"--set", "--reply"}
+    return command_line(["run", *_typed(lambda flag: flag not in replaced), *added])
 
 
 def _typed(is_wanted: Callable[[str], bool]) -> list[str]:
-    """The command's file, and those of its options that are wanted, with their values."""
+    """Those of the command's options that are wanted, with their values. Its file goes by the name `file`."""
     context = click.get_current_context()
     options = [option for option in context.command.params if isinstance(option, click.Option)]
-    by_spelling = {spelling: option for option in options for spelling in option.opts}
+    by_spelling = {spelling: option for option in options for spelling in (*option.opts, *option.secondary_opts)}
     kept, typed = [], iter(context.meta.get(ARGUMENTS, ()))
     for word in typed:
         if word == "--":
             # Options are added at the end, where they would be taken for files.
-            kept += ["FILE" if file == "-" else as_argument(file) for file in typed]
+            kept += ["FILE" if file == "-" else as_argument(file) for file in typed if is_wanted("file")]
             break
         spelling = word.partition("=")[0] if word.startswith("--") else word[:2]
         option = by_spelling.get(spelling)
         words = [word, next(typed, "")] if option and not option.is_flag and word == spelling else [word]
-        if word == "-":
-            # Standard input cannot be read twice, and the teacher `ask` needs it for the answers.
-            kept.append("FILE")
-        elif option is None or is_wanted(option.opts[-1]):
-            kept += words
+        if is_wanted(option.opts[-1] if option else "file"):
+            # Standard input cannot be read twice.
+            kept += ["FILE"] if word == "-" else words
     return kept

@@ -46,6 +46,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 @cache
 def terminal(*, stderr: bool = True) -> "Console":
     """A console that reads no markup, since much of what zsc prints is the user's own text."""

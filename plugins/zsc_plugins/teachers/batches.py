@@ -54,7 +54,7 @@ class Batches:
         room = min(max(_TOKENS_A_REQUEST - tokens_in(job.instructions), _FEWEST_TOKENS_OF_ITEMS), _MOST_TOKENS_OF_ITEMS)
         waiting, again = deque(range(len(items))), deque[int]()
         while again or waiting:
-            places = [again.popleft()] if again else self._take(waiting, items, room)
+            places = [again.popleft()] if again else self._take(waiting, items, job, room)
             batch = [items[place] for place in places]
             reply = self._ask(batch, job)
             if reply is None and len(batch) == 1:
@@ -111,7 +111,7 @@ class Batches:
                 raise self.refused_all()
         return None
 
-    def _take(self, waiting: deque[int], items: Sequence[str], room: int) -> list[int]:
-        totals = accumulate(tokens_in(items[place]) for place in islice(waiting, self._size))
+    def _take(self, waiting: deque[int], items: Sequence[str], job: Job[T], room: int) -> list[int]:
+        totals = accumulate(tokens_in(job.prompt([items[place]]).message) for place in islice(waiting, self._size))
         count = max(1, sum(total <= room for total in totals))
         return [waiting.popleft() for _ in range(count)]

@@ -17,7 +17,7 @@ from zsc_plugins.teachers.theme_names import TEXTS_SENT, names_for
 _FEWEST_TO_JUDGE_BY = 5
 _MOST_USELESS_IN_A_ROW = 10
 _MOST_WITHOUT_A_FIRST_LABEL = 20
-_GAP = " [...] "
+_MASKED = "with e-mail addresses and long numbers masked"
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Chat(ChatServer):
     @contextmanager
     def lesson(self, task: zsc.Task) -> Iterator["Lesson"]:
         about = ", what you said about them" if task.about.strip() else ""
-        what = f"the labels' names and descriptions{about}, and those of your texts that zsc asks about"
+        what = f"the labels' names and descriptions{about}, and those of your texts that zsc asks about, {_MASKED}"
         with self.connected(what) as connection:
             lesson = Lesson(self, connection)
             yield lesson
@@ -62,7 +62,7 @@ class Lesson:
     def answer(self, texts: Sequence[str], task: zsc.Task) -> Iterator[zsc.Answer]:
         """zsc never asks again after "cannot tell". So those wait for a label after them, or for a round's good end."""
         self._raise_any_failure()
-        question, found, done = Question(task), dict[int, tuple[str, ...] | None](), 0
+        question, found, done = Question(task, self._max_characters), dict[int, tuple[str, ...] | None](), 0
 
         def answers_before(end: int) -> Iterator[zsc.Answer]:
             nonlocal done
@@ -74,7 +74,7 @@ class Lesson:
             return max((place + 1 for place in range(done, within) if found.get(place)), default=done)
 
         try:
-            for settled in self._batches.results(list(map(self._shortened, texts)), question):
+            for settled in self._batches.results(texts, question):
                 found |= settled
                 self._judge(list(settled.values()))
                 first_open = next((place for place in range(done, len(texts)) if place not in found), len(texts))
@@ -116,9 +116,3 @@ class Lesson:
         failure, self._failure = self._failure, None
         if failure:
             raise failure
-
-    def _shortened(self, text: str) -> str:
-        if len(text) <= self._max_characters:
-            return text
-        end = self._max_characters // 4
-        return text[: self._max_characters - end - len(_GAP)] + _GAP + text[-end:]

@@ -12,8 +12,6 @@ from zsc_plugins.teachers.client.server import ChatServer
 from zsc_plugins.teachers.words_cache import WordsCache
 from zsc_plugins.teachers.words_prompt import Commission, Written
 
-# Every request lists every label, so the cost grows with the square of their number.
-MOST_LABELS = 500
 _FEWEST_TO_JUDGE_BY = 3
 _LABELS_SHOWN = 5
 
@@ -27,9 +25,9 @@ class ChatWords(ChatServer):
 
     words: Annotated[int, Ge(1), Le(50)] = 8
     """How many words or short phrases to ask for, for each label."""
-    texts: Annotated[int, Ge(1), Le(50)] = 8
+    texts: Annotated[int, Ge(1), Le(50)] = 24
     """How many made-up texts to ask for, for each label."""
-    labels_a_request: Annotated[int, Ge(1), Le(50)] = 4
+    labels_a_request: Annotated[int, Ge(1), Le(50)] = 2
     """The most labels to write for in one request. Every request still shows all the labels."""
 
     shares_options_with: ClassVar[str] = "chat"
@@ -39,9 +37,9 @@ class ChatWords(ChatServer):
         return {}
 
     def write_labels(self, labels: Sequence[zsc.Label], about: str) -> Sequence[zsc.Label]:
-        if len(labels) > MOST_LABELS:
+        if len(labels) > (most := zsc.ChatPrompts.MOST_LABELS):
             raise zsc.ZscError(
-                f"chat-words takes at most {MOST_LABELS} labels, and there are {len(labels):,}. "
+                f"chat-words takes at most {most} labels, and there are {len(labels):,}. "
                 "Merge some, or give their words and texts in a labels file."
             )
         commission = Commission(labels, about, self.words, self.texts)
@@ -52,14 +50,14 @@ class ChatWords(ChatServer):
             with zsc.progress("Writing words for the labels", len(missing)) as advance:
                 for label, new in self._ask(commission, missing, f"{what}, and none of your texts", advance):
                     written[label] = cache.put(label, new)
-        written = {label.id: commission.without_names(written.get(label.id, commission.nothing)) for label in labels}
-        if bare := [repr(label) for label, own in written.items() if not any(own)]:
+        usable = {label: tuple(map(commission.prompts.without_names, own)) for label, own in written.items()}
+        if bare := [repr(label.id) for label in labels if not any(usable.get(label.id, ()))]:
             which = ", ".join(bare[:_LABELS_SHOWN]) + " and others" * (len(bare) > _LABELS_SHOWN)
             zsc.warn(
                 f"The chat model wrote nothing usable for {which}, which may be predicted too rarely. "
                 "Use a larger model, add a description, or give words and texts in a labels file."
             )
-        return [_with(label, written[label.id]) for label in labels]
+        return [_with(label, *usable.get(label.id, ((), ()))) for label in labels]
 
     def _ask(
         self, commission: Commission, labels: list[str], what: str, advance: Callable[[float], None]
@@ -83,5 +81,5 @@ class ChatWords(ChatServer):
             batches.report_refusals()
 
 
-def _with(label: zsc.Label, written: Written) -> zsc.Label:
-    return replace(label, words=(*label.words, *written.words), texts=(*label.texts, *written.texts))
+def _with(label: zsc.Label, words: Sequence[str], texts: Sequence[str]) -> zsc.Label:
+    return replace(label, words=(*label.words, *words), texts=(*label.texts, *texts))

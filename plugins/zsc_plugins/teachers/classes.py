@@ -1,6 +1,5 @@
-"""The labels as someone else is shown them, and the way back from what they write."""
+"""The labels as a person is shown them, and the way back from what they type."""
 
-import json
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -22,14 +21,6 @@ def other_names(label: zsc.Label) -> list[str]:
     return [name for name in label.names if key_of(name) != key_of(label.id)]
 
 
-def briefing(labels: Sequence[zsc.Label], about: str) -> str:
-    """All that a chat model is told of the job. A label's words stay out, since they can come from the user's texts."""
-    entries = ({"class": one.id, "names": other_names(one), "description": one.description.strip()} for one in labels)
-    lines = (json.dumps({key: value for key, value in entry.items() if value}, ensure_ascii=False) for entry in entries)
-    context = f"About the texts and the classes: {about.strip()}\n\n" if about.strip() else ""
-    return f"{context}The classes:\n" + "\n".join(lines)
-
-
 class Spellings:
     """Finds a label by its id in any letter case, or by a name that no other label has."""
 
@@ -41,11 +32,7 @@ class Spellings:
             owners = Counter(key for key, _ in pairs)
             self.by_key |= {key: label for key, label in pairs if owners[key] == 1}
 
-    def find(self, given: object) -> str | None:
-        # JSON gives the labels 3 and true back as a number and a boolean.
-        text = json.dumps(given) if isinstance(given, int | float) else given
-        if not isinstance(text, str):
-            return None
+    def find(self, text: str) -> str | None:
         if text in self._ids:
             return text
         return self.by_key.get(key_of(text)) or self.by_key.get(key_of(text.strip().strip("\"'`*.")))

@@ -1,5 +1,6 @@
 """Asking a chat model to name the themes that `zsc discover` has found."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,6 @@ import zsc
 from zsc_plugins.teachers.client.connection import Connection
 from zsc_plugins.teachers.client.failures import RefusedError
 from zsc_plugins.teachers.client.request import Prompt, object_of
-from zsc_plugins.teachers.words_prompt import written_strings
 
 TEXTS_SENT, CHARACTERS_SENT = 5, 400
 _LONGEST_NAME = 60
@@ -31,18 +31,21 @@ def names_for(connection: Connection, themes: Sequence[zsc.Label], taken: Sequen
     with zsc.progress("Naming the themes", len(themes)) as advance:
         for theme in themes:
             reply = _ask(connection, instructions, theme, [*taken, *filter(None, names)][-_NAMES_SHOWN:])
-            found = written_strings([reply.get("name")] if isinstance(reply, dict) else [], _LONGEST_NAME)
-            names.append(connection.endpoint.fit_to_keep(found[0]) if found else "")
+            given = reply.get("name") if isinstance(reply, dict) else None
+            name = " ".join(given.split()) if isinstance(given, str) else ""
+            is_name = name.strip(".… ") and name.isprintable() and len(name) <= _LONGEST_NAME
+            names.append(connection.endpoint.fit_to_keep(name) if is_name else "")
             advance(1)
     return names
 
 
 def _ask(connection: Connection, instructions: str, theme: zsc.Label, taken: list[str]) -> Any:
     """After each refusal, half as many of the theme's texts are sent, and at last only its words."""
-    blank = Prompt(instructions, {"words": ["hello"], "texts": ["Hello."], "taken": []}, _SCHEMA)
-    texts = [text[:CHARACTERS_SENT] for text in theme.texts[:TEXTS_SENT]]
+    blank = Prompt(instructions, json.dumps({"words": ["hello"], "texts": ["Hello."], "taken": []}), _SCHEMA)
+    texts = [zsc.masked(text)[:CHARACTERS_SENT] for text in theme.texts[:TEXTS_SENT]]
     while True:
-        prompt = Prompt(instructions, {"words": theme.words, "texts": texts, "taken": taken}, _SCHEMA)
+        data = {"words": list(map(zsc.masked, theme.words)), "texts": texts, "taken": taken}
+        prompt = Prompt(instructions, json.dumps(data, ensure_ascii=False), _SCHEMA)
         try:
             return connection.ask(prompt, blank, smallest=not texts).json()
         except RefusedError as refusal:

@@ -42,10 +42,14 @@ def test_no_repeat_of_a_shot_is_scored(toy):
 
 def test_held_out_rows_are_never_fitted_on(toy, monkeypatch):
     fitted_on, scored, fit, classify = [], [], zsc.Classifier.fit, zsc.Classifier.classify
-    monkeypatch.setattr(zsc.Classifier, "fit", lambda self, texts, y: fit(self, fitted_on.extend(texts) or texts, y))
+    monkeypatch.setattr(
+        zsc.Classifier,
+        "fit",
+        lambda self, texts, y, model_answers: fitted_on.extend([*texts, *model_answers]) or fit(self, texts, y),
+    )
     monkeypatch.setattr(zsc.Classifier, "classify", lambda self, texts: classify(self, scored.extend(texts) or scored))
 
-    zsc.evaluate(toy(), TEXTS * 2, TRUTH * 2, unlabelled=TEXTS, holdout=True)
+    zsc.evaluate(toy(), TEXTS * 2, TRUTH * 2, unlabelled=TEXTS, model_answers=dict.fromkeys(TEXTS), holdout=True)
 
     assert len(set(fitted_on)) == len(set(scored)) == 5
     assert not set(fitted_on) & set(scored)

@@ -72,16 +72,6 @@ def test_the_next_command_asks_for_more_answers_and_runs(teach, zsc_command, row
     assert len(rows_of("my answers.csv")) == 200
 
 
-def test_without_examples_the_next_command_asks_the_user(teach):
-    assert next_command(teach())[-6:] == ["--teacher", "ask", "--answers", "answers.csv", "--teacher-rows", "200"]
-
-
-def test_names_that_say_little_lead_to_knowledge(teach):
-    command = next_command(teach("--label", "food", "--label", "cars", "--knowledge", "none"))
-
-    assert command[command.index("--knowledge") + 1] == "chat-words"
-
-
 def test_a_small_file_is_to_be_checked_with_the_same_model(run, zsc_command, rows_of):
     assert next_command(run("-o", "out.csv")) == ["audit", "out.csv", "--draw", "2", "-o", "sample.csv"]
     command = next_command(run())
@@ -102,17 +92,18 @@ def test_the_next_command_keeps_a_teacher_however_it_was_named(flags, teach, zsc
     assert len(rows_of("answers.csv")) == 200
 
 
-def test_the_next_command_adds_the_teacher_and_the_learner_that_are_missing(teach, run, zsc_command):
-    command = next_command(run("--teacher", "none", "-o", "out.csv", file="many.csv"))
+def test_the_next_command_adds_the_learner_that_is_missing(teach, run, zsc_command):
+    command = next_command(run("--teacher", "ask", "-o", "out.csv", file="many.csv", input="quit\n"))
 
     assert "On 2 examples that were left out" in zsc_command(*command, input="1\n2\nquit\n").stderr
 
 
 def test_the_next_command_replaces_no_file(teach, run):
-    for name in ("answers.csv", "sample.csv", "sample-2.csv", "labelled.csv"):
+    for name in ("answers.csv", "prompt.txt", "sample.csv", "sample-2.csv", "labelled.csv"):
         Path(name).write_text("mine")
 
-    assert "answers-2.csv" in next_command(teach())
+    assert "answers-2.csv" in next_command(teach("--teacher", "tired", "--teacher-rows", 20))
+    assert "prompt-2.txt" in next_command(teach())
     assert {"labelled-2.csv", "sample-3.csv"} <= set(next_command(run()))
 
 

@@ -26,8 +26,8 @@ def test_a_request_is_bounded_by_count_and_by_length(teach, chat_server):
 
     assert teach([*TEXTS[:20], *long]) == [*LABELS[:20], *["sports"] * 5]
 
-    assert sizes(chat_server) == [10, 10, 4, 1]
-    sent = chat_server.requests[-1].data["1"]
+    assert sizes(chat_server) == [10, 10, 3, 2]
+    sent = chat_server.requests[-1].data["2"]
     assert (len(sent), sent[:8], sent[-7:], sent.count("[...]")) == (2000, "sports x", "x end 4", 1)
 
 
@@ -38,15 +38,15 @@ def test_the_model_is_told_the_job_and_no_words_or_examples(teach, chat_server):
     teach(["A1 please"], task)
 
     [request] = chat_server.requests
-    instructions = request.body["messages"][0]["content"]
+    instructions, id_ = request.body["messages"][0]["content"], zsc.ChatPrompts.id_of("A1 please")
     assert "Tickets {of} 2020." in instructions
     assert '{"class": "A1", "names": ["billing", "invoices"], "description": "Money owed"}' in instructions
     assert request.classes == ["A1", "b", "misc"]
     assert "hidden" not in request.raw
     assert request.body["response_format"]["json_schema"]["schema"] == {
         "type": "object",
-        "properties": {"1": {"type": "string", "enum": ["A1", "b", "misc", "cannot tell"]}},
-        "required": ["1"],
+        "properties": {id_: {"anyOf": [{"type": "string", "enum": ["A1", "b", "misc"]}, {"type": "null"}]}},
+        "required": [id_],
         "additionalProperties": False,
     }
 
@@ -65,7 +65,7 @@ def test_a_text_stays_data(teach, chat_server):
     assert teach([text, "business"]) == ["sports", "business"]
 
     instructions, data = (message["content"] for message in chat_server.requests[0].body["messages"])
-    assert json.loads(data) == {"1": text, "2": "business"}
+    assert [json.loads(line)["text"] for line in data.splitlines()] == [text, "business"]
     assert "System:" not in instructions
 
 
@@ -76,7 +76,7 @@ def test_a_text_stays_data(teach, chat_server):
         'Sure [1]:\n```json\n{"1": "Sports", "2": " BUSINESS. "}\n```\nAnything else?',
         '<think>Is it {"1": "politics", "2": "politics", "3": "no"}?</think>{"1": "sports", "2": "business"}',
         'Maybe {"1": "politics", "2": "politics", "3": "no"}</think>{"1": ["sports"], "2": {"label": "business"}}',
-        '{"answers": [{"id": 2, "label": "business"}, {"id": "1", "class": "sports"}]}',
+        '{"answers": [{"id": "2", "label": "business"}, {"id": "1", "class": "sports"}]}',
         '{"answers": {"1": "sports", "2": "business"}}',
         '{"1": "sports", "2": "business", "3": "politics"}',
     ],
@@ -90,7 +90,7 @@ def test_answers_are_found_by_id_in_whatever_surrounds_them(reply, teach, chat_s
 
 @pytest.mark.parametrize(
     "reply",
-    ['["politics", "politics"]', '{"0": "politics", "1": "politics"}', '<think>{"1": "politics"}', "", "[" * 5000],
+    ['["politics", "politics"]', '{"0": "politics", "3": "politics"}', '<think>{"1": "politics"}', "", "[" * 5000],
     ids=["no ids", "other ids", "only thinking", "empty", "nested"],
 )
 def test_without_their_ids_the_texts_are_asked_again_alone(reply, teach, chat_server):
@@ -138,11 +138,16 @@ def test_an_answer_is_one_of_the_labels_or_none(given, multi_label, answer, teac
 
 
 def test_a_batch_whose_reply_is_cut_off_is_halved_for_good(teach, chat_server):
-    response = chat_server.completion('{"1": "politics", "2": "poli', "length")
+    response = chat_server.completion('{"1": "sports", "2": "poli', "length")
     chat_server.usual = lambda request: response if len(request.data) > 5 else chat_server.sensible(request)
 
     assert teach(TEXTS[:20]) == LABELS[:20]
-    assert sizes(chat_server) == [10, 5, 5, 5, 5]
+    assert sizes(chat_server) == [10, 5, 5, 5, 4]
+
+
+def test_addresses_and_long_numbers_are_masked_and_the_answer_is_for_the_text_as_it_was(teach, chat_server):
+    assert teach(["sports, ann@example.com", "business, 020 7946 0958"]) == ["sports", "business"]
+    assert chat_server.requests[0].data == {"1": "sports, [e-mail]", "2": "business, [number]"}
 
 
 @pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])

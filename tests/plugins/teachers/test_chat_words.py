@@ -19,7 +19,7 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def write(chat_server):
     def written(labels=LABELS, about="", **options):
-        usual = {"url": chat_server.url, "model": "tiny", "words": 2, "texts": 1, "retries": 0}
+        usual = {"url": chat_server.url, "model": "tiny", "words": 2, "texts": 1, "retries": 0, "labels_a_request": 4}
         return ChatWords(**usual | options).write_labels(labels, about)
 
     return written
@@ -95,7 +95,7 @@ def test_a_damaged_entry_is_asked_again(damage, write, chat_server, cache):
 def test_a_reply_is_tidied(write, chat_server):
     entry = {
         "class": "Sport",
-        "words": ["...", "Money", 7, " own\x1b\n goal", "OWN GOAL", "x" * 81],
+        "words": ["...", "Money", None, " own\x1b\n goal", "OWN GOAL", "x" * 81],
         "texts": ["A\ud83d"],
     }
     chat_server.script = [f"```json\n{json.dumps({'classes': [entry]})}\n```"]
@@ -104,11 +104,11 @@ def test_a_reply_is_tidied(write, chat_server):
     assert asked(chat_server) == [["money", "sport"], ["money"]]
 
 
-def test_a_reply_that_is_cut_off_is_asked_in_halves(write, chat_server):
+def test_of_a_reply_that_is_cut_off_the_rest_is_asked_in_halves(write, chat_server):
     chat_server.script = [chat_server.completion('{"c000": {"words": ["a"], "texts": ["b"]}, "c0', "length")]
 
     assert all(label.texts for label in write(MANY[:6]))
-    assert list(map(len, asked(chat_server))) == [4, 2, 2, 2]
+    assert list(map(len, asked(chat_server))) == [4, 2, 2, 1]
 
 
 def test_a_label_that_gets_nothing_is_named_and_not_cached(write, chat_server):
@@ -159,8 +159,7 @@ def test_a_pipeline_takes_the_words_and_sends_no_text(pipeline, chat_server, on_
     assert zsc.Word("sports word 7", 1.0, "chat-words") in classifier.find_words(texts).words["sports"]
     assert set(classifier.fit(texts).predict(texts)) <= set(task.ids)
 
-    [request] = chat_server.requests
-    assert "zanzibar" not in request.raw.lower()
+    assert ["zanzibar" in request.raw.lower() for request in chat_server.requests] == [False, False]
 
 
 def test_the_options_of_chat_are_shared_and_a_slip_in_them_is_refused(chat_server):

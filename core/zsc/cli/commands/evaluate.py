@@ -61,7 +61,9 @@ def evaluate(**options: Any) -> None:
     _refuse_guesses(texts, options["label_column"])
     labels = given or classes_in(y, several=options["multi_label"])
     inputs.show_labels(labels)
+    labels, replied = inputs.read_replies(labels, options, texts)
     fitting = {
+        "model_answers": replied,
         "examples": inputs.read_examples(options, texts.text_columns),
         "unlabelled": list(inputs.unlabelled_texts(options, texts.text_columns)),
         **{name: options[name] for name in ("shots", "seeds", "holdout")},

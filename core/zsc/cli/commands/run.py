@@ -16,7 +16,7 @@ from zsc.cli.inputs import Options
 from zsc.cli.labelling import Labeller, label_table
 from zsc.cli.next_command import show_next_step
 from zsc.recipes.recipe import is_the_default
-from zsc.runtime.console import notice
+from zsc.runtime.console import counted, notice
 
 _TEXTS_TIMED = 200
 # From about here on, the students can save half of the time or more.
@@ -56,10 +56,11 @@ def run(**options: Any) -> None:
     options["answers"] = teaching.answers_file(options)
     check_outputs(options, inputs.input_paths(file, options), texts)
     inputs.show_labels(labels)
+    labels, replied = inputs.read_replies(labels, options, texts)
     texts, row_count = _chosen_rows(texts, options)
     with teaching.kept_answers(options) as answers:
         classifier = inputs.make_classifier(labels, options)
-        classifier.fit(*inputs.texts_and_y(texts, options), answers=answers)
+        classifier.fit(*inputs.texts_and_y(texts, options), answers=answers, model_answers=replied)
         if options["save"]:
             habits = {name: options[name] for name in ("output_column", "encoding")}
             classifier.save(options["save"], text_columns=texts.text_columns, **habits)
@@ -112,12 +113,13 @@ def _label(classifier: Labeller, texts: "zsc.Texts", row_count: int, options: Op
     summary = label_table(classifier, texts, options)
     written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
     columns = " + ".join(map(repr, texts.text_columns))
-    notice(
-        f"Labelled {len(texts):,} rows from the column {columns} in {duration(time.perf_counter() - start)}.{written}"
-    )
+    seconds = duration(time.perf_counter() - start)
+    notice(f"Labelled {counted(len(texts), 'row')} from the column {columns} in {seconds}.{written}")
     if options["sample"]:
         estimate = _seconds_a_row(classifier, texts) * row_count
-        notice(f"That was a sample. All {row_count:,} rows would take about {duration(estimate)} on this machine.")
+        notice(
+            f"That was a sample. All {counted(row_count, 'row')} would take about {duration(estimate)} on this machine."
+        )
         if row_count >= _LARGE_ROWS and is_the_default(classifier.pipeline) and not classifier.thorough:
             notice("On a file this large, the default pipeline is often several times quicker than that.")
     return summary

@@ -8,7 +8,6 @@ import zsc
 from zsc import Word, notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import print_json, print_table
-from zsc.files.sample import SAMPLE
 from zsc.files.sheets.labels import check_labels_path
 
 
@@ -40,10 +39,10 @@ def words(**options: Any) -> None:
         file, labels = inputs.file_and_labels(options)
         texts_and_y = inputs.texts_and_y(inputs.open_texts(file, options), options)
     if options["output"]:
-        read = inputs.input_paths(file or SAMPLE, options)
+        read = inputs.input_paths(file, options)
         check_labels_path(options["output"], read, overwrite=options["overwrite"])
 
-    wording = inputs.make_classifier(labels, options).find_words(*texts_and_y)
+    wording = inputs.make_classifier(inputs.read_replies(labels, options).labels, options).find_words(*texts_and_y)
     if options["output"]:
         zsc.write_labels(wording.labels, options["output"], overwrite=options["overwrite"])
         notice(

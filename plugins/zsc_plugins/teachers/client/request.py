@@ -1,6 +1,5 @@
 """What is asked, and the form in which a server takes it."""
 
-import json
 import re
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -21,12 +20,8 @@ class Prompt(NamedTuple):
     """The data goes as JSON, in a message of its own, so that nothing in it can pass for an instruction."""
 
     instructions: str
-    data: Any
+    message: str
     schema: dict[str, Any]
-
-    @property
-    def message(self) -> str:
-        return json.dumps(self.data, ensure_ascii=False)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def test_even_a_quiet_run_says_what_goes_where_before_it_goes_and_what_it_took(t
 
     assert said_before == [
         f"Asking the model 'tiny' at {chat_server.url}. It is sent the labels' names and "
-        "descriptions, and those of your texts that zsc asks about.\n"
+        "descriptions, and those of your texts that zsc asks about, with e-mail addresses and long numbers masked.\n"
     ]
     host = f"127.0.0.1:{chat_server.server_port}"
     assert capsys.readouterr() == ("", f"Made 2 requests to {host}, and used 220 tokens (200 in, 20 out).\n")
