@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -46,28 +47,36 @@ class MaskedCategory(TuningOptions):
         texts, signals = task.texts[: self.max_texts], defaultdict(list)
         for column, signal in self._signals(texts, terms):
             signals[column].append(signal)
-        lessons: list[tuple[str, int]] = []
-        for column, own in enumerate(terms):
-            ranked = sorted(signals[column], key=lambda signal: -signal.strength)
-            chosen = [signal for rank, signal in enumerate(ranked) if signal.is_clear or rank < self.min_texts]
-            found = (
-                [blanked(one.text, place) for one in chosen for place in one.places]
-                if self.tune
-                else [one.text for one in chosen]
-            )
-            if not found:
-                zsc.notice(f"No word in the texts points to {task.ids[column]!r}, so it is learnt from its name alone.")
-            lessons += [(text, column) for text in found or sentences_with(own[0])]
-
-        if self.tune:
-            examples = [zsc.Example(text, task.ids[column]) for text, column in lessons]
-            return tuned_head(self.encoder, replace(task, examples=examples), self)
-        taught, columns = zip(*lessons, strict=True)
-        # The other texts only show how the vectors are spread.
-        return {"head": frozen_head(self.encoder.encode([*taught, *texts]), np.arange(len(taught)), np.array(columns))}
+        lessons = {label: self._lessons(signals[column]) for column, label in enumerate(task.ids)}
+        for label in (label for label in lessons if not lessons[label]):
+            zsc.notice(f"No word in the texts points to {label!r}, so it is learnt from its name alone.")
+        made_up = [sentences_with(own[0]) for own in terms]
+        if not self.tune:
+            return {"head": self._frozen_head(list(lessons.values()), made_up, texts)}
+        taught = zip(task.ids, made_up, strict=True)
+        examples = [zsc.Example(text, label) for label, sentences in taught for text in lessons[label] or sentences]
+        return tuned_head(self.encoder, replace(task, examples=examples), self)
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str]], zsc.Scores]:
         return head_scorer(self.encoder, state)
+
+    def _lessons(self, signals: list[_Signal]) -> list[str]:
+        ranked = sorted(signals, key=lambda signal: -signal.strength)
+        chosen = [signal for rank, signal in enumerate(ranked) if signal.is_clear or rank < self.min_texts]
+        if self.tune:
+            return [blanked(one.text, place) for one in chosen for place in one.places]
+        return [one.text for one in chosen]
+
+    def _frozen_head(self, lessons: list[list[str]], made_up: list[list[str]], texts: Sequence[str]) -> zsc.State:
+        # The texts that teach nothing only show how the vectors are spread.
+        vectors = self.encoder.encode([*chain.from_iterable(lessons), *texts])
+        columns = [column for column, own in enumerate(lessons) for _ in own]
+        if not all(lessons):
+            # Left where they lie, far from the texts, made-up sentences would teach that no real text has their label.
+            sentences = self.encoder.encode(list(chain.from_iterable(made_up)))
+            vectors = np.vstack([sentences - sentences.mean(axis=0) + vectors[len(columns) :].mean(axis=0), vectors])
+            columns = [column for column, own in enumerate(made_up) for _ in own] + columns
+        return frozen_head(vectors, np.arange(len(columns)), np.array(columns))
 
     def _signals(self, texts: Sequence[str], terms: Sequence[Sequence[str]]) -> Iterator[tuple[int, _Signal]]:
         owners = {term.lower(): column for column, own in enumerate(terms) for term in own}

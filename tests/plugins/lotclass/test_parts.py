@@ -1,3 +1,5 @@
+import numpy as np
+
 import zsc
 from zsc_plugins.lotclass import CategoryVocabulary, MaskedCategory, masked_category
 from zsc_plugins.standard.names import Names
@@ -43,3 +45,16 @@ def test_tuning_masks_each_signalling_word_and_says_which_label_has_none(topic_w
 
     assert [text for text, label in examples if label == "sport"] == [f"a late {BLANK}", f"our {BLANK} won"]
     assert "No word in the texts points to 'money'" in capsys.readouterr().err
+
+
+def test_the_one_label_with_signalling_words_does_not_take_every_text(topic_words, monkeypatch):
+    # As in a real model, the made-up sentences differ from the texts far more than from one another.
+    plain = topic_words.encode
+    style = lambda texts: [[text.endswith(".")] * 20 for text in texts]  # noqa: E731
+    monkeypatch.setattr(topic_words, "encode", lambda texts: np.hstack([plain(texts), style(texts)]))
+    words = Names(CategoryVocabulary(topic_words)).expand(TASK) | {"money": [zsc.Word("cash", 1, "name")]}
+    scorer = MaskedCategory(topic_words, threshold=2, min_texts=0)
+
+    score = scorer.load(scorer.fit(words, TASK))
+
+    assert list(score(["my bank called", "a late goal"]).logits.argmax(axis=1)) == [0, 1]
