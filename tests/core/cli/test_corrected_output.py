@@ -169,6 +169,13 @@ def test_eval_refuses_zscs_own_guesses_as_the_truth(label, edit, zsc_command, to
     assert f"The column '{column}' of out.csv holds zsc's own guesses" in result.stderr
 
 
+def test_eval_refuses_the_guesses_in_a_column_that_was_renamed(label, zsc_command, toy_flags):
+    label("-o", "out.csv")
+    Path("out.csv").write_bytes(Path("out.csv").read_bytes().replace(b"predicted", b"label"))
+
+    assert "holds zsc's own guesses" in zsc_command("eval", "out.csv", *toy_flags).stderr
+
+
 @pytest.mark.parametrize(("column", "status"), [("predicted,confidence", 2), ("topic,topic_confidence", 0)])
 def test_of_an_unknown_file_eval_refuses_only_zscs_own_column(label, zsc_command, toy_flags, column, status):
     Path("rated.csv").write_text(f"text,{column}\na late goal,sport,0.67\nmy bank loan,money,0.8\n")

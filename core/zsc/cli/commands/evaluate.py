@@ -10,11 +10,8 @@ from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs
 from zsc.cli.display import duration, print_json, print_table
 from zsc.cli.inputs import Options
-from zsc.files.layout.names import answer_columns
-from zsc.files.layout.text_columns import text_fields_like
-from zsc.files.sheets.corrections import corrections_in
+from zsc.files.sheets.corrections import refuse_guesses
 from zsc.files.sheets.examples import classes_in
-from zsc.files.texts import table_of
 from zsc.recipes.recipe import DEFAULT_PIPELINE
 from zsc.recipes.resolving import share_settings
 
@@ -58,7 +55,7 @@ def evaluate(**options: Any) -> None:
     if options["scale"] and not given:
         raise zsc.ZscError("The file does not say in which order the steps are. Give them with --labels.")
     y = texts.labels(options["label_column"])
-    _refuse_guesses(texts, options["label_column"])
+    refuse_guesses(texts, options["label_column"])
     labels = given or classes_in(y, several=options["multi_label"])
     inputs.show_labels(labels)
     labels, replied = inputs.read_replies(labels, options, texts)
@@ -84,19 +81,6 @@ def evaluate(**options: Any) -> None:
     if reported:
         zsc.write_comparison(reported, options["report"], title=Path(texts.name).name, overwrite=options["overwrite"])
         zsc.notice(f"Wrote {options['report']}.")
-
-
-def _refuse_guesses(texts: "zsc.Texts", name: str) -> None:
-    table = table_of(texts)
-    if not (columns := set(table.matching(name)).intersection(answer_columns(table.columns))):
-        return
-    found = corrections_in(table, text_fields_like(table, texts.text_columns), min(columns))
-    # Where zsc has no record of the output, only the name tells it from a person's labels with their confidences.
-    if found.guesses if found else "predicted" in name.casefold():
-        raise zsc.ZscError(
-            f"The column {name!r} of {texts.name} holds zsc's own guesses, so it cannot say how often zsc is right.\n"
-            "Give --label-column a column that a person filled in, or check a sample of this file with `zsc audit`."
-        )
 
 
 def _show(results: list[dict[str, Any]], options: Options) -> None:

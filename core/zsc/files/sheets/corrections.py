@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import folded, label_text, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.layout.names import answer_columns
 from zsc.files.layout.other_rows import repeats_header
+from zsc.files.layout.text_columns import text_fields_like
 from zsc.files.sheets.answers import confidence_column, confidence_in
 from zsc.files.sheets.own_answers import Guess, Verdict, verdicts
 from zsc.files.table import Table
+from zsc.files.texts import Texts, table_of
 from zsc.runtime.console import notice, warn
 
 
@@ -68,6 +71,20 @@ def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Correc
     if counts[Verdict.CHANGED, False] >= len(kept):
         confirmed, kept = confirmed + kept, []
     return Corrections(changed, confirmed, len(kept), [text for text, _ in unknown])
+
+
+def refuse_guesses(texts: Texts, name: str) -> None:
+    """Refuse a column that is to be the truth, if it holds zsc's guesses under whatever name."""
+    table = table_of(texts)
+    labels = table.column(name)
+    found = corrections_in(table, text_fields_like(table, texts.text_columns), labels)
+    # Where zsc has no record of the output, only the name tells it from a person's labels with their confidences.
+    if found.guesses if found else labels in answer_columns(table.columns) and "predicted" in folded(name):
+        raise ZscError(
+            f"The column {name!r} of {texts.name} holds zsc's own guesses, so it cannot say how often zsc is right.",
+            Remedy("Give $label__column a column that a person filled in.", label__column=...),
+            "Or check a sample of this file with `zsc audit`.",
+        )
 
 
 def looks_like_guesses(table: Table, labels: int) -> bool:
