@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from zsc import old_paths
 from zsc.contract.background import background_texts
-from zsc.contract.capabilities import Traits
+from zsc.contract.capabilities import ReadsTexts, Traits
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, Remedy, ZscError, ZscWarning
 from zsc.contract.geometry import unit_length
@@ -117,6 +117,7 @@ __all__ = [
     "NextStep",
     "PartError",
     "Prediction",
+    "ReadsTexts",
     "Refiner",
     "Remedy",
     "Replies",

@@ -12,7 +12,7 @@ from zsc.contract import capabilities as can
 from zsc.contract import kinds
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError
-from zsc.contract.protocols import LabelWriter, ModelInfo
+from zsc.contract.protocols import LabelWriter, ModelInfo, TrainableEncoder
 from zsc.contract.task import Array, Label, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
@@ -47,6 +47,11 @@ class Guard:
     part: Any
     table: dict[str, Any]
     held: list["Guard"]
+
+    def __post_init__(self) -> None:
+        # A holder may ask whether its encoder is one, and since Python 3.12 `isinstance` does not call `__getattr__`.
+        if isinstance(self.part, TrainableEncoder):
+            object.__setattr__(self, "trainable", self.part.trainable)
 
     def __getattr__(self, attribute: str) -> Any:
         if attribute == "part" or attribute.startswith("__"):

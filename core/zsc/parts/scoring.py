@@ -9,10 +9,6 @@ import numpy as np
 
 from zsc.contract.task import Array, Scores, State
 from zsc.parts.encoding import encode_once
-from zsc.runtime.session import current
-
-# Only a quick scorer can produce more scores than this, so keeping them would use memory and save little time.
-_MOST_KEPT_SCORES = 2_000_000
 
 TextScores: TypeAlias = tuple[Any, ...]
 """One text's part of each field of `Scores`."""
@@ -25,23 +21,14 @@ def scoring_once(
     state: State,
     compute: Callable[[Sequence[str]], Scores],
 ) -> Callable[[Sequence[str]], Scores]:
-    """Where there is a `cache_key`, the scores are kept on disk as vectors are."""
-    key = scorer, _digest(state)
+    """The scores are kept as vectors are: on disk where there is a `cache_key`, and otherwise in the session."""
+    digest = _digest(state)
 
     def score(texts: Sequence[str]) -> Scores:
-        if texts and (signature := cache_key()):
-            return _unpacked(encode_once(key, name, signature + key[1], texts, lambda new: _packed(compute(new))))
-        known = current().results_of(key, keep=True)
-        new = [text for text in texts if text not in known]
-        rows = {}
-        if new or not texts:
-            scores = compute(new)
-            rows = dict(zip(new, rows_of(scores), strict=True))
-            if scores.logits.size <= _MOST_KEPT_SCORES:
-                known.update(rows)
-            if len(new) == len(texts):
-                return scores
-        return stacked([rows.get(text) or known[text] for text in texts])
+        if not texts:
+            return compute(texts)
+        signature = (key := cache_key()) and key + digest
+        return _unpacked(encode_once((scorer, digest), name, signature, texts, lambda new: _packed(compute(new))))
 
     return score
 

@@ -6,35 +6,23 @@ from dataclasses import MISSING
 from pathlib import Path
 from typing import Any, cast
 
+from zsc.contract import kinds
 from zsc.contract.capabilities import DependsOnLabels, Traits
-from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import Remedy, ZscError, did_you_mean
-from zsc.contract.kinds import (
-    CLEANER,
-    CLUSTERER,
-    ENCODER,
-    EXPANDER,
-    KNOWLEDGE,
-    LEARNER,
-    REFINER,
-    SCORER,
-    SCORING,
-    STAGES,
-    STUDENT,
-    TEACHER,
-    Kind,
-    missing_methods,
-)
+from zsc.contract.kinds import Kind, missing_methods
 from zsc.contract.protocols import MaskedModel
 from zsc.contract.task import Task
 from zsc.parts.combined_sources import Combined
 from zsc.parts.guards import Guard, KnowledgeGuard, blamed_on, guard
 from zsc.parts.options import NONE, Option, as_list, options_of, plain
 from zsc.parts.registry import Registry
-from zsc.recipes.draft import SET, Draft, Setting
+from zsc.recipes.draft import Draft, Setting
 from zsc.recipes.recipe import Recipe
 from zsc.recipes.teaching_pipeline import teaching_pipeline
-from zsc.runtime.console import notice, warn
+from zsc.runtime.console import notice
+
+# A field for one of these takes the recipe's, unless it is given its own.
+_SHARED = (kinds.ENCODER, kinds.KNOWLEDGE)
 
 
 class Assembly:
@@ -51,7 +39,7 @@ class Assembly:
         self._objects = dict(objects or {})
         self._adopted_by_id: dict[int, Guard] = {}
         # The parts and options that took the recipe's encoder or knowledge.
-        self._following: list[tuple[str, str]] = []
+        self.following: list[tuple[str, str]] = []
         # The parts and options that took their holder's value, which a recipe does not repeat.
         self._inherited: set[tuple[str, str]] = set()
         # The parts whose options another part takes for those that it was not given, such as a server's address.
@@ -60,24 +48,24 @@ class Assembly:
     def stage(self, kind: Kind) -> list[Any]:
         """Return the parts that the recipe names for one stage."""
         setting = self.draft.stages.get(kind.key)
-        if kind == TEACHER and teaching_pipeline(self.draft, self.registry):
+        if kind == kinds.TEACHER and teaching_pipeline(self.draft, self.registry):
             return []
-        parts = self._parts(setting, LEARNER if kind == STUDENT else kind) if setting else []
+        parts = self._parts(setting, kinds.LEARNER if kind == kinds.STUDENT else kind) if setting else []
         if setting and len(parts) > 1 and not kind.several:
-            hint = " To add up several, use the scorer blend." if kind == SCORER else ""
+            hint = " To add up several, use the scorer blend." if kind == kinds.SCORER else ""
             raise ZscError(f"{setting.source} names {len(parts)} {kind.name}s, but a recipe has only one.{hint}")
         return parts
 
     def first_stages(self) -> list[Any]:
         """The scorer and the clusterer, which run with or without examples."""
-        return [*self.stage(SCORER), *self.stage(CLUSTERER)]
+        return [*self.stage(kinds.SCORER), *self.stage(kinds.CLUSTERER)]
 
     def scoring_stages(self) -> list[Any]:
-        return [part for kind in SCORING for part in self.stage(kind)]
+        return [part for kind in kinds.SCORING for part in self.stage(kind)]
 
     def scoring_parts(self) -> list[Any]:
         """The parts that prediction may need."""
-        return self.parts_of([*self.stage(CLEANER), *self.scoring_stages(), *self.stage(STUDENT)])
+        return self.parts_of([*self.stage(kinds.CLEANER), *self.scoring_stages(), *self.stage(kinds.STUDENT)])
 
     @staticmethod
     def parts_of(stages: Iterable[Guard]) -> list[Any]:
@@ -85,7 +73,7 @@ class Assembly:
 
     def adapt_cleaners(self, task: Task) -> None:
         """Let each cleaner that needs to know the labels set its own options, which the recipe then keeps."""
-        for old in self.stage(CLEANER):
+        for old in self.stage(kinds.CLEANER):
             if isinstance(old.part, DependsOnLabels):
                 with blamed_on(old.title):
                     options = old.part.options_for(task)
@@ -101,7 +89,7 @@ class Assembly:
 
     def recipe(self) -> Recipe:
         """Build and check every part, and give the recipe that they make."""
-        stages = {key: tuple(part.name for part in self.stage(kind)) for key, kind in STAGES.items()}
+        stages = {key: tuple(part.name for part in self.stage(kind)) for key, kind in kinds.STAGES.items()}
         for key, usual in (("expanders", '["names"]'), ("scorer", '"anchors"')):
             if not stages[key]:
                 raise ZscError(f"The recipe has no {key}. Add {key} = {usual}, or extend a pipeline.")
@@ -116,15 +104,6 @@ class Assembly:
         objects = {part.name: self._objects[part.name] for part in self.scoring_parts() if part.name in self._objects}
         return Recipe(stages, tables, objects, self.registry.files)
 
-    def editable(self) -> dict[str, Any]:
-        """Return the recipe's content for editing. Parts that follow its encoder or knowledge still do so."""
-        recipe = self.recipe()
-        tables = {
-            name: {option: value for option, value in table.items() if (name, option) not in self._following}
-            for name, table in recipe.tables.items()
-        }
-        return dict(without_secrets(dataclasses.replace(recipe, tables=tables).content()))
-
     def check_tables_are_used(self) -> None:
         for name, table in self.draft.tables.items():
             unknown = "use" not in table and name not in self.registry.parts
@@ -134,17 +113,6 @@ class Assembly:
                     f"{next(reversed(table.values())).source} sets options for {name!r}, which this pipeline does not "
                     f"use.{did_you_mean(name, self.built)} Its parts: {', '.join(sorted(self.built))}.",
                     Remedy("To use it, add $settings.", settings={kind.key: name}) if kind else "",
-                )
-
-    def warn_of_an_idle_encoder(self) -> None:
-        """Some recipes name an encoder only for the parts that a user may add."""
-        held = self.held()
-        for encoder in set(self.stage(ENCODER)) - held:
-            if any(setting.source == SET for setting in self.draft.tables.get(encoder.name, {}).values()):
-                others = sorted(name for name, part in self.built.items() if part.kind == ENCODER and part in held)
-                warn(
-                    f"The options for {encoder.name!r} have no effect: no part of this pipeline asks it for vectors."
-                    + (f" Set the options of {' or '.join(others)} instead." if others else "")
                 )
 
     def _parts(self, setting: Setting, kind: Kind) -> list[Guard]:
@@ -267,14 +235,14 @@ class Assembly:
     def _held(self, name: str, kind: Kind, option: Option, wanted: Kind, setting: Setting | None) -> Any:
         """Build the part or parts that belong in one field of another part."""
         protocol = option.item_types[0]
-        if setting is None and (kind, wanted) == (LEARNER, ENCODER) and option.several:
+        if setting is None and (kind, wanted) == (kinds.LEARNER, kinds.ENCODER) and option.several:
             # The encoders whose vectors are at hand, so that a learner costs no further model.
-            parts = [part for part in self.parts_of(self.first_stages()) if part.kind == ENCODER]
-            self._following.append((name, option.name))
-        elif setting is None and (kind, wanted) == (REFINER, KNOWLEDGE) and option.several:
+            parts = [part for part in self.parts_of(self.first_stages()) if part.kind == kinds.ENCODER]
+            self.following.append((name, option.name))
+        elif setting is None and (kind, wanted) == (kinds.REFINER, kinds.KNOWLEDGE) and option.several:
             # The sources that the words came from.
-            parts = [part for part in self.parts_of(self.stage(EXPANDER)) if part.kind == KNOWLEDGE]
-            self._following.append((name, option.name))
+            parts = [part for part in self.parts_of(self.stage(kinds.EXPANDER)) if part.kind == kinds.KNOWLEDGE]
+            self.following.append((name, option.name))
         else:
             parts = self._parts(setting, wanted) if setting else self._by_default(name, option, wanted)
         for part in parts:
@@ -286,23 +254,23 @@ class Assembly:
         if not parts and (option.optional or option.default == ()):
             return None if option.optional else ()
         if not parts:
-            key = wanted.key if wanted in (ENCODER, KNOWLEDGE) else f"{name}.{option.name}"
+            key = wanted.key if wanted in _SHARED else f"{name}.{option.name}"
             fix = Remedy("Add $settings.", settings={key: "NAME"})
             raise ZscError(f"The {kind.name} {name!r} needs its {wanted.name}, and has none.", fix)
         if option.several:
             return tuple(parts)
-        if len(parts) > 1 and wanted != KNOWLEDGE:
+        if len(parts) > 1 and wanted != kinds.KNOWLEDGE:
             raise ZscError(f"{name}.{option.name} takes one {wanted.name}, not {len(parts)}.")
         return parts[0] if len(parts) == 1 else Combined(tuple(cast("list[KnowledgeGuard]", parts)))
 
     def _by_default(self, name: str, option: Option, wanted: Kind) -> list[Guard]:
         protocol = option.item_types[0]
-        recipes = self.stage(wanted) if wanted in (ENCODER, KNOWLEDGE) and not self._stage_is_building(wanted) else []
+        recipes = self.stage(wanted) if wanted in _SHARED and not self._stage_is_building(wanted) else []
         # A recipe whose encoder is a masked model means it for every part that needs one.
         shared = protocol is MaskedModel and recipes and not missing_methods(recipes[0].part, protocol)
         if option.default_part and not shared:
             return [self._named(option.default_part, wanted)]
-        self._following.append((name, option.name))
+        self.following.append((name, option.name))
         return recipes
 
     def _stage_is_building(self, kind: Kind) -> bool:

@@ -1,19 +1,22 @@
 """Turning a pipeline's name, a recipe file or a saved recipe into checked parts."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.contract.kinds import KNOWLEDGE, STAGES
+from zsc.contract.kinds import ENCODER, KNOWLEDGE, STAGES
 from zsc.contract.task import Label, Word
 from zsc.parts.guards import check_parts
 from zsc.parts.options import NONE
 from zsc.parts.registry import Registry
 from zsc.recipes.assembly import Assembly
-from zsc.recipes.draft import PipelineSpec, part_and_option, read_draft
+from zsc.recipes.draft import SET, PipelineSpec, part_and_option, read_draft
 from zsc.recipes.recipe import Recipe
 from zsc.recipes.teaching_pipeline import teaching_pipeline
+from zsc.runtime.console import warn
 from zsc.runtime.session import Session
 
 _OPTIONS_OF_PLACE = ("model", "path", "url", "revision", "precision")
@@ -53,6 +56,28 @@ def _part_names(assembly: Assembly) -> set[str]:
     for kind in STAGES.values():
         assembly.stage(kind)
     return {*assembly.built, *assembly.lenders}
+
+
+def editable(assembly: Assembly) -> dict[str, Any]:
+    """The recipe's content for editing. Parts that follow its encoder or knowledge still do so."""
+    recipe = assembly.recipe()
+    tables = {
+        name: {option: value for option, value in table.items() if (name, option) not in assembly.following}
+        for name, table in recipe.tables.items()
+    }
+    return without_secrets(replace(recipe, tables=tables).content())
+
+
+def warn_of_an_idle_encoder(assembly: Assembly) -> None:
+    """Some recipes name an encoder only for the parts that a user may add."""
+    held = assembly.held()
+    for encoder in set(assembly.stage(ENCODER)) - held:
+        if any(setting.source == SET for setting in assembly.draft.tables.get(encoder.name, {}).values()):
+            others = sorted({part.name for part in held if part.kind == ENCODER})
+            warn(
+                f"The options for {encoder.name!r} have no effect: no part of this pipeline asks it for vectors."
+                + (f" Set the options of {' or '.join(others)} instead." if others else "")
+            )
 
 
 def reopen(recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Recipe, Assembly]:

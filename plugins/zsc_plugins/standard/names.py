@@ -30,7 +30,7 @@ class Names:
         if self.knowledge is None or not self.limit:
             return {}
         labels, look_up = task.labels, self.knowledge.related
-        if hasattr(self.knowledge, "related_in"):
+        if isinstance(self.knowledge, zsc.ReadsTexts):
             look_up = partial(self.knowledge.related_in, task.texts)
         names = list(dict.fromkeys(name for label in labels for name in label.names))
         related = dict(look_up(names, self.limit))

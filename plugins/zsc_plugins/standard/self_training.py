@@ -38,7 +38,7 @@ class SelfTraining(TuningOptions):
     """If the encoder is tuned, the learning rate while it goes through its own answers."""
 
     def check(self) -> None:
-        if self.tune and not hasattr(self.encoder, "trainable"):
+        if self.tune and not isinstance(self.encoder, zsc.TrainableEncoder):
             raise zsc.ZscError(
                 "The encoder of self-training cannot be tuned. Choose another, or set its tune to false."
             )

@@ -15,7 +15,7 @@ from zsc.parts.options import options_of
 from zsc.parts.registry import Offer, Registry
 from zsc.recipes.draft import summary_of
 from zsc.recipes.recipe import DEFAULT_PIPELINE
-from zsc.recipes.resolving import assemble
+from zsc.recipes.resolving import assemble, editable
 from zsc.runtime.console import printable, warn
 
 
@@ -60,7 +60,7 @@ def pipelines(
         import tomli_w
 
         assembly = assemble(name, settings, plugins, knowledge or None)
-        click.echo(tomli_w.dumps(assembly.editable()), nl=False)
+        click.echo(tomli_w.dumps(editable(assembly)), nl=False)
         try:
             check_parts(assembly.built.values())
         except ZscError as error:

@@ -19,7 +19,7 @@ from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option
 from zsc.recipes.recipe import DEFAULT_PIPELINE, PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
-from zsc.recipes.resolving import assemble, assemble_with_teacher
+from zsc.recipes.resolving import assemble, assemble_with_teacher, warn_of_an_idle_encoder
 from zsc.runtime.console import notice
 
 
@@ -94,7 +94,7 @@ def check_before_fitting(assembly: Assembly, labels: Sequence[Label], rules: Rul
     """Find every mistake that shows without a model."""
     assembly.recipe()
     assembly.registry.warn_of_failures()
-    assembly.warn_of_an_idle_encoder()
+    warn_of_an_idle_encoder(assembly)
     check_parts(assembly.built.values())
     rules.check([label.id for label in labels], assembly.first_stages())
 
