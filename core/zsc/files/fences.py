@@ -1,24 +1,23 @@
 """The Markdown fence that comes along when a table is copied from a chat or a README."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import chain
+
+from zsc.contract.errors import ZscError
 
 _OPENING = re.compile(r"\s*```+[\w-]*\s*")
 _CLOSING = re.compile(r"\s*```+\s*")
 
 
-def unfenced(lines: Iterator[str], unclosed: Callable[[], None]) -> Iterator[str]:
+def unfenced(lines: Iterator[str], name: str) -> Iterator[str]:
     """The lines, with a blank one in place of a fence around all of them, so that each keeps its number."""
-    for line in lines:
-        if _OPENING.fullmatch(line):
-            yield "\n"
-            break
-        yield line
-        if line.strip():
-            yield from lines
-            return
-    else:
+    while (first := next(lines, "")).isspace():
+        yield first
+    if not _OPENING.fullmatch(first):
+        yield from chain(filter(None, [first]), lines)
         return
+    yield "\n"
     # A fence that more content follows is part of some text.
     held: list[str] = []
     for line in lines:
@@ -30,4 +29,7 @@ def unfenced(lines: Iterator[str], unclosed: Callable[[], None]) -> Iterator[str
         else:
             yield line
     if not held:
-        unclosed()
+        raise ZscError(
+            f"{name} begins with a Markdown fence (```) but does not end with one, so it may be cut short or "
+            "have remarks below the table. Check its last lines, and keep only the table, without the fence."
+        )

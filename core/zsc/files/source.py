@@ -59,7 +59,6 @@ class Source:
         self._remarks: dict[str, Callable[[], None]] = {}
         self._speaking = False
         self._bytes = SteadyBytes(path, self.name)
-        self.size = self._bytes.size
 
         self._unpack = _UNPACKERS.get(filetype.guess_extension(self._bytes.open()))
         self.suffix = (Path(path.stem) if path.suffix.lower() in _PACKED_SUFFIXES else path).suffix.lower()
@@ -107,14 +106,7 @@ class Source:
 
     def pieces(self, characters: int) -> Iterator[str]:
         """The decoded lines, each cut into pieces of at most this many characters, without a fence around them."""
-
-        def unclosed() -> None:
-            raise ZscError(
-                f"{self.name} begins with a Markdown fence (```) but does not end with one, so it may be cut short or "
-                "have remarks below the table. Check its last lines, and keep only the table, without the fence."
-            )
-
-        return unfenced(self.decoded(characters), unclosed)
+        return unfenced(self.decoded(characters), self.name)
 
     def decoded(self, characters: int) -> Iterator[str]:
         """The whole text, in pieces that end with a line or after this many characters."""

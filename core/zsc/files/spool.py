@@ -4,14 +4,13 @@ import pickle
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import IO, Generic, Self, TypeVar
 
 T = TypeVar("T")
 
 _ITEMS_A_BLOCK = 512
-_MANY_GAPS = 1000
 
 
 def scratch_file(owner: object) -> IO[bytes]:
@@ -51,21 +50,3 @@ class Spool(Generic[T]):
                 self._starts.append(self._file.seek(0, 2))
                 pickle.dump(block, self._file)
             return block
-
-
-def without_gaps(read: Callable[[], Iterator[T | None]]) -> Callable[[], Iterator[T]]:
-    """Like `read`, less each None. If those prove to be most of the items, the rest are kept and not sought again."""
-    kept: list[Spool[T]] = []
-
-    def items() -> Iterator[T]:
-        found = gaps = 0
-        for item in kept[0] if kept else read():
-            if item is not None:
-                found += 1
-                yield item
-            elif (gaps := gaps + 1) > found + _MANY_GAPS:
-                kept.append(Spool(item for item in read() if item is not None).filled())
-                yield from islice(kept[0], found, None)
-                return
-
-    return items

@@ -3,13 +3,12 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from numbers import Integral
 from pathlib import Path
 
 from zsc.contract.errors import Remedy, ZscError
-from zsc.files.cells import cell_text, is_blank, label_text, literal_cells, quoted
+from zsc.files.cells import cell_text, is_blank, label_text, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.formats.reading import open_table
 from zsc.files.layout.first_row import judge_first_row
@@ -99,8 +98,7 @@ def read_texts(
         raise ZscError(f"The number of header rows is {header_rows!r}. Give a whole number, 0 or more.")
     requested = names_in(text_columns)
     options = ReadOptions(encoding, sheet, format, header_rows, usual_encoding=usual_encoding)
-    table = open_table(Path(file), options, [*(requested or usual_columns), *other_columns])
-    table, length = set_aside(with_literal_cells(table))
+    table, length = set_aside(open_table(Path(file), options, [*(requested or usual_columns), *other_columns]))
     # A single column leaves no doubt, and nor does a folder or an e-mail.
     has_choice = len(table.columns) > 1 and not Path(file).is_dir() and Path(file).suffix.lower() != ".eml"
     fields = text_fields(table, requested or (usual_columns if has_choice else ()))
@@ -114,14 +112,8 @@ def read_texts(
 def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None, encoding: str | None) -> Texts:
     """The texts of a further file, from the first file's text columns if it has them."""
     options = ReadOptions(encoding, sheet, holds="unlabelled")
-    table, length = set_aside(with_literal_cells(open_table(file, options, text_columns)))
+    table, length = set_aside(open_table(file, options, text_columns))
     return Texts(table, text_fields_like(table, text_columns), length)
-
-
-def with_literal_cells(table: Table) -> Table:
-    """Only in CSV and TSV does an apostrophe guard a formula. In any other format it is part of the text."""
-    is_csv = table.is_sheet and table.origin is None
-    return table if is_csv else replace(table, rows=lambda: map(literal_cells, table.rows()))
 
 
 def check_rows_to_draw(rows: int) -> None:

@@ -16,7 +16,6 @@ from zsc.files.layout.header import SAMPLE_ROWS, Header, extent, find_header, is
 from zsc.files.layout.header_checks import column
 from zsc.files.layout.other_rows import is_total, reads_as_note
 from zsc.files.source import Source
-from zsc.files.spool import without_gaps
 from zsc.files.table import Apart, Table
 
 _SEPARATORS = ",;\t|"
@@ -123,15 +122,15 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     return Table(
         source.name,
         [""] * row_names + next(from_row(layout.header.position)).cells if headed else numbered_names(width),
-        without_gaps(lambda: _rows(source, layout, width, from_row(layout.header.position + headed))),
+        lambda: _rows(source, layout, width, from_row(layout.header.position + headed)),
         separator if kept else ",",
         titles_above(source, source.name, layout.sample, layout.header, width, expect),
         header_assumed=headed and not layout.header.named,
     )
 
 
-def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) -> Iterator[list[str] | None]:
-    """Each row with a cell for each column, or None for a blank one."""
+def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) -> Iterator[list[str]]:
+    """Each row that is not blank, with a cell for each column."""
     # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
     closing = all(len(row) > width for row in layout.body)
     stray, apart, remarked = None, False, False
@@ -148,7 +147,6 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
         # In a single column, a pair of quotes is how a row with no text is written.
         if not "".join(cells).strip() and (width > 1 or cells != [""]):
             apart = True
-            yield None
             continue
         # Notes below the table look like the rest of a line too, but no record follows them.
         if not stray and layout.goes_on(cells, before):

@@ -1,19 +1,19 @@
 """Opening a table in whichever format it comes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files import limits
+from zsc.files.cells import literal_cells
 from zsc.files.formats.csv_reader import read_csv
 from zsc.files.formats.detection import BY_SUFFIX, format_of
 from zsc.files.formats.folder import mail_in, read_files, read_folder
 from zsc.files.formats.json_reader import read_json
 from zsc.files.layout.other_rows import with_subheaders
 from zsc.files.source import NoRowsError, ReadOptions, Source
-from zsc.files.spool import without_gaps
 from zsc.files.steady import STANDARD_INPUT
 from zsc.files.table import Table
 from zsc.runtime.console import notice
@@ -24,6 +24,13 @@ _WITH_HEADER_ROWS = ("csv", "tsv", "xlsx")
 
 def open_table(path: Path, options: ReadOptions = _DEFAULTS, expect: Sequence[str] = ()) -> Table:
     """The table in a file or a folder, or on standard input for `-`. The names in `expect` help to find the header."""
+    table = _opened(path, options, expect)
+    # Only in CSV and TSV does an apostrophe guard a formula. In any other format it is part of the text.
+    is_csv = table.is_sheet and table.origin is None
+    return table if is_csv else replace(table, rows=lambda: map(literal_cells, table.rows()))
+
+
+def _opened(path: Path, options: ReadOptions, expect: Sequence[str]) -> Table:
     if path != STANDARD_INPUT and path.is_dir():
         if options.format or options.sheet or options.header_rows:
             raise ZscError(
@@ -94,5 +101,7 @@ def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
     if kind in ("csv", "tsv"):
         return read_csv(source, expect)
 
-    texts = without_gaps(lambda: ([line.rstrip("\r\n")] if line.strip() else None for line in source.lines()))
-    return Table(source.name, ["text"], lambda: islice(texts(), source.options.header_rows, None))
+    def lines() -> Iterator[list[str]]:
+        return ([line.rstrip("\r\n")] for line in source.lines() if line.strip())
+
+    return Table(source.name, ["text"], lambda: islice(lines(), source.options.header_rows, None))

@@ -55,8 +55,7 @@ def with_subheaders(source: Source, table: Table) -> Table:
         )
     if not (count := count + titles):
         return table
-    rows = table.rows
-    return replace(table, subheaders=list(islice(rows(), count)), rows=lambda: islice(rows(), count, None))
+    return replace(table, subheaders=list(islice(table.rows(), count)), rows=lambda: islice(table.rows(), count, None))
 
 
 def set_aside(table: Table) -> tuple[Table, int]:
@@ -71,15 +70,14 @@ def set_aside(table: Table) -> tuple[Table, int]:
     if again:
         times = "once" if again == 1 else f"{again:,} times"
         notice(f"The header of {table.name} appears again {times}, as when files are joined. Such a row gets no label.")
-    if not (ending := _ending(table, list(last), gaps)):
-        return table, count
-    notice(
-        f"The end of {table.name}, from {quoted(_filled(ending[0])[0])} on, holds totals or notes, so it gets no label "
-        "and is not counted. If it holds a text, move that row further up."
-    )
-    footers = [*ending, *table.footers]
-    rows, count = table.rows, count - len(ending)
-    return replace(table, footers=footers, rows=lambda: islice(rows(), count)), count
+    if ending := _ending(table, list(last), gaps):
+        notice(
+            f"The end of {table.name}, from {quoted(_filled(ending[0])[0])} on, holds totals or notes, so it gets no "
+            "label and is not counted. If it holds a text, move that row further up."
+        )
+    count -= len(ending)
+    # This also spares later readings the million blank rows with which a spreadsheet may end a file.
+    return replace(table, footers=[*ending, *table.footers], rows=lambda: islice(table.rows(), count)), count
 
 
 def repeats_header(table: Table, row: Cells) -> bool:

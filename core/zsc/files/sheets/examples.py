@@ -16,7 +16,7 @@ from zsc.files.sheets.corrections import Corrections, corrections_in, looks_like
 from zsc.files.sheets.headerless import open_output
 from zsc.files.source import ReadOptions
 from zsc.files.table import Table
-from zsc.files.texts import names_in, with_literal_cells
+from zsc.files.texts import names_in
 from zsc.model.labels.checking import SEPARATOR, split_labels
 from zsc.model.labels.spellings import spelling_key, usual_spellings, without_point_zero
 from zsc.runtime.console import notice
@@ -47,7 +47,7 @@ def read_examples(
     columns = names_in(text_columns)
     expect = [label_column or "label", output_column or "predicted", *columns]
     options = ReadOptions(encoding, sheet, holds="examples")
-    table, _ = set_aside(with_literal_cells(open_output(Path(file), options, expect, output_column)))
+    table, _ = set_aside(open_output(Path(file), options, expect, output_column))
     labels = table.column(label_column, _OPTION) if label_column else _label_column(table, output_column)
     fields = text_fields_like(table, columns)
     if any(field.column == labels for field in fields):

@@ -150,10 +150,11 @@ def test_a_quoted_text_may_end_in_a_number(file, content):
 @pytest.mark.parametrize(
     ("name", "top", "gap"), [("a.csv", "text,n\n", "\n"), ("a.csv", "text,n\n", ",\r\n"), ("a.txt", "", "\n")]
 )
-def test_a_file_that_is_mostly_blank_lines_is_gone_through_once(file, name, top, gap):
-    path = file(name, f"{top}first\n{gap * 3000}second\n{gap * 3000}")
+def test_the_blank_lines_that_end_a_file_are_not_read_again(file, name, top, gap):
+    path = file(name, f"{top}first\n{gap * 3000}second\n{gap * 150_000}")
     texts = zsc.read_texts(path)
-    path.unlink()
+    # Reading this byte would be an error.
+    path.write_bytes(path.read_bytes()[:-1] + b"x")
     assert list(texts) == ["first", "second"]
 
 

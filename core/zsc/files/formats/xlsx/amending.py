@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from zsc.files.formats.amending import Change
-from zsc.files.formats.xlsx.markup import Streamed, child, children, element_like
+from zsc.files.formats.xlsx.markup import Streamed, children, element_like, serialised
 from zsc.files.formats.xlsx.own_book import copy_book, set_cells
 from zsc.files.formats.xlsx.reader import SheetTable
 from zsc.files.formats.xlsx.sheet import Area, numbered_cells, numbered_rows
@@ -14,11 +14,10 @@ from zsc.files.table import Table
 def amend_xlsx(draft: Path, table: Table, change: Change) -> None:
     origin = table.origin
     assert isinstance(origin, SheetTable)
-    book, part = origin.sheet.book, origin.sheet.part
-    with book.opened() as archive:
-        xml = Streamed(archive.open(part))
+    with origin.sheet.book.opened() as archive:
+        xml = Streamed(archive.open(origin.sheet.part))
         rows = dict(numbered_rows(xml))
-    edited = {part: xml.root}
+    edited = {}
     if change.applies:
         chosen = [row.number for row in origin.rows() if change.applies(list(map(row.values.get, origin.columns)))]
     else:
@@ -35,10 +34,7 @@ def amend_xlsx(draft: Path, table: Table, change: Change) -> None:
     for number in chosen:
         styles = {column: cell.get("s") for column, cell in numbered_cells(rows[number])}
         set_cells(rows[number], number, {origin.columns[at]: value for at, value in change.cells.items()}, styles)
-    data = child(xml.root, "sheetData")
-    assert data is not None
-    data[:] = [rows[number] for number in sorted(rows)]
-    copy_book(draft, book, edited)
+    copy_book(draft, origin.sheet, xml.root, (serialised(rows[number]) for number in sorted(rows)), edited)
 
 
 def _lengthen(elements: list[Element], last: int) -> None:

@@ -11,7 +11,6 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
-DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _CHUNK_BYTES = 2**16
 # A parser would turn these into spaces or line feeds.
 _IN_TEXT = {"\r": "&#13;"}
@@ -86,15 +85,11 @@ def relation_id(element: Element) -> str:
     return next((value for name, value in element.items() if name.endswith(":id")), "")
 
 
-def start_tag(element: Element) -> str:
-    attributes = "".join([f' {name}="{escape(value, _IN_ATTRIBUTE)}"' for name, value in element.items()])
-    return f"<{element.tag}{attributes}>"
-
-
 def serialised(element: Element) -> str:
     """Workbooks never mix text and elements, so what follows an element is only indentation."""
+    attributes = "".join([f' {name}="{escape(value, _IN_ATTRIBUTE)}"' for name, value in element.items()])
     inner = "".join(map(serialised, element)) if len(element) else escape(element.text or "", _IN_TEXT)
-    return f"{start_tag(element)}{inner}</{element.tag}>" if inner else f"{start_tag(element)[:-1]}/>"
+    return f"<{element.tag}{attributes}>{inner}</{element.tag}>" if inner else f"<{element.tag}{attributes}/>"
 
 
 def string_in(element: Element) -> str:

@@ -1,11 +1,11 @@
 """Writing the user's own workbook again, with new columns in one sheet. Every other part is copied as it is."""
 
-import io
 import shutil
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from openpyxl.utils.cell import get_column_letter
@@ -15,16 +15,14 @@ from zsc.files import limits
 from zsc.files.cells import cell_text, quoted
 from zsc.files.formats.xlsx import layout
 from zsc.files.formats.xlsx.book import Book, relations_part
-from zsc.files.formats.xlsx.markup import DECLARATION, Streamed, element_like, encoded, local, serialised, start_tag
+from zsc.files.formats.xlsx.markup import Streamed, children, element_like, encoded, local, serialised
 from zsc.files.formats.xlsx.reader import SheetTable
-from zsc.files.formats.xlsx.sheet import numbered_cells, numbered_rows
+from zsc.files.formats.xlsx.sheet import Sheet, numbered_cells, numbered_rows
 from zsc.files.spool import Spool
 from zsc.files.table import Table
 from zsc.runtime.console import notice, warn
 
-Edit: TypeAlias = Element | Callable[[IO[bytes], IO[bytes]], None] | None
-"""A part's new root, or a function that writes it from the old part, or None to leave it out."""
-
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _CONTENT_TYPES = "[Content_Types].xml"
 _WITH_MACROS = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
 _WITHOUT_MACROS = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
@@ -49,10 +47,14 @@ def write_own_book(
     """`cells` has the new cells of each of the table's rows."""
     check_room(table, len(names))
     # Labelling is finished first, since an error while the workbook is open counts as damage to it.
-    cells = Spool(cells).filled()
-    book = table.sheet.book
+    cells, book = Spool(cells).filled(), table.sheet.book
+    with book.opened() as archive:
+        xml = Streamed(archive.open(table.sheet.part))
+        rows = Spool(map(serialised, _rows_with_new_cells(xml, table, names, cells))).filled()
+        layout.make_room(xml.root, range(table.free_column, table.free_column + len(names)))
+        layout.widen_filter(xml.root, table, len(names))
     edited = layout.widened_tables(table, names) | _package_edits(book, keep_macros=keep_macros)
-    copy_book(path, book, edited | {table.sheet.part: lambda old, new: _write_sheet(old, new, table, names, cells)})
+    copy_book(path, table.sheet, xml.root, rows, edited)
     if any(part.startswith("_xmlsignatures/") for part in book.parts):
         warn(f"The digital signature of {book.source.name} does not hold for {path.name}. Sign that again if need be.")
     if not table.has_header:
@@ -62,34 +64,23 @@ def write_own_book(
         )
 
 
-def copy_book(path: Path, book: Book, edited: Mapping[str, Edit]) -> None:
-    with book.opened() as original, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
-        for part in dict.fromkeys(book.parts):
-            edit = edited.get(part, shutil.copyfileobj)
-            if isinstance(edit, Element):
-                copy.writestr(part, DECLARATION + serialised(edit))
-            elif edit is not None:
-                with original.open(part) as old, copy.open(part, "w") as new:
-                    edit(old, new)
-
-
-def _write_sheet(
-    old: IO[bytes], new: IO[bytes], table: SheetTable, names: Sequence[str], cells: Iterable[Sequence[Any]]
+def copy_book(
+    path: Path, sheet: Sheet, root: Element, rows: Iterable[str], edited: Mapping[str, Element | None]
 ) -> None:
-    xml = Streamed(old)
-    columns = range(table.free_column, table.free_column + len(names))
-    with io.TextIOWrapper(new, "utf-8", newline="") as out:
-        split = None
-        for row in _rows_with_new_cells(xml, table, names, cells):
-            if split is None:
-                layout.make_room(xml.root, columns)
-                split = [local(item.tag) for item in xml.root].index("sheetData")
-                head = "".join(map(serialised, xml.root[:split]))
-                out.write(DECLARATION + start_tag(xml.root) + head + start_tag(xml.root[split]))
-            out.write(serialised(row))
-        assert split is not None, "a table has rows"
-        layout.widen_filter(xml.root, table, len(names))
-        out.write(f"</{xml.root[split].tag}>{''.join(map(serialised, xml.root[split + 1 :]))}</{xml.root.tag}>")
+    """The sheet becomes `root` with the `rows` in it. `edited` has other parts' new roots, or None to leave one out."""
+    # No XML holds this character, so it can mark the place of the rows.
+    children(root, "sheetData")[0].text = "\0"
+    head, tail = serialised(root).split("\0")
+    with sheet.book.opened() as original, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
+        for part in dict.fromkeys(sheet.book.parts):
+            if part == sheet.part:
+                with copy.open(part, "w") as new:
+                    new.writelines(piece.encode() for piece in chain([_DECLARATION, head], rows, [tail]))
+            elif part not in edited:
+                with original.open(part) as old, copy.open(part, "w") as new:
+                    shutil.copyfileobj(old, new)
+            elif (edit := edited[part]) is not None:
+                copy.writestr(part, _DECLARATION + serialised(edit))
 
 
 def _rows_with_new_cells(
