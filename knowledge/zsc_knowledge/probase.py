@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
+
+from annotated_types import Ge, Gt, Le
 
 import zsc
 from zsc_knowledge import probase_index
 from zsc_knowledge.files import require_file
 from zsc_knowledge.probase_service import Service, endpoint_of
 from zsc_knowledge.terms import plain
-
-LONGEST_TIMEOUT = 3600
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,13 @@ class Probase:
     url: str | None = field(default=None, repr=False)
     """The web address of a service that offers the Concept Graph API. Microsoft's public service is gone."""
 
-    timeout: float = 10.0
+    timeout: Annotated[float, Gt(0), Le(3600)] = 10.0
     """How many seconds to wait for the service to connect, or to answer."""
 
-    retries: int = 4
+    retries: Annotated[int, Ge(0)] = 4
     """How many more times to try after a time-out, a failed connection, or an answer with status 429 or 5xx."""
 
-    workers: int = 4
+    workers: Annotated[int, Ge(1)] = 4
     """How many calls to make to the service at the same time."""
 
     general_source = "probase"
@@ -49,14 +50,6 @@ class Probase:
                 "github.com/HKUST-KnowComp/atomic-conceptualization), or probase.url to a service of your own.",
                 zsc.Remedy("Or use $knowledge, which needs no data.", knowledge="hearst"),
             )
-        if not 0 < self.timeout <= LONGEST_TIMEOUT:
-            raise zsc.ZscError(
-                f"probase.timeout is {self.timeout}. Set it above 0 and up to {LONGEST_TIMEOUT} seconds."
-            )
-        if self.retries < 0:
-            raise zsc.ZscError(f"probase.retries is {self.retries}. Set it to 0 or more.")
-        if self.workers < 1:
-            raise zsc.ZscError(f"probase.workers is {self.workers}. Set it to 1 or more.")
 
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
         self.check()

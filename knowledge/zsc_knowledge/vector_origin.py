@@ -1,6 +1,7 @@
 """Where word vectors come from: the user's file, or a download of Numberbatch."""
 
 import hashlib
+from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import ClassVar
 import zsc
 from zsc_knowledge.download import DownloadError, download, file_name
 from zsc_knowledge.files import require_file
-from zsc_knowledge.vector_files import DamagedVectorsError, verify
+from zsc_knowledge.vector_files import DAMAGE, rows_in
 
 ENGLISH_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz"
 MULTILINGUAL_URL = "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-19.08.txt.gz"
@@ -69,7 +70,7 @@ def _download_whole(part: str, address: zsc.WebAddress, unfinished: Path, draft:
             unfinished.unlink()
         raise zsc.ZscError(f"Cannot download {address}: {error}. Run again to resume, {by_hand}") from error
     try:
-        verify(unfinished.replace(draft))
-    except DamagedVectorsError as error:
-        reason = zsc.without_secrets(str(error), *address.secrets)
+        deque(rows_in(unfinished.replace(draft)), maxlen=0)
+    except DAMAGE as error:
+        reason = zsc.without_secrets(str(error).rstrip(".?"), *address.secrets)
         raise zsc.ZscError(f"The download of {address} was discarded: {reason}. Run again, {by_hand}") from None

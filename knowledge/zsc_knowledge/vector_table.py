@@ -12,7 +12,7 @@ import numpy as np
 
 import zsc
 from zsc_knowledge.files import content_digest
-from zsc_knowledge.vector_files import DamagedVectorsError, read_vectors
+from zsc_knowledge.vector_files import DAMAGE, read_vectors
 
 ARTICLES = ("the", "a", "an")
 # Python's \w leaves out combining marks, such as the vowels of Indic scripts.
@@ -79,15 +79,13 @@ def _convert(path: Path, language: str, folder: Path) -> None:
     try:
         with (folder / "vectors.f32").open("wb") as file:
             for term, vector in read_vectors(path, language):
-                if not np.isfinite(vector).all():
-                    raise DamagedVectorsError("some of its numbers are infinite or NaN")
                 if term not in known:
                     known[term] = None
                     file.write(zsc.unit_length(vector[np.newaxis]).astype("<f4").tobytes())
-    except DamagedVectorsError as error:
+    except DAMAGE as error:
         raise zsc.ZscError(
-            f"Cannot read the word vectors in {path}: {error}. Use a whole word2vec or fastText file, "
-            "whose name ends in .bin if it is binary, and then in .gz if it is gzipped."
+            f"Cannot read the word vectors in {path}: {str(error).rstrip('.?')}. Use a whole word2vec or fastText "
+            "file, whose name ends in .bin if it is binary, and then in .gz if it is gzipped."
         ) from error
     if not known:
         raise zsc.ZscError(f"{path} has no terms in the language {language!r}. Set language to a code that it has.")

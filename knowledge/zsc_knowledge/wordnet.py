@@ -3,7 +3,9 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from annotated_types import Ge, MinLen
 
 import zsc
 from zsc_knowledge import wordnet_data
@@ -23,34 +25,22 @@ _reading = threading.Lock()
 class WordNet:
     """Looks a term up in the English dictionary WordNet 3.0, and gives its synonyms and broader and narrower words."""
 
-    relations: tuple[Relation, ...] = ("synonyms", "hypernyms", "hyponyms")
+    relations: Annotated[tuple[Relation, ...], MinLen(1)] = ("synonyms", "hypernyms", "hyponyms")
     """Which related words to give. Hypernyms are broader words, and hyponyms are narrower ones. Both cover named
     things too, so Germany leads to European country."""
 
-    parts_of_speech: tuple[PartOfSpeech, ...] = ("noun", "adjective", "verb", "adverb")
+    parts_of_speech: Annotated[tuple[PartOfSpeech, ...], MinLen(1)] = ("noun", "adjective", "verb", "adverb")
     """The parts of speech to look under. The meanings found under an earlier one come first."""
 
-    senses: int | None = None
+    senses: Annotated[int, Ge(1)] | None = None
     """How many of a term's meanings to use, starting with the commonest. By default, all of them are used."""
 
-    depth: int = 1
+    depth: Annotated[int, Ge(1)] = 1
     """How many steps to take towards broader words and towards narrower words."""
 
     general_source = "wordnet"
 
-    def check(self) -> None:
-        for option, values, choices in (
-            ("relations", self.relations, WEIGHTS),
-            ("parts_of_speech", self.parts_of_speech, TAGS),
-        ):
-            if not values:
-                raise zsc.ZscError(f"wordnet.{option} is empty. Give one or more of: {', '.join(choices)}.")
-        for option, number in ("senses", self.senses), ("depth", self.depth):
-            if number is not None and number < 1:
-                raise zsc.ZscError(f"wordnet.{option} is {number}. Set it to 1 or more.")
-
     def related(self, terms: Sequence[str], limit: int) -> Mapping[str, Sequence[zsc.Word]]:
-        self.check()
         with _reading, wordnet_data.damage_reported():
             return {term: words[:limit] for term in terms if (words := self._words(plain(term)))}
 
@@ -75,17 +65,10 @@ def _relatives(sense: Any, relation: Relation, depth: int) -> Iterator[tuple[int
     if relation == "synonyms":
         yield 1, sense
         return
-    seen = level = {sense}
-    for steps in range(1, depth + 1):
-        level = {other for synset in level for other in _one_step(synset, relation)} - seen
-        if not level:
-            return
-        seen = seen | level
+    seen, level, steps = {sense}, {sense}, 0
+    while level and (steps := steps + 1) <= depth:
+        methods = (getattr(synset, name) for synset in level for name in (relation, f"instance_{relation}"))
+        level = {other for method in methods for other in method()} - seen
+        seen |= level
         # nltk keeps relations in sets, whose order changes from run to run.
         yield from ((steps, synset) for synset in sorted(level))
-
-
-def _one_step(synset: Any, relation: Relation) -> list[Any]:
-    if relation == "hypernyms":
-        return [*synset.hypernyms(), *synset.instance_hypernyms()]
-    return [*synset.hyponyms(), *synset.instance_hyponyms()]

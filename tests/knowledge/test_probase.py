@@ -26,14 +26,17 @@ def scores(found):
         ({"path": Path("absent.txt")}, "not a file"),
         ({"url": "127.0.0.1:80"}, "not a web address"),
         ({"url": "http://127.0.0.1:port"}, "not a web address"),
-        ({"url": "http://127.0.0.1", "timeout": 0}, r"probase\.timeout is 0"),
-        ({"url": "http://127.0.0.1", "retries": -1}, r"probase\.retries is -1"),
-        ({"url": "http://127.0.0.1", "workers": 0}, r"probase\.workers is 0"),
     ],
 )
 def test_check_names_the_option_to_put_right(options, message):
     with pytest.raises(zsc.ZscError, match=message):
         Probase(**options).check()
+
+
+@pytest.mark.parametrize("option", ["timeout", "retries", "workers"])
+def test_a_number_out_of_range_is_refused(option):
+    with pytest.raises(zsc.ZscError, match=rf"probase\.{option} the value -1"):
+        zsc.lookup("probase", "dog", settings={"probase.url": "http://127.0.0.1", f"probase.{option}": -1})
 
 
 def test_counts_are_normalised_over_the_concepts_returned(tmp_path):

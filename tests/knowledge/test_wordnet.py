@@ -73,10 +73,10 @@ def test_threads_get_what_one_caller_gets():
         assert list(pool.map(texts, terms)) == [texts(term) for term in terms]
 
 
-@pytest.mark.parametrize("options", [{"relations": ()}, {"parts_of_speech": ()}, {"senses": 0}, {"depth": 0}])
-def test_check_names_the_option_to_put_right(options):
-    with pytest.raises(zsc.ZscError, match=rf"wordnet\.{next(iter(options))} is"):
-        WordNet(**options).check()
+@pytest.mark.parametrize(("option", "value"), [("relations", ()), ("parts_of_speech", ()), ("senses", 0), ("depth", 0)])
+def test_a_bad_option_is_named(option, value):
+    with pytest.raises(zsc.ZscError, match=rf"wordnet\.{option} the value"):
+        zsc.lookup("wordnet", "dog", settings={f"wordnet.{option}": value})
 
 
 @pytest.fixture
