@@ -14,7 +14,7 @@ from zsc.files.sheets.answers_file import check_room_for
 from zsc.files.sheets.review import check_review
 from zsc.files.texts import table_of
 from zsc.runtime.model_folder import check_model_folder
-from zsc.runtime.report_path import check_report_path
+from zsc.runtime.user_files import check_report_path
 
 
 def output_path(options: Options) -> Path | None:

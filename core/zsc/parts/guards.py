@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class Guard:
     def __repr__(self) -> str:
         return repr(self.part)
 
-    @property
+    @cached_property
     def traits(self) -> can.Traits:
         return can.Traits.of(self.part)
 

@@ -17,9 +17,8 @@ from zsc.report.page import write_audit_page, write_page
 from zsc.report.section import Section
 from zsc.report.tally import Report
 from zsc.runtime.console import notice
-from zsc.runtime.report_path import check_report_path
 from zsc.runtime.session import current
-from zsc.runtime.user_files import replacing
+from zsc.runtime.user_files import check_report_path, replacing
 
 
 def write_report(

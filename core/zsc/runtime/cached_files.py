@@ -3,7 +3,6 @@
 import errno
 import json
 import shutil
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from zsc.contract.errors import ZscError
 from zsc.runtime.atomic import made_once
 from zsc.runtime.console import notice
 from zsc.runtime.session import cache_dir
+from zsc.runtime.untouched import digest
 
 T = TypeVar("T")
 Stamps: TypeAlias = dict[str, list[int]]
@@ -28,7 +28,7 @@ def from_cache(name: str, make: Callable[[Path], object], read: Callable[[Path],
     It counts as damaged if its content has changed since it was first read, or if `read` fails with anything but a
     `ZscError` or a shortage of memory.
     """
-    record = cache_dir() / "checksums" / f"{name}.crc"
+    record = cache_dir() / "checksums" / f"{name}.json"
 
     def make_anew(draft: Path) -> None:
         record.unlink(missing_ok=True)
@@ -71,10 +71,10 @@ def _changed_file(stamps: Stamps, record: Path) -> Path | None:
         # Some files take gigabytes, so they are read through only if something has touched them.
         if recorded["stamps"] == stamps:
             return None
-        expected: dict[str, int] = dict(recorded["checksums"])
+        expected: dict[str, str] = dict(recorded["checksums"])
     except (OSError, ValueError, LookupError, TypeError):
         expected = {}
-    checksums = {file: _checksum(cache_dir() / file) for file in stamps}
+    checksums = {file: digest(cache_dir() / file) for file in stamps}
     for file, checksum in expected.items():
         if checksums.get(file) != checksum:
             return cache_dir() / file
@@ -83,14 +83,6 @@ def _changed_file(stamps: Stamps, record: Path) -> Path | None:
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text(json.dumps({"stamps": stamps, "checksums": checksums}))
     return None
-
-
-def _checksum(file: Path) -> int:
-    checksum = 0
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
 
 
 def _discard(target: Path, stamps: Stamps, damage: str) -> None:

@@ -23,6 +23,13 @@ def check_replaceable(path: Path) -> None:
         )
 
 
+def check_report_path(path: Path, *, overwrite: bool) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise ZscError(f"Cannot write the report {path}, because a report is a web page. End its name in .html.")
+    if not overwrite:
+        check_replaceable(path)
+
+
 @contextmanager
 def replacing(path: Path, *, overwrite: bool) -> Iterator[Path]:
     """Yield a path at which to make the file. It takes the place of `path` only if nobody's work is lost by that."""

@@ -10,19 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from zsc.contract import kinds
-from zsc.contract.protocols import (
-    Cleaner,
-    Clusterer,
-    Encoder,
-    Expander,
-    KnowledgeSource,
-    LabelWriter,
-    Learner,
-    Refiner,
-    Scorer,
-    Teacher,
-)
+from zsc.contract import kinds, protocols
 from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Word
 from zsc.model.decisions import Rules
 from zsc.model.labels.checking import topic_labels
@@ -38,7 +26,7 @@ _ROUNDING = 0.02
 _ODD_TEXTS = ["x", "?!", "Ça coûte 5 €\n\t{0} <b> 東京 🙂", "a very long text " * 400]
 
 
-def check_cleaner(cleaner: Cleaner) -> None:
+def check_cleaner(cleaner: protocols.Cleaner) -> None:
     """A text for any text, the same on every call and in every batch. Plain sentences must not become blank."""
     with checking(cleaner, kinds.CLEANER):
         plain = list(toy_task().texts[:8])
@@ -53,7 +41,7 @@ def check_cleaner(cleaner: Cleaner) -> None:
         require([clean([text])[0] for text in texts] == cleaned, "cleans a text differently alone than in a batch")
 
 
-def check_encoder(encoder: Encoder) -> None:
+def check_encoder(encoder: protocols.Encoder) -> None:
     """A finite vector for any text, the same on every call and in every batch."""
     with checking(encoder, kinds.ENCODER):
         texts = [*toy_task().texts[:8], *_ODD_TEXTS]
@@ -68,7 +56,7 @@ def check_encoder(encoder: Encoder) -> None:
         require(alone, "gives a text another vector alone than in a batch")
 
 
-def check_knowledge_source(source: KnowledgeSource, terms: Sequence[str]) -> None:
+def check_knowledge_source(source: protocols.KnowledgeSource, terms: Sequence[str]) -> None:
     """At most `limit` words a term, best first, whatever else is asked. The source must know one of the `terms`.
 
     A `LabelWriter` may know no terms. It is given them as labels, and must write something for one of them.
@@ -98,7 +86,7 @@ def check_knowledge_source(source: KnowledgeSource, terms: Sequence[str]) -> Non
 
 
 def _writes_for(source: Any, labels: list[Label]) -> bool:
-    if not isinstance(source.part, LabelWriter):
+    if not isinstance(source.part, protocols.LabelWriter):
         return False
     written = outputs.checked_labels(untouched(source.write_labels, labels, ""), labels)
     require(source.written(labels, "") == written, "writes other words or texts on a second call")
@@ -107,7 +95,7 @@ def _writes_for(source: Any, labels: list[Label]) -> bool:
     return written != labels
 
 
-def check_expander(expander: Expander, task: Task | None = None) -> None:
+def check_expander(expander: protocols.Expander, task: Task | None = None) -> None:
     """Words for the task's labels only, the same on every call. It must find one at least."""
     with checking(expander, kinds.EXPANDER) as guarded:
         for whole in _tasks(task):
@@ -117,7 +105,7 @@ def check_expander(expander: Expander, task: Task | None = None) -> None:
             require(guarded.expand(whole) == words, "gives other words on a second call")
 
 
-def check_refiner(refiner: Refiner, task: Task | None = None) -> None:
+def check_refiner(refiner: protocols.Refiner, task: Task | None = None) -> None:
     """Only words that it was given, and one at least for every label, even if all have the same word."""
     with checking(refiner, kinds.REFINER):
 
@@ -135,21 +123,21 @@ def check_refiner(refiner: Refiner, task: Task | None = None) -> None:
             require(refine(_words(whole), whole) == kept, "keeps other words on a second call")
 
 
-def check_scorer(scorer: Scorer, task: Task | None = None) -> None:
+def check_scorer(scorer: protocols.Scorer, task: Task | None = None) -> None:
     """Scores that depend only on the text and on a state that survives saving, and the same state from every fit."""
     with checking(scorer, kinds.SCORER) as guarded:
         for whole in _tasks(task):
             _check_fitted(guarded, whole, _smallest(whole))
 
 
-def check_clusterer(clusterer: Clusterer, task: Task | None = None) -> None:
+def check_clusterer(clusterer: protocols.Clusterer, task: Task | None = None) -> None:
     """As `check_scorer`, starting from the scores of a toy scorer."""
     with checking(clusterer, kinds.CLUSTERER) as guarded:
         for whole in _tasks(task):
             _check_fitted(guarded, whole, _smallest(whole))
 
 
-def check_learner(learner: Learner, task: Task | None = None) -> None:
+def check_learner(learner: protocols.Learner, task: Task | None = None) -> None:
     """As `check_clusterer`, with examples, and with only one. Any `left_out` has a row for each example's text."""
     with checking(learner, kinds.LEARNER) as guarded:
         taught = toy_task(examples=True)
@@ -160,7 +148,7 @@ def check_learner(learner: Learner, task: Task | None = None) -> None:
             _check_fitted(guarded, _with_examples_last(whole), _with_examples_last(smallest))
 
 
-def check_teacher(teacher: Teacher, task: Task | None = None) -> None:
+def check_teacher(teacher: protocols.Teacher, task: Task | None = None) -> None:
     """A label or None for any text, in the order asked. It must answer one at least, and is asked about 22."""
     with checking(teacher, kinds.TEACHER) as guarded:
         [whole] = _tasks(task or toy_task())
@@ -182,7 +170,7 @@ def check_teacher(teacher: Teacher, task: Task | None = None) -> None:
             answer(_ODD_TEXTS)
 
 
-def _all_answers(teacher: Teacher, texts: list[str], task: Task) -> list[Answer]:
+def _all_answers(teacher: protocols.Teacher, texts: list[str], task: Task) -> list[Answer]:
     """A generator is run here, so that it is watched while it works."""
     answers = teacher.answer(texts, task)
     outputs.check_answers(answers, len(texts))

@@ -78,10 +78,7 @@ def missing_files(folder: Path, with_pooling: bool) -> list[str]:
         return (folder / file).is_file()
 
     def missing_weights(place: PurePosixPath) -> list[str]:
-        # One format can be complete while the index of another lies beside it, alone.
-        present = [str(place / name) for name in WEIGHT_FILES if exists(str(place / name))]
-        formats = [weight_files(folder, place, file.__eq__) for file in present] or [[str(place / WEIGHT_FILES[0])]]
-        return min(([file for file in files if not exists(file)] for files in formats), key=bool)
+        return [file for file in weight_files(folder, place, exists) if not exists(file)]
 
     missing = [] if exists("config.json") else ["config.json"]
     if not any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES):

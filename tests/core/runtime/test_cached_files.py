@@ -53,7 +53,7 @@ def test_a_copied_cache_or_a_damaged_checksum_costs_no_rebuilding(table, tmp_pat
     monkeypatch.setenv("ZSC_CACHE_DIR", str(shutil.copytree(tmp_path / "cache", tmp_path / "copy")))
     assert table() == 12
 
-    (zsc.cache_dir() / "checksums/own/table.crc").write_text("[")
+    (zsc.cache_dir() / "checksums/own/table.json").write_text("[")
     assert (table(), table.made) == (12, 1)
 
 
