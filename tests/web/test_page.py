@@ -1,6 +1,7 @@
 """The page, in a real browser."""
 
 import csv
+import json
 import re
 import shlex
 import signal
@@ -274,7 +275,7 @@ def test_a_chat_model_takes_over_only_after_the_page_has_said_what_goes_where(ch
     _, page = labelled
     chat_server.usual = lambda request: dict.fromkeys(request.data, "sport")
     go(page, "Teach")
-    page.get_by_text("Let a chat model answer").click()
+    page.get_by_text("Let a chat model on a server answer").click()
     for name, value in {"Address of the server": chat_server.url, "Model": "tiny", "Number of texts": "12"}.items():
         page.get_by_label(name).fill(value)
     press(page, "See what will be sent")
@@ -292,8 +293,41 @@ def test_a_chat_model_takes_over_only_after_the_page_has_said_what_goes_where(ch
     expect(page.locator(".tally")).to_have_text("12 answers.")
     assert sum(len(request.data) for request in chat_server.requests) == 12
     page.on("dialog", lambda question: question.accept())
-    press(page, "Forget them")
+    page.get_by_text("Get better labels from any chat window").click()
+    press(page, "Forget the chat's answers")
     expect(page.locator(".tally")).to_have_text("0 answers.")
+
+
+def test_any_chat_window_teaches_and_what_it_said_outlasts_a_restart(labelled, tickets, start, new_tab):
+    (server, page), (file, truth) = labelled, tickets
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+
+    def copied(button):
+        press(page, button)
+        expect(page.get_by_text("Copied.")).to_be_visible()
+        lines = page.evaluate("navigator.clipboard.readText()").splitlines()
+        return [json.loads(line) for line in lines if line.startswith(('{"id"', '{"write for"'))]
+
+    def paste(reply, said):
+        page.get_by_label("The chat's reply").fill(f"Sure:\n```json\n{reply}")
+        press(page, "Use the reply")
+        expect(page.get_by_text(said)).to_be_visible()
+
+    assert copied("Copy the prompt for the classes") == [{"write for": CLASSES}]
+    written = json.dumps({name: {"texts": [f"<b>{n} {name}" for n in range(8)]} for name in CLASSES})
+    paste('{"<b>rain": {"texts": ["Wet"]}}', "is for other labels: it has '<b>rain'")
+    expect(page.get_by_label("The chat's reply")).to_have_value(re.compile("Wet"))
+    paste(written[:-20], "no texts for 'food'")
+    assert copied("Copy the prompt for the classes") == [{"write for": ["food"]}]
+    paste(written, "3 of 3 done")
+    rows = copied("Copy the prompt with rows")
+    paste(json.dumps({row["id"]: truth[row["text"]] for row in rows[:30]}), "answers for 30 texts")
+    assert {row["text"] for row in copied("Copy the prompt with rows")} == {row["text"] for row in rows[30:]}
+
+    server.stop(signal.SIGKILL)
+    page = new_tab(start("open", file, "--no-browser").address)
+    page.get_by_text("Get better labels from any chat window").click()
+    expect(page.locator("details .answered")).to_have_text(["3 of 3 done", "30 answers"])
 
 
 def test_an_unclear_file_asks_for_its_column_and_an_unreadable_one_says_why(quick_default, start, new_tab, tmp_path):

@@ -20,7 +20,7 @@ from zsc.runtime.session import Session
 
 _MOST_BYTES, _NAMES_SHOWN = 5_000_000, 10
 _LIKE_AN_ID = r"(?=.*\d)[a-z2-7]{8}"
-_ADD = "and add what it says to its reply."
+_ADD = "and give zsc that reply too."
 
 
 class Replies(NamedTuple):
@@ -41,7 +41,8 @@ def read_replies(classifier: Classifier, replies: Sequence[str | Path], texts: I
     read = [_named(reply) for reply in ([replies] if isinstance(replies, str | Path) else replies)]
     given = [prompts.answers_in(reply) for _, reply in read]
     keys = {key for own in given for key in own}
-    by_id = {id_: text for text in clean_texts(texts or ()) if (id_ := prompts.id_of(text)) in keys} if keys else {}
+    own_texts = clean_texts(texts) if keys and texts is not None else ()
+    by_id = {id_: text for text in own_texts if (id_ := prompts.id_of(text)) in keys}
     labels = {label.id: label for label in labels_in_order(classifier.labels, classifier.other)}
     described: set[str] = set()
     answers: dict[str, Answer] = {}
@@ -57,10 +58,8 @@ def read_replies(classifier: Classifier, replies: Sequence[str | Path], texts: I
                 answers |= _answers(prompts, name, own, by_id)
                 if not objects_in(reply)[-1].is_closed:
                     last = [id_ for id_ in own if id_ in by_id][-1]
-                    warn(
-                        f'{name} is cut off, and only its whole answers count. Tell the chat "go on after {last}",',
-                        _ADD,
-                    )
+                    rest = f'If you lack the rest, tell the chat "go on after {last}", {_ADD}'
+                    warn(f"{name} is cut off, so only its whole answers count.", rest)
             elif strangers := _strangers(prompts, own, by_id):
                 if texts is not None:
                     raise ZscError(
@@ -72,7 +71,7 @@ def read_replies(classifier: Classifier, replies: Sequence[str | Path], texts: I
         if described and (missing := [label for label in task.ids if not labels[label].texts]):
             warn(
                 f"The chat wrote no texts for {_listed(missing)}, perhaps because it was cut off or has more parts to "
-                f"answer. Ask it to write the same JSON for the missing classes, {_ADD}"
+                f"answer. Ask it to write those, {_ADD} A new prompt asks only for what the replies lack."
             )
         took = [f"words and texts for {counted(len(described), 'class', 'classes')}"] * bool(described)
         if took := took + [f"answers for {counted(len(answers), 'text')}"] * bool(answers):

@@ -12,7 +12,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
 
-from zsc.workspace import checking, exports, overview, teaching
+from zsc.workspace import chat_window, checking, exports, overview, teaching
 from zsc.workspace.classes import Options
 from zsc.workspace.shelf import Shelf, plain_name
 from zsc.workspace.source import Reading
@@ -99,6 +99,9 @@ _route("DELETE", "/jobs", lambda workspace: workspace.jobs.cancel())
 _route("GET", "/shares", overview.shares)
 _route("GET", "/answers/next", teaching.next_texts)
 _route("DELETE", "/chat-answers", teaching.forget_chat)
+_route("GET", "/prompts/knowledge", chat_window.knowledge_prompt)
+_route("GET", "/prompts/answers", chat_window.answers_prompt)
+_route("DELETE", "/written", chat_window.forget_written)
 _route("GET", "/checks/next", checking.next_texts)
 _route("GET", "/audit", checking.figures)
 _route("GET", "/exports", exports.choices)
@@ -137,6 +140,11 @@ def take_themes(names: Annotated[list[str], Body(embed=True)], workspace: Open) 
 @router.post("/workspaces/{key}/jobs/chat")
 def teach_by_chat(chat: Chat, workspace: Open) -> None:
     workspace.teach_by_chat(chat.url, chat.model, chat.rows)
+
+
+@router.post("/workspaces/{key}/replies")
+def take_reply(text: Annotated[str, Body(embed=True)], workspace: Open) -> Any:
+    return chat_window.take_reply(workspace, text)
 
 
 @router.get("/workspaces/{key}/rows")

@@ -180,16 +180,33 @@ class Classes:
                 update("place", places[live[place]])
                 self._store.run("UPDATE classes SET place = ? WHERE number = ?", places[number], live[place])
 
+    def add_written(self, number: int, words: list[str], texts: list[str]) -> None:
+        """Keep what a chat wrote for one of the choices."""
+        if words or texts:
+            self._store.put("written", [*self._store.get("written", []), (number, words, texts)])
+
+    def written(self) -> list["zsc.Label"]:
+        """What chats wrote, under the present names. Other is no step of a scale, and goes with no other class."""
+        meanings, options = self.meanings(), self.options
+        if options.scale or options.multi_label:
+            meanings.pop(NONE_OF_THEM, None)
+        kept = self._store.get("written", [])
+        return [zsc.Label(meanings[n], words=words, texts=texts) for n, words, texts in kept if n in meanings]
+
     def labels(self) -> list["zsc.Label"]:
         """The classes as the model gets them. One that took in others is also known by their names and words."""
-        meanings, every = self.meanings(), self.every()
-
-        def whole(label: "zsc.Label") -> "zsc.Label":
-            merged = [one.label for one in every if one.merged_into and meanings.get(one.number) == label.id]
-            words = (*label.words, *(word for one in merged for word in (one.id, *one.words)))
-            return replace(label, words=words, texts=(*label.texts, *(text for one in merged for text in one.texts)))
-
-        return [whole(one.label) for one in every if not one.removed]
+        meanings, every, written = self.meanings(), self.every(), self.written()
+        merged = [
+            replace(one.label, id=meanings[one.number], words=(one.label.id, *one.label.words))
+            for one in every
+            if one.merged_into and one.number in meanings
+        ]
+        labels = {one.label.id: one.label for one in every if not one.removed}
+        for more in [*merged, *written]:
+            # "Other" and "not X" become labels of their own once a chat has written for them.
+            own = labels.get(more.id, zsc.Label(more.id))
+            labels[more.id] = replace(own, words=(*own.words, *more.words), texts=(*own.texts, *more.texts))
+        return list(labels.values())
 
     def _offer(self) -> Offer:
         numbers = [one.number for one in self.live()]

@@ -1,9 +1,10 @@
 """The command that does on a terminal what the user has done on the page."""
 
 from zsc.runtime.shell import as_argument, command_line
+from zsc.workspace.store import TAUGHT
 from zsc.workspace.workspace import Workspace
 
-LABELS, ANSWERS = "labels.toml", "answers.csv"
+LABELS, ANSWERS, REPLY = "labels.toml", "answers.csv", "reply.txt"
 _SCALE = {True: ["--scale"], False: ["--no-scale"], None: []}
 
 
@@ -11,7 +12,8 @@ def run_command(workspace: Workspace, output: str) -> str:
     source, settings = workspace.source, workspace.settings()
     values = [
         ("--labels-file", LABELS),
-        ("--examples", ANSWERS if workspace.answers() else None),
+        ("--examples", ANSWERS if workspace.answers([TAUGHT]) else None),
+        ("--reply", REPLY if workspace.model_answers() else None),
         *(("--text-column", name) for name in source.text_columns),
         ("--sheet", source.reading.sheet),
         ("--format", source.reading.format),

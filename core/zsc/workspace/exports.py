@@ -1,5 +1,6 @@
 """What the user takes away: the labelled file, the reports, the model, and the means to repeat the run."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -9,8 +10,9 @@ from zsc.files.formats.writing import write_table
 from zsc.files.table import Table
 from zsc.model.labels.checking import SEPARATOR
 from zsc.workspace import checking
-from zsc.workspace.commands import ANSWERS, LABELS, run_command
+from zsc.workspace.commands import ANSWERS, LABELS, REPLY, run_command
 from zsc.workspace.listening import listening
+from zsc.workspace.store import TAUGHT
 from zsc.workspace.workspace import Workspace
 
 Export: TypeAlias = Literal["xlsx", "xlsm", "csv", "tsv", "json", "jsonl", "parquet", "report", "audit", "model", "run"]
@@ -48,6 +50,8 @@ def write(workspace: Workspace, what: Export, folder: Path) -> Path:
 
 def _write_inputs(workspace: Workspace, folder: Path) -> None:
     zsc.write_labels(workspace.classes.labels(), folder / LABELS)
-    if rows := [[text, SEPARATOR.join(labels)] for text, labels in workspace.answers().items()]:
+    if rows := [[text, SEPARATOR.join(labels)] for text, labels in workspace.answers([TAUGHT]).items()]:
         write_table(folder / ANSWERS, Table(ANSWERS, ["text", "label"], lambda: iter(rows)), {}, [[]] * len(rows))
+    if reply := {zsc.ChatPrompts.id_of(text): labels for text, labels in workspace.model_answers().items()}:
+        (folder / REPLY).write_text(json.dumps(reply), encoding="utf-8")
     (folder / "command.txt").write_text(f"{choices(workspace)['command']}\n", encoding="utf-8")

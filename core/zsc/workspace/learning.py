@@ -1,6 +1,6 @@
 """One round of learning: a fit to the answers so far, and then a label for every row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,14 +20,17 @@ def learn(
     classifier: "zsc.Classifier",
     file: Source,
     answers: Mapping[str, tuple[str, ...]],
+    by_model: Container[str],
     basis: str,
     earlier: Results | None,
     listener: Listener,
     keep_answer: KeepAnswer,
 ) -> Results:
-    """If the classifier has a teacher, its answers go to `keep_answer`."""
-    examples, heard = [list(own) for own in answers.values()], _Heard(keep_answer)
-    classifier.fit([*answers, *file.keys], [*examples, *[None] * len(file.keys)], answers=heard)
+    """A chat model gave the answers for the texts `by_model`. A teacher's new answers go to `keep_answer`."""
+    given = {text: list(labels) for text, labels in answers.items() if text not in by_model}
+    replied: dict[str, zsc.Answer] = {text: labels for text, labels in answers.items() if text in by_model}
+    y, heard = [*given.values(), *[None] * len(file.keys)], _Heard(keep_answer)
+    classifier.fit([*given, *file.keys], y, answers=heard, model_answers=replied)
     predictions = []
     with zsc.progress("Labelling the rows", len(file.keys)) as advance:
         for prediction in classifier.stream(file.keys, top_k=_LABELS_RANKED):

@@ -51,7 +51,8 @@ def state(workspace: Workspace) -> dict[str, Any]:
         "answers": len(answers),
         "checked": len(checked.labels),
         "to_check_again": checked.to_ask_again,
-        "chat_answers": sum(bool(one.classes) for one in store.answers(CHAT)),
+        "chat_answers": len({one.text for one in store.answers(CHAT) if one.classes}),
+        "described": len({one.id for one in workspace.classes.written()} & {one.label.id for one in every}),
         "last": {"answers": store.last_answer(TAUGHT), "checks": checked.last},
         "results": results
         and {

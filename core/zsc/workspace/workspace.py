@@ -55,7 +55,7 @@ class Workspace:
     def settings(self) -> dict[str, Any]:
         """The classes and options, as keywords of `Classifier`."""
         labels, options = self.classes.labels(), self.classes.options
-        other = OTHER if options.other and len(labels) > 1 else None
+        other = OTHER if OTHER in {*self.classes.choices().values()} - {label.id for label in labels} else None
         return asdict(options) | {"labels": labels, "other": other, "about": options.about.strip() or None}
 
     def answers(self, kinds: Sequence[str] = (CHAT, TAUGHT)) -> dict[str, tuple[str, ...]]:
@@ -70,6 +70,11 @@ class Workspace:
                 if text in self.source.rows_of and labels and (several or len(labels) == 1):
                     found[text] = labels
         return found
+
+    def model_answers(self) -> dict[str, tuple[str, ...]]:
+        """Those of a chat model's answers that the user has not overruled or confirmed."""
+        own = self.answers([TAUGHT])
+        return {text: labels for text, labels in self.answers([CHAT]).items() if text not in own}
 
     def current_results(self) -> Results | None:
         """The results, unless the texts, the classes or the options have changed since."""
@@ -110,7 +115,7 @@ class Workspace:
         return found is not None and found.learnt != digest(self.answers())
 
     def label(self) -> None:
-        self._check_ready()
+        self.check_ready()
         if not self.current_results():
             # Whatever is running is for classes that are gone.
             self.jobs.cancel()
@@ -122,7 +127,7 @@ class Workspace:
         self.jobs.start(LABEL, self._label, _PAUSE_SECONDS * (self._unlearnt < _ANSWERS_A_ROUND))
 
     def teach_by_chat(self, url: str, model: str, rows: int) -> None:
-        self._check_ready()
+        self.check_ready()
         server = {"chat.url": url, "chat.model": model}
         with self.store.together():
             if self.jobs.has(CHAT_JOB):
@@ -130,7 +135,7 @@ class Workspace:
             self.jobs.start(CHAT_JOB, partial(self._label, teacher="chat", teacher_rows=rows, settings=server))
 
     def discover(self) -> None:
-        self._check_ready(with_classes=False)
+        self.check_ready(with_classes=False)
         self.jobs.start(DISCOVER, self._discover)
 
     def take_themes(self, names: Sequence[str]) -> None:
@@ -140,7 +145,7 @@ class Workspace:
             self.classes.add(zsc.Label(one["name"], words=one["words"], texts=one["label_texts"]) for one in taken)
             self.store.put("themes", [one for one in themes if one not in taken])
 
-    def _check_ready(self, with_classes: bool = True) -> None:
+    def check_ready(self, with_classes: bool = True) -> None:
         if not self.source.is_ready:
             raise zsc.ZscError("Confirm which column holds the texts first, under File.")
         if with_classes and not self.classes.live():
@@ -152,11 +157,11 @@ class Workspace:
         self.store.put("themes", [{**one.to_dict(), "label_texts": one.label.texts} for one in themes])
 
     def _label(self, listener: Listener, **teaching: Any) -> None:
-        self._check_ready()
+        self.check_ready()
         with self.store.together():
             file, settings, answers, self._unlearnt = self.source, self.settings(), self.answers(), 0
             basis, numbers = basis_of(file, settings), {name: n for n, name in self.classes.choices().items()}
-            earlier = self.current_results()
+            earlier, by_model = self.current_results(), self.model_answers()
         if earlier and earlier.learnt == digest(answers) and not teaching:
             return
 
@@ -167,7 +172,7 @@ class Workspace:
         def one_round(known: dict[str, tuple[str, ...]], earlier: Results | None, **teaching: Any) -> Results:
             self._classifier = self._classifier or zsc.Classifier(())
             self._classifier.set_params(**zsc.Classifier(**settings, **teaching).get_params())
-            return learn(self.folder, self._classifier, file, known, basis, earlier, listener, keep_answer)
+            return learn(self.folder, self._classifier, file, known, by_model, basis, earlier, listener, keep_answer)
 
         if (answers or teaching) and not earlier:
             # A check scores a row that was taught by what zsc said before, which is what the names alone give.

@@ -18,16 +18,17 @@ function notLabelled(page, ready, classes, rows, stopped) {
   return empty("Ready to label", text, start("Label the texts"));
 }
 
-// Shows what `build` makes once there are results, and until then what is missing.
-export function withResults(page, head, build) {
+// Shows what `build` makes once there are results, and until then what is missing. `always` stays meanwhile.
+export function withResults(page, head, build, always) {
   const job = jobPanel(page);
   const missing = region((busy, ...facts) => !busy && notLabelled(page, ...facts));
   const holder = h("div.stack");
   let inner = null;
   return {
-    element: h("div.stack", {}, head, job, missing, holder),
+    element: h("div.stack", {}, head, job, always, missing, holder),
     update(state) {
       const { file, results } = state;
+      always?.update(state);
       job.show(!results && state.job);
       missing.show(Boolean(results || state.job), file.ready, state.classes.length, file.rows, state.stopped);
       if (Boolean(results) !== Boolean(inner)) {

@@ -2,6 +2,7 @@
 
 import { button, card, count, h, heading, note, percent, region } from "../dom.js";
 import { sharesChart } from "../parts/chart.js";
+import { chatWindow } from "../parts/chat.js";
 import { lagNote, withResults } from "../parts/needs.js";
 import { rowsTable } from "../parts/rows.js";
 
@@ -27,7 +28,7 @@ export default function (page) {
         page.call("GET", "shares").then(chart.show, page.fail);
       },
     };
-  });
+  }, chatWindow(page, !page.state.answers));
 }
 
 // What zsc has made of the classes without being told.

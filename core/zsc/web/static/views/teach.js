@@ -1,6 +1,7 @@
 // Step 4: answer the texts that zsc would learn most from, or let a chat model do it.
 
 import { button, card, count, field, fill, form, h, heading, note, percent, region } from "../dom.js";
+import { chatWindow } from "../parts/chat.js";
 import { jobPanel } from "../parts/job.js";
 import { withResults } from "../parts/needs.js";
 import { questions } from "../parts/questions.js";
@@ -24,7 +25,7 @@ export default function (page) {
       },
       leave: asking.leave,
     };
-  });
+  }, chatWindow(page, false));
 }
 
 function progressOf(estimate, answers, behind, busy, failure) {
@@ -52,7 +53,7 @@ function chatCard(page) {
     const { origin, host } = new URL(agreed.url);
     const send = () => (fill(consent), page.change("POST", "jobs/chat", agreed));
     fill(consent,
-      note(`zsc will send up to ${count(agreed.rows, "text")} from your file to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. If the variable ZSC_CHAT_KEY holds a key, that is sent too.`, "warning"),
+      note(`zsc will send up to ${count(agreed.rows, "text")} from your file to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. E-mail addresses and long numbers are masked. If the variable ZSC_CHAT_KEY holds a key, that is sent too.`, "warning"),
       /[-:]cloud$/i.test(agreed.model.trim()) && note("Ollama forwards the texts for a model with this name to ollama.com, even if Ollama runs on this computer.", "warning"),
       h("div.actions", {}, button(`Send to ${host}`, send, "primary"), button("Do not send", () => fill(consent))));
   }
@@ -62,13 +63,10 @@ function chatCard(page) {
     h("div.filters", {}, field("Address of the server", url), field("Model", model), field("Number of texts", rows)),
     h("div.actions", {}, h("button", {}, "See what will be sent")));
   details.oninput = () => fill(consent);
-  const forget = button("Forget them", () => confirm("Forget all of the chat model's answers? Yours stay.") && page.change("DELETE", "chat-answers"));
-  const given = region((answers) => answers > 0 && note(`A chat model has given ${count(answers, "answer")}.`, "info", forget));
-  const element = h("div.stack", {}, job, failure, given, h("details.card", {}, h("summary", {}, "Let a chat model answer"), details, consent));
+  const element = h("div.stack", {}, job, failure, h("details.card", {}, h("summary", {}, "Let a chat model on a server answer"), details, consent));
   element.update = (state) => {
     job.show(state.job?.kind === "chat" && state.job);
     failure.show(state.stopped.chat);
-    given.show(state.job?.kind === "chat" ? 0 : state.chat_answers);
   };
   return element;
 }
