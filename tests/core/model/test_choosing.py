@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import zsc
+from zsc.model.fitting import query_strategy
 from zsc.model.fitting.query_strategy import rows_to_review
 
 
@@ -18,14 +19,14 @@ def chosen(rows, size, *, taught):
     return [rows[position][0] for position in rows_to_review(answered, size, 0, views, taught=taught)]
 
 
-def test_at_first_every_subject_is_shown_however_sure_the_model_is_the_largest_first():
+def test_at_first_every_large_subject_is_shown_however_sure_the_model_is():
     rows = [
         (f"{letter}{n}", lead)
-        for letter, lead, size in [("a", 0.9, 51), ("b", 0.1, 31), ("c", 0.99, 5)]
+        for letter, lead, size in [("a", 0.9, 51), ("b", 0.1, 31), ("c", 0.99, 21)]
         for n in range(size)
     ]
 
-    assert chosen(rows, 3, taught=False) == ["a25", "b15", "c2"]
+    assert sorted(chosen(rows, 3, taught=False)) == ["a25", "b15", "c10"]
 
 
 def test_later_the_unsure_rows_are_shown_and_not_two_of_one_subject():
@@ -53,3 +54,30 @@ def test_examples_and_blank_texts_are_never_chosen(pupil, jargon):
     classifier = pupil().fit(texts, [None, *list(truth.values())[:9], None, None, None])
 
     assert sorted(classifier.to_review(texts, 20)) == [10, 11, 12]
+
+
+def test_each_choice_is_the_one_that_leaves_a_gaussian_process_least_unsure():
+    dice = np.random.default_rng(0)
+    kernel, weights, expected = (
+        query_strategy._kernel([dice.normal(size=(40, 5))], np.eye(2)[[0, 1] * 20]),
+        dice.random(40),
+        [],
+    )
+
+    def gain(row):
+        known = [*expected, row]
+        noisy = kernel[np.ix_(known, known)] + query_strategy._NOISE * np.eye(len(known))
+        explained = (kernel[known] * np.linalg.solve(noisy, kernel[known])).sum(axis=0)
+        return weights @ explained + query_strategy._OWN_GAIN * weights[row]
+
+    for _ in range(12):
+        expected.append(max(set(range(40)) - set(expected), key=gain))
+
+    assert query_strategy._most_telling(kernel, weights, 12) == expected
+
+
+def test_more_rows_than_one_kernel_holds_are_chosen_from_several(monkeypatch):
+    rows = [(f"{'abcd'[n % 4]}{n}", n / 100) for n in range(90)]
+    monkeypatch.setattr(query_strategy, "POOL_ROWS", 25)
+
+    assert len(set(chosen(rows, 30, taught=False))) == 30

@@ -71,7 +71,7 @@ def ask(
         known, pool = {**examples, **as_examples(heard, task)}, [text for text in copies if text not in heard]
         probabilities = learn(job, base, known).probabilities(job, pool)
         size = min(max(_ROUND_ROWS, (earlier + wanted) // _MOST_ROUNDS), wanted - len(heard))
-        chosen = choose(pool, copies, probabilities, size, task.seed, partial(_views, job), taught=bool(known))
+        chosen = choose(pool, copies, probabilities, size, partial(_views, job), taught=bool(known))
         return {pool[row]: task.ids[probabilities[row].argmax()] for row in chosen}
 
     # Before the lesson begins, so that a person is not greeted and then kept waiting while the texts are encoded.

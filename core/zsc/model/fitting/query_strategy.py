@@ -1,7 +1,6 @@
 """Choosing the texts that are most worth a label, for a reviewer and for a teacher alike."""
 
 import heapq
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 
@@ -17,7 +16,12 @@ from zsc.model.texts import text_digest
 POOL_ROWS = 4000
 """Rows are chosen from a random sample of this many, since the very least sure rows of a huge file are oddities."""
 _UNSURE_FOR_EACH = 4
-_DIMENSIONS = 64
+# In the kernel, what like probabilities count for beside like vectors, and the noise in an answer.
+_PROBABILITY_WEIGHT, _NOISE = 0.3, 0.3
+# An answer also settles its own row.
+_OWN_GAIN = 0.5
+# An untaught model's surest texts are doubted too.
+_LEAST_DOUBT = 0.25
 # More texts are drawn than the pool holds, since most may be near copies.
 _DRAWN_FOR_EACH = 5
 
@@ -58,7 +62,7 @@ def rows_to_review(
     for row, prediction in enumerate(predictions):
         for label, probability in prediction.ranking:
             probabilities[row, columns[label]] = probability
-    return [positions[row] for row in choose(texts, copies, probabilities, size, seed, views_of, taught=taught)]
+    return [positions[row] for row in choose(texts, copies, probabilities, size, views_of, taught=taught)]
 
 
 def choose(
@@ -66,41 +70,51 @@ def choose(
     copies: Mapping[str, int],
     probabilities: Array,
     size: int,
-    seed: int,
     views_of: Callable[[Sequence[str]], list[Array]],
     *,
     taught: bool,
 ) -> list[int]:
-    """The places of `size` texts, each typical of a group of like ones, and the largest group's first.
+    """The places of the `size` texts whose labels would say most about the unsure texts, the most useful first.
 
-    Until the model has been `taught` by examples it can be sure and wrong, so the groups cover all the texts.
-    After that they cover those whose two best labels are closest. Each text weighs as much as the `copies` for
-    which it stands.
+    Until the model has been `taught` by examples it can be sure and wrong, so all the texts count. After that only
+    those do whose two best labels are closest. Each text weighs as much as the `copies` for which it stands.
     """
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
     rows = np.argsort(first - second, kind="stable")
     if len(rows) <= size:
         return list(map(int, rows))
-    rows = rows[: _UNSURE_FOR_EACH * size] if taught else np.arange(len(rows))
-    views = views_of([texts[row] for row in rows]) or [probabilities[rows]]
-    points = np.hstack([unit_length(view - view.mean(axis=0)) for view in views])
-    weights = np.array([copies[texts[row]] for row in rows])
-    return [int(rows[at]) for at in _most_typical(points, weights, size, seed)]
+    rows = rows[: _UNSURE_FOR_EACH * size] if taught else rows
+    # By rank, since an untaught model's probabilities are on no true scale.
+    doubts = 1 - np.searchsorted((first - second)[rows], (first - second)[rows]) / len(rows)
+    weights = (doubts + (0 if taught else _LEAST_DOUBT)) * [copies[texts[row]] for row in rows]
+    chosen: list[int] = []
+    # The kernel is square, so a great many rows are dealt out to several.
+    for start in range(blocks := -(-len(rows) // POOL_ROWS)):
+        own = rows[start::blocks]
+        kernel = _kernel(views_of([texts[row] for row in own]), probabilities[own])
+        chosen += own[_most_telling(kernel, weights[start::blocks], len(range(start, size, blocks)))].tolist()
+    return chosen
 
 
-def _most_typical(points: Array, weights: Array, count: int, seed: int) -> list[int]:
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.utils.extmath import randomized_svd
+def _kernel(views: Sequence[Array], probabilities: Array) -> Array:
+    roots = np.sqrt(_PROBABILITY_WEIGHT * probabilities, dtype=np.float32)
+    points = np.hstack([unit_length(view - view.mean(axis=0)) for view in views or [roots]], dtype=np.float32)
+    return np.asarray(np.exp(points @ points.T / max(len(views), 1) - 1) + roots @ roots.T)
 
-    if min(points.shape) > 4 * _DIMENSIONS:
-        points = points @ randomized_svd(points, _DIMENSIONS, n_iter=2, random_state=seed)[2].T
-    with warnings.catch_warnings():
-        # Texts that the encoders cannot tell apart make fewer groups than were asked for.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        groups = KMeans(count, n_init=1, max_iter=30, random_state=seed).fit(points, sample_weight=weights)
-    distances, chosen = groups.transform(points), []
-    for group in np.argsort(-np.bincount(groups.labels_, weights, minlength=count), kind="stable"):
-        chosen.append(int(distances[:, group].argmin()))
-        distances[chosen[-1]] = np.inf
+
+def _most_telling(kernel: Array, weights: Array, count: int) -> list[int]:
+    """Each row in turn is the one whose label would take most from a Gaussian process's weighted variance."""
+    weights, variances = weights.astype(np.float32), kernel.diagonal() + _NOISE
+    # The covariance given the chosen rows is `kernel - factors.T @ factors`, and `reach` is its weighted squares' sum.
+    factors, reach = np.zeros((count, len(kernel)), np.float32), weights @ kernel**2
+    chosen: list[int] = []
+    for step in range(count):
+        gains = reach / variances + _OWN_GAIN * weights
+        gains[chosen] = -np.inf
+        chosen.append(row := int(gains.argmax()))
+        earlier = factors[:step]
+        factors[step] = new = (kernel[row] - earlier[:, row] @ earlier) / np.sqrt(variances[row])
+        weighted = weights * new
+        reach += new * (new * (weighted @ new) - 2 * (kernel @ weighted - (earlier @ weighted) @ earlier))
+        variances = np.maximum(variances - new**2, _NOISE)
     return chosen
