@@ -42,7 +42,7 @@ class Summary(NamedTuple):
     blank: int
     """How many rows have no text."""
     confidence: float
-    """The mean confidence of the rows that have a text."""
+    """The mean confidence of the rows that have a text. After a model's answers, the examples' rows are left out."""
     non_answers: int
     """How many rows have only a non-answer, such as "n/a". They count neither as `rows` nor as `blank`."""
     parents: dict[str, Family]
@@ -57,7 +57,7 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
     total, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
-    under = Counter[str]()
+    under, examples = Counter[str](), 0
     for prediction in predictions:
         if prediction.non_answer:
             non_answers += 1
@@ -65,7 +65,7 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
             blank += 1
         else:
             rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
-            total += prediction.confidence
+            total, examples = total + prediction.confidence, examples + (prediction.confidence == 1)
             counts.update(prediction.labels)
             parents.update(prediction.parents)
             under.update(branches(prediction.labels))
@@ -78,7 +78,9 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
     children = families(ordered) if classifier.parents else {}
     by_parent = {one: Family(parents[one], children[one]) for one in sorted(children, key=lambda one: -parents[one])}
     by_student = dict(students.most_common())
-    confidence, lines = total / max(rows, 1), outline(list(ordered), counts, under)
+    # A confidence of 1 only marks an example, and one that a model labelled can be wrong.
+    left_out = examples if examples < rows and classifier.estimate_ and classifier.estimate_.is_guess else 0
+    confidence, lines = (total - left_out) / max(rows - left_out, 1), outline(list(ordered), counts, under)
     return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
 
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import zsc
 from zsc.model.fitting.label_errors import Doubt, warn_of_doubts
 
 
@@ -17,7 +18,8 @@ def fitted(pupil, jargon):
 def test_right_examples_get_a_high_estimate_and_no_warning(fitted, jargon):
     classifier = fitted(jargon(60, seed=1))
 
-    accuracy, low, high, rows, looks_random, doubtful = classifier.estimate_
+    accuracy, low, high, rows, looks_random, doubtful, agreement, is_guess = classifier.estimate_
+    assert (agreement, is_guess) == (None, False)
     assert (accuracy, high, rows, looks_random, doubtful) == (1, 1, 60, True, ())
     assert low == pytest.approx(60 / (60 + 1.96**2), abs=1e-3)
     assert classifier.warnings_ == []
@@ -74,3 +76,42 @@ def test_doubts_are_a_warning_only_if_they_are_many_and_the_model_is_credible(ex
     warn_of_doubts([Doubt("a goal", "money", "sport")] * (4 if examples == 20 else 5), examples, missed)
 
     assert len(recwarn) == warned
+
+
+def test_the_same_labels_count_for_less_from_a_model_that_contradicts_itself(pupil, jargon):
+    texts, dice = list(jargon(300)), random.Random(0)
+    said = {
+        text: dice.choice(["sport", "money", "food"]) if dice.random() < 0.5 else own
+        for text, own in jargon(150, seed=1).items()
+    }
+    texts = [text for text in texts if text not in said]
+    by_person = pupil().fit([*texts, *said], [None] * len(texts) + list(said.values()))
+    by_model = pupil().fit(texts, model_answers=said)
+
+    sure, unsure = (one.predict_proba(texts).max(axis=1).mean() for one in (by_person, by_model))
+
+    assert list(by_model.predict(texts)) == list(by_person.predict(texts))
+    assert unsure < sure - 0.1
+    assert by_model.estimate_.accuracy == pytest.approx(unsure, abs=1e-4)
+    assert by_model.estimate_.agreement == by_person.estimate_.accuracy
+    assert f"agrees with its teacher {by_person.estimate_.accuracy:.0%} of the time" in str(by_model.estimate_)
+    assert f"right on roughly {unsure:.0%} of the other rows" in str(by_model.estimate_)
+    assert zsc.summarise(by_model, by_model.classify([*texts, *said])).confidence == pytest.approx(unsure, abs=1e-4)
+
+
+def test_a_model_that_never_contradicts_itself_loses_no_confidence(pupil, jargon):
+    texts, said = list(jargon(200)), jargon(60, seed=1)
+
+    by_person, by_model = pupil().fit(texts, answers=said), pupil().fit(texts, model_answers=said)
+
+    assert by_model.classify(texts) == by_person.classify(texts)
+
+
+def test_with_no_other_rows_the_figure_is_only_called_agreement(pupil, jargon):
+    said = jargon(60)
+
+    estimate = pupil().fit([*said], model_answers=said).estimate_
+
+    assert (estimate.accuracy, estimate.agreement, estimate.is_guess) == (1, 1, False)
+    assert "agrees with its teacher 100% of the time" in str(estimate)
+    assert "not the accuracy" in str(estimate)

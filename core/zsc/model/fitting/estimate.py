@@ -9,10 +9,15 @@ from zsc.model.fitting.label_errors import Doubt, doubtful_examples, warn_of_dou
 
 # Below this, a difference between the examples and the other texts is not put down to chance.
 _SIGNIFICANCE = 0.005
+# A guess at the accuracy after a model's answers is this much less sure than the agreement, and needs so many rows.
+_MARGIN_OF_A_GUESS, _ROWS_FOR_A_GUESS = 0.05, 20
 
 
 class Estimate(NamedTuple):
-    """How often a model that was fitted without an example gives that example's label, or one of its labels."""
+    """How often a model that was fitted without an example gives that example's label, or one of its labels.
+
+    If a model labelled some of the examples, that figure is only `agreement` with it.
+    """
 
     accuracy: float
     low: float
@@ -22,18 +27,29 @@ class Estimate(NamedTuple):
     rows: int
     """How many examples there are."""
     looks_random: bool
-    """False if zsc chose the examples or they differ from the other texts. The accuracy then holds only for them."""
+    """False if zsc chose the examples or they differ from the other texts. The figure then holds only for them."""
     doubtful: tuple[Doubt, ...]
     """The examples that look wrong, the most doubtful first."""
+    agreement: float | None = None
+    """None if a person labelled all the examples."""
+    is_guess: bool = False
+    """Whether `accuracy` is a guess for the other rows that allows for that model's mistakes, and not the agreement."""
 
     def __str__(self) -> str:
         examples = (
             f"{self.rows:,} examples that were left out in turn" if self.rows > 1 else "1 example that was left out"
         )
-        found = (
-            f"On {examples}, the model is right {self.accuracy:.0%} of the time "
-            f"(95% interval: {self.low:.0%} to {self.high:.0%})."
-        )
+        interval = f"{self.low:.0%} to {self.high:.0%}"
+        if self.agreement is not None:
+            found = f"On {examples}, the model agrees with its teacher {self.agreement:.0%} of the time."
+            found += "" if self.looks_random else " Rows that zsc chose are harder than most."
+            if not self.is_guess:
+                return f"{found} The teacher makes mistakes too, so this is not the accuracy."
+            return (
+                f"{found} Allowing for the teacher's own mistakes, it is right on roughly {self.accuracy:.0%} of the "
+                f"other rows ({interval}), or fewer if the teacher is weaker than a large chat model."
+            )
+        found = f"On {examples}, the model is right {self.accuracy:.0%} of the time (95% interval: {interval})."
         if self.looks_random:
             return f"{found} That holds for the other rows if the examples were drawn at random."
         return (
@@ -62,6 +78,15 @@ def estimate(task: Task, scores: Scores, left_out: Array, *, chosen: bool) -> Es
     warn_of_doubts(doubtful, count, count - right)
     looks_random = not chosen and _are_alike(before[-count:], before[:-count])
     return Estimate(right / count, float(low), float(high), count, looks_random, tuple(doubtful))
+
+
+def allowing_for_a_model(found: Estimate, confidences: Array) -> Estimate:
+    """`confidences` are the learner's in the other rows. Unlike the examples, those are a fair sample."""
+    if len(confidences) < _ROWS_FOR_A_GUESS:
+        return found._replace(agreement=found.accuracy)
+    guess, margin = float(confidences.mean()), (found.high - found.low) / 2 + _MARGIN_OF_A_GUESS
+    low, high = max(guess - margin, 0), min(guess + margin, 1)
+    return found._replace(accuracy=guess, low=low, high=high, agreement=found.accuracy, is_guess=True)
 
 
 def _are_alike(examples: Array, others: Array) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from zsc.contract.task import Array, Task
-from zsc.model.fitting.estimate import Estimate, estimate
+from zsc.contract.task import Array, Scores, Task
+from zsc.model.fitting.estimate import Estimate, allowing_for_a_model, estimate
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.query_strategy import POOL_ROWS
 from zsc.model.fitting.training_data import with_examples
@@ -24,11 +24,13 @@ class Learnt:
     left_out: Array | None = None
 
     def probabilities(self, job: Job, texts: Sequence[str]) -> Array:
-        texts = job.cleaning.texts(texts)
+        return self._scores(job, job.cleaning.texts(texts)).probabilities
+
+    def _scores(self, job: Job, texts: Sequence[str]) -> Scores:
         scores = self.base.scores(job, texts)
         if job.learner and job.learner.name in self.model.states:
             scores = job.learner.load(self.model.states[job.learner.name], len(job.task.labels))(texts, scores)
-        return scores.probabilities
+        return scores
 
     def estimate(self, job: Job, examples: Examples, *, chosen: bool) -> Estimate | None:
         """`chosen` says that zsc chose some of the examples."""
@@ -38,7 +40,15 @@ class Learnt:
         originals = dict(zip(job.cleaning.texts(list(examples)), examples, strict=True))
         task = replace(self.task, texts=[originals.get(text, text) for text in self.task.texts])
         task = with_examples(task, {text: examples[text] for text in originals.values()})
-        return estimate(task, self.base.scores(job, self.task.texts), self.left_out, chosen=chosen)
+        found = estimate(task, self.base.scores(job, self.task.texts), self.left_out, chosen=chosen)
+        if not task.model_labelled:
+            return found
+        scores, others = self._scores(job, self.task.texts), slice(-len(self.left_out))
+        confidences = scores.probabilities[others].max(axis=1)
+        if job.rules.withholds and scores.fits is not None:
+            # Where no label fits, the confidence is not that of the answer.
+            confidences = confidences[scores.fits[others].any(axis=1)]
+        return allowing_for_a_model(found, confidences)
 
 
 def learn(job: Job, base: Base, examples: Examples, by_model: Collection[str] = ()) -> Learnt:

@@ -51,12 +51,13 @@ class Residual:
         added = stand_ins(first[others], first[examples], truth)
         balanced = task.balanced and not task.strays
         correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
+        sharpness = _fit_inverse_temperature(left_out.scores, truth)
         # Without a text for each label there are no pseudo-labels, so nothing speaks for those that lack examples.
         unseen = ~truth[:, : len(task.labels)].any(axis=0) & (len(others) < len(task.labels))
         return setting | {
             "unseen": unseen,
             "correction": correction,
-            "sharpness": _fit_inverse_temperature(left_out.scores, truth),
+            "sharpness": _allowing_for_a_model(sharpness, len(task.model_labelled) / len(truth)),
             "threshold": _THRESHOLD,
             # Wrong examples raise the fitted temperature, and would so hide themselves.
             "left_out": zsc.Scores(_USUAL_INVERSE_TEMPERATURE * left_out.scores).probabilities,
@@ -129,3 +130,12 @@ def _fit_inverse_temperature(scores: zsc.Array, truth: zsc.Array) -> float:
         return float(surprise + (np.log(factor / _USUAL_INVERSE_TEMPERATURE) / _LOG_SPREAD) ** 2 / 2)
 
     return float(min(_INVERSE_TEMPERATURES, key=loss))
+
+
+def _allowing_for_a_model(sharpness: float, share: float) -> float:
+    """The inverse temperature for being right, from that for agreeing with examples of which a model gave this `share`.
+
+    It falls below the usual one as far as the examples contradict clear evidence. A model that often does so is about
+    as often wrong where the evidence agrees with it, so the fall counts twice.
+    """
+    return float(sharpness * min(1, sharpness / _USUAL_INVERSE_TEMPERATURE) ** share)
