@@ -6,7 +6,6 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from common.data_sets import DataSet, load
 from common.replays import ReplayedTeacher, model_labels, with_written
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import accuracy, at_random, examples_at, fitted, only, others, refitted, share_right
-from peers.setfit_labels import setfit_labels
+from peers.setfit_labels import SETFIT_RECORDED, setfit_labels
 from zsc.analysis.evaluation import draw_shots
 from zsc.analysis.metrics import measure
 
@@ -218,25 +217,15 @@ def relearning(bench: Bench) -> str:
 
 
 def setfit(bench: Bench) -> str:
-    def timed(method: str, data: DataSet, draw: int) -> list[float]:
-        given = at_random(data, 100, draw)
+    def timed(data: DataSet, draw: int) -> list[float]:
+        given, start = at_random(data, 100, draw), time.process_time()
         rest = others(data, given)
-        if method != "SetFit":
-            # So that downloading and converting the models is not timed.
-            fitted(only(data, [0]), pipeline=method)
-        start = time.process_time()
-        if method == "SetFit":
-            labels = setfit_labels(SMALL_MODEL, given, rest.texts)
-        else:
-            labels = fitted(rest, given, pipeline=method, cache=False).predict(rest.texts)
-        return [share_right(labels, rest.truth), time.process_time() - start]
+        return [share_right(setfit_labels(SMALL_MODEL, given, rest.texts), rest.truth), time.process_time() - start]
 
     if not find_spec("setfit"):
         return "SetFit is not installed. For this table, run `pip install setfit`."
-    methods, sets = ["SetFit", "fast", "auto"], ["app_reviews", "emotion", "banking77"]
-    columns = [bench.rows(f"100 labels, {method}", sets, partial(timed, method)) for method in methods]
-    rows = [[name, *(cell for column in columns for cell in column[at][1:])] for at, name in enumerate(sets)]
-    return markdown_table(["set", *(cell for method in methods for cell in (method, "CPU seconds"))], with_mean(rows))
+    rows = bench.rows("100 labels, SetFit", list(SETFIT_RECORDED), timed)
+    return markdown_table(["set", "SetFit", "CPU seconds"], with_mean(rows))
 
 
 _ALL = (

@@ -19,10 +19,10 @@ class ReplayedTeacher:
 
 
 def model_labels(folder: Path, data: DataSet) -> list[str]:
-    """The label that the chat model gave each row."""
+    """The label that the chat model gave each row, or "" for a row that it left out."""
     with (folder / data.name / "model_labels.csv").open(encoding="utf-8", newline="") as file:
         by_row = {int(record["row"]): record["label"] for record in csv.DictReader(file)}
-    return [by_row[row] for row in range(len(data.texts))]
+    return [by_row.get(row, "") for row in range(len(data.texts))]
 
 
 def with_written(folder: Path, data: DataSet, *kinds: str) -> DataSet:

@@ -7,6 +7,8 @@ import zsc
 
 # The SetFit paper's number of pairs for each example. The library's default makes more, and takes longer.
 _ITERATIONS = 20
+# What `teaching.py setfit` measured with SetFit 1.2, which takes half an hour.
+SETFIT_RECORDED = {"app_reviews": 65.2, "emotion": 60.0, "banking77": 18.6}
 
 
 def setfit_labels(model: str, examples: Sequence[zsc.Example], texts: Sequence[str]) -> list[str]:

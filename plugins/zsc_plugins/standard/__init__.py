@@ -10,6 +10,7 @@ from zsc_plugins.standard.calibration.calibrated import Calibrated
 from zsc_plugins.standard.exclusive import Exclusive
 from zsc_plugins.standard.learning.ngrams import Ngrams
 from zsc_plugins.standard.learning.residual import Residual
+from zsc_plugins.standard.learning.tuned import Tuned
 from zsc_plugins.standard.names import Names
 from zsc_plugins.standard.prompt import Prompt
 from zsc_plugins.standard.self_training import SelfTraining
@@ -37,4 +38,4 @@ def zsc_clusterers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_learners() -> dict[str, type]:
-    return {"residual": Residual, "ngrams": Ngrams}
+    return {"residual": Residual, "tuned": Tuned, "ngrams": Ngrams}

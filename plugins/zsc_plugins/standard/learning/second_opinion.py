@@ -17,13 +17,18 @@ _USELESS_GAP = 0.3
 _MOST_WORDS = 50
 
 
-def fit_second_opinion(encoder: zsc.Encoder, words: zsc.Verbalizer, task: zsc.Task, vectors: zsc.Array) -> zsc.State:
-    """`vectors` are those of the task's texts."""
+def label_vectors(encoder: zsc.Encoder, words: zsc.Verbalizer, task: zsc.Task) -> zsc.Array:
+    """For each label, the mean direction of the words that the user gave it."""
     wordings = [
         [word.text for word in words[label.id] if word.is_own][:_MOST_WORDS] or label.names for label in task.labels
     ]
     encoded = zsc.unit_length(encoder.encode([text for wording in wordings for text in wording]))
-    anchors = zsc.unit_length(np.add.reduceat(encoded, np.cumsum([0, *map(len, wordings[:-1])])))
+    return zsc.unit_length(np.add.reduceat(encoded, np.cumsum([0, *map(len, wordings[:-1])])))
+
+
+def fit_second_opinion(encoder: zsc.Encoder, words: zsc.Verbalizer, task: zsc.Task, vectors: zsc.Array) -> zsc.State:
+    """`vectors` are those of the task's texts."""
+    anchors = label_vectors(encoder, words, task)
     cosines = zsc.unit_length(vectors) @ anchors.T
     spread = float(np.sqrt(telling_variance(cosines)))
     # Texts that the match cannot tell apart give it nothing to say.
