@@ -20,7 +20,7 @@ from peers.setfit_labels import SETFIT_RECORDED
 
 TUNED_ON = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills"]
 HELD_OUT = ["disaster_tweets", "donation_chats", "peer_reviews"]
-ROWS, TWO_ROUNDS = 1000, (100, 100)
+ROWS, ONE_ROUND, TWO_ROUNDS = 1000, (200,), (100, 100)
 
 
 def replay(folder: Path, name: str, rounds: Sequence[int], learner: str = "residual") -> dict[str, float]:
@@ -55,6 +55,9 @@ def replay(folder: Path, name: str, rounds: Sequence[int], learner: str = "resid
             "confidence": zsc.summarise(classifier, predictions).confidence,
             "column": np.mean([one.confidence for one in predictions if one.confidence is not None]),
         }
+        if learner == "residual":
+            as_a_persons = classifier.fit(data.texts, answers=answered).predict_proba(data.texts)
+            shares["without allowance"] = as_a_persons[unasked].max(axis=1).mean()
         return {key: 100 * float(share) for key, share in shares.items()} | {"teacher": share_right(said, data.truth)}
 
     with warnings.catch_warnings(action="ignore", category=zsc.ZscWarning):
@@ -72,7 +75,7 @@ def with_means(rows: list[list[Any]]) -> list[list[Any]]:
 
 def answers(folder: Path) -> str:
     def row(name: str) -> list[Any]:
-        once, twice = (replay(folder, name, rounds) for rounds in ([sum(TWO_ROUNDS)], TWO_ROUNDS))
+        once, twice = (replay(folder, name, rounds) for rounds in (ONE_ROUND, TWO_ROUNDS))
         found = once["accuracy"], twice["accuracy"]
         return [name, *found, twice["teacher"], *(100 * own / twice["teacher"] for own in found)]
 
@@ -96,6 +99,20 @@ def estimate(folder: Path) -> str:
         "with the answered rows as 1",
     ]
     return markdown_table(header, with_means(list(map(row, TUNED_ON + HELD_OUT))))
+
+
+def teachers_mistakes(folder: Path) -> str:
+    """zsc takes an agreement of a for an accuracy of a (1 - c (1 - a)). c is fitted without the set in question."""
+    runs = [[replay(folder, name, rounds) for rounds in (ONE_ROUND, TWO_ROUNDS)] for name in TUNED_ON]
+    agreement, right = (
+        np.array([[run[key] for run in own] for own in runs]) for key in ("without allowance", "unasked")
+    )
+    slope, gap, rows = agreement * (1 - agreement / 100), agreement - right, []
+    for at, name in enumerate(TUNED_ON):
+        constant = np.delete(slope * gap, at, axis=0).sum() / np.delete(slope**2, at, axis=0).sum()
+        rows.append([name, 100 * constant, abs(gap[at]).mean(), abs(gap[at] - constant * slope[at]).mean()])
+    header = ["set left out", "c, %", "points apart, without c", "with it"]
+    return markdown_table(header, [*rows, ["**mean**", *np.mean([own[1:] for own in rows], axis=0)]])
 
 
 def answers_with_tuning(folder: Path) -> str:
@@ -140,7 +157,9 @@ def beside_setfit(folder: Path) -> str:
     return markdown_table(header, [*rows, ["**mean**", *np.mean([own[1:] for own in rows], axis=0)]])
 
 
-SECTIONS = {section.__name__: section for section in (answers, estimate, answers_with_tuning, beside_setfit)}
+SECTIONS = {
+    section.__name__: section for section in (answers, estimate, teachers_mistakes, answers_with_tuning, beside_setfit)
+}
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ def test_the_same_labels_count_for_less_from_a_model_that_contradicts_itself(pup
     sure, unsure = (one.predict_proba(texts).max(axis=1).mean() for one in (by_person, by_model))
 
     assert list(by_model.predict(texts)) == list(by_person.predict(texts))
-    assert unsure < sure - 0.1
+    assert unsure == pytest.approx(sure * (1 - 0.5 * (1 - sure)), abs=0.01)
     assert by_model.estimate_.accuracy == pytest.approx(unsure, abs=1e-4)
     assert by_model.estimate_.agreement == by_person.estimate_.accuracy
     assert f"agrees with its teacher {by_person.estimate_.accuracy:.0%} of the time" in str(by_model.estimate_)
@@ -99,12 +99,12 @@ def test_the_same_labels_count_for_less_from_a_model_that_contradicts_itself(pup
     assert zsc.summarise(by_model, by_model.classify([*texts, *said])).confidence == pytest.approx(unsure, abs=1e-4)
 
 
-def test_a_model_that_never_contradicts_itself_loses_no_confidence(pupil, jargon):
+def test_a_model_that_never_contradicts_itself_loses_hardly_any_confidence(pupil, jargon):
     texts, said = list(jargon(200)), jargon(60, seed=1)
 
     by_person, by_model = pupil().fit(texts, answers=said), pupil().fit(texts, model_answers=said)
 
-    assert by_model.classify(texts) == by_person.classify(texts)
+    assert by_model.predict_proba(texts) == pytest.approx(by_person.predict_proba(texts), abs=0.01)
 
 
 def test_with_no_other_rows_the_figure_is_only_called_agreement(pupil, jargon):

@@ -20,6 +20,8 @@ _THRESHOLD = 0.35
 _USUAL_INVERSE_TEMPERATURE, _LOG_SPREAD = 3.3, 0.4
 _INVERSE_TEMPERATURES = np.geomspace(0.5, 30, 80)
 _MOST_FOR_TEMPERATURE = 5000
+# See `teachers_mistakes` in benchmarks/pasted_answers.py.
+_MISTAKES_A_DISAGREEMENT = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,15 @@ class Residual:
         balanced = task.balanced and not task.strays
         correction, left_out = fit_correction(rows.take(others), rows.take(examples), truth, added, balanced)
         sharpness = _fit_inverse_temperature(left_out.scores, truth)
+        if task.model_labelled:
+            every = np.vstack([corrected(correction, rows.take(others)).scores, left_out.scores])
+            sharpness = _allowing_for_a_model(sharpness, every, len(task.model_labelled) / len(truth))
         # Without a text for each label there are no pseudo-labels, so nothing speaks for those that lack examples.
         unseen = ~truth[:, : len(task.labels)].any(axis=0) & (len(others) < len(task.labels))
         return setting | {
             "unseen": unseen,
             "correction": correction,
-            "sharpness": _allowing_for_a_model(sharpness, len(task.model_labelled) / len(truth)),
+            "sharpness": sharpness,
             "threshold": _THRESHOLD,
             # Wrong examples raise the fitted temperature, and would so hide themselves.
             "left_out": zsc.Scores(_USUAL_INVERSE_TEMPERATURE * left_out.scores).probabilities,
@@ -132,10 +137,15 @@ def _fit_inverse_temperature(scores: zsc.Array, truth: zsc.Array) -> float:
     return float(min(_INVERSE_TEMPERATURES, key=loss))
 
 
-def _allowing_for_a_model(sharpness: float, share: float) -> float:
+def _allowing_for_a_model(sharpness: float, scores: zsc.Array, share: float) -> float:
     """The inverse temperature for being right, from that for agreeing with examples of which a model gave this `share`.
 
-    It falls below the usual one as far as the examples contradict clear evidence. A model that often does so is about
-    as often wrong where the evidence agrees with it, so the fall counts twice.
+    The more of the texts, with their `scores`, on which that model would be contradicted, the more often it is wrong.
     """
-    return float(sharpness * min(1, sharpness / _USUAL_INVERSE_TEMPERATURE) ** share)
+
+    def mean_confidence(factor: float) -> float:
+        return float(zsc.Scores(factor * scores[:_MOST_FOR_TEMPERATURE]).probabilities.max(axis=1).mean())
+
+    agreement = mean_confidence(sharpness)
+    right = agreement * (1 - share * _MISTAKES_A_DISAGREEMENT * (1 - agreement))
+    return float(np.interp(right, list(map(mean_confidence, _INVERSE_TEMPERATURES)), _INVERSE_TEMPERATURES))
