@@ -305,24 +305,27 @@ def test_any_chat_window_teaches_and_what_it_said_outlasts_a_restart(labelled, t
     def copied(button):
         press(page, button)
         expect(page.get_by_text("Copied.")).to_be_visible()
-        lines = page.evaluate("navigator.clipboard.readText()").splitlines()
-        return [json.loads(line) for line in lines if line.startswith(('{"id"', '{"write for"'))]
+        return page.evaluate("navigator.clipboard.readText()")
+
+    def rows_asked():
+        lines = copied("Copy the prompt with rows").splitlines()
+        return [json.loads(line) for line in lines if line.startswith('{"id"')]
 
     def paste(reply, said):
         page.get_by_label("The chat's reply").fill(f"Sure:\n```json\n{reply}")
         press(page, "Use the reply")
         expect(page.get_by_text(said)).to_be_visible()
 
-    assert copied("Copy the prompt for the classes") == [{"write for": CLASSES}]
+    assert copied("Copy the prompt for the classes").endswith('classes: "sport", "money", "food"')
     written = json.dumps({name: {"texts": [f"<b>{n} {name}" for n in range(8)]} for name in CLASSES})
     paste('{"<b>rain": {"texts": ["Wet"]}}', "is for other labels: it has '<b>rain'")
     expect(page.get_by_label("The chat's reply")).to_have_value(re.compile("Wet"))
     paste(written[:-20], "no texts for 'food'")
-    assert copied("Copy the prompt for the classes") == [{"write for": ["food"]}]
+    assert copied("Copy the prompt for the classes").endswith('classes: "food"')
     paste(written, "3 of 3 done")
-    rows = copied("Copy the prompt with rows")
+    rows = rows_asked()
     paste(json.dumps({row["id"]: truth[row["text"]] for row in rows[:30]}), "answers for 30 texts")
-    assert {row["text"] for row in copied("Copy the prompt with rows")} == {row["text"] for row in rows[30:]}
+    assert {row["text"] for row in rows_asked()} == {row["text"] for row in rows[30:]}
 
     server.stop(signal.SIGKILL)
     page = new_tab(start("open", file, "--no-browser").address)

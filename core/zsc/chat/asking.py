@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from zsc.chat.prompts import ChatPrompts
+from zsc.chat.prompts import ChatPrompts, json_line
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Task
 from zsc.model.classifier import Classifier
@@ -48,7 +48,10 @@ def knowledge_prompts(classifier: Classifier) -> list[str]:
     neediest = sorted(task.labels, key=lambda label: len(label.texts))
     wanted = [label.id for label in neediest if len(label.texts) < _ENOUGH_TEXTS] or task.ids
     size = math.ceil(len(wanted) / math.ceil(len(wanted) / _LABELS_A_PART))
-    return ["\n\n".join(prompts.for_knowledge(wanted[at : at + size])) for at in range(0, len(wanted), size)]
+    # With no schema to hold it, a small model echoes a list that is given as a JSON object.
+    instructions, _ = prompts.for_knowledge(wanted)
+    lists = (", ".join(map(json_line, wanted[at : at + size])) for at in range(0, len(wanted), size))
+    return [f"{instructions}\n\nNow write the JSON object for these classes: {listed}" for listed in lists]
 
 
 def answer_prompts(

@@ -25,7 +25,7 @@ A simple classifier must sort texts into the classes below. It has no examples, 
 
 {briefing}
 
-The last line lists the classes to write for now. First work out, from all the classes together, what kind of texts \
+The list below names the classes to write for now. First work out, from all the classes together, what kind of texts \
 these are and what sets each class apart from its nearest neighbours. Then write, for each listed class:
 
 - "words": {words} words or short phrases that are typical of its texts, and that are not typical of any other class.
@@ -62,14 +62,14 @@ class ChatPrompts:
         self.task, self._finder = task, LabelFinder(task.labels, task.other, several=task.multi_label)
         other = [] if task.other is None else [Label(task.other, description="fits none of the other classes")]
         about = f"About the texts and the classes: {task.about.strip()}\n\n" if task.about.strip() else ""
-        scale = f"\n\nThe steps of a scale, with the lowest first: {_line(task.scale)}" if task.scale else ""
+        scale = f"\n\nThe steps of a scale, with the lowest first: {json_line(task.scale)}" if task.scale else ""
         self._briefing = (
             f"{about}Each of these lines is a class.\n" + "\n".join(map(_described, [*task.labels, *other])) + scale
         )
 
     def for_knowledge(self, labels: Sequence[str], words: int = WORDS, texts: int = TEXTS) -> tuple[str, str]:
         """The instructions, and then the message that names the labels to write for."""
-        return _KNOWLEDGE.format(briefing=self._briefing, words=words, texts=texts), _line({"write for": labels})
+        return _KNOWLEDGE.format(briefing=self._briefing, words=words, texts=texts), json_line({"write for": labels})
 
     def for_answers(self, texts: Iterable[str], characters: int) -> tuple[str, str]:
         """The instructions, and then the message with the texts, each masked and cut to so many `characters`."""
@@ -82,7 +82,7 @@ class ChatPrompts:
             if task.abstain and task.other is None
             else "Only if a text gives you nothing to go on",
         )
-        lines = (_line({"id": self.id_of(text), "text": _shortened(masked(text), characters)}) for text in texts)
+        lines = (json_line({"id": self.id_of(text), "text": _shortened(masked(text), characters)}) for text in texts)
         return instructions, "\n".join(lines)
 
     @staticmethod
@@ -110,7 +110,7 @@ class ChatPrompts:
         given: dict[str, Value] = {}
         for found in objects_in(reply):
             fields = {key.casefold().strip(): value for key, value in found.fields.items()}
-            if fields.keys() & {"words", "texts", "write for"}:
+            if fields.keys() & {"words", "texts"}:
                 continue
             if not fields.keys() & {"id", *_LABEL_KEYS}:
                 given |= fields
@@ -135,14 +135,14 @@ def _label_in(fields: Mapping[str, Value]) -> Value:
     return next((fields[key] for key in _LABEL_KEYS if key in fields), None)
 
 
-def _line(value: Any) -> str:
+def json_line(value: Any) -> str:
     return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def _described(label: Label) -> str:
     names = [name for name in label.names if label_key(name) != label_key(label.id.replace("_", " "))]
     entry = {"class": label.id, "names": names, "description": label.description.strip()}
-    return _line({key: value for key, value in entry.items() if value})
+    return json_line({key: value for key, value in entry.items() if value})
 
 
 def _shortened(text: str, characters: int) -> str:

@@ -142,7 +142,7 @@ def _strangers(prompts: ChatPrompts, given: Mapping[str, Value], by_id: Mapping[
 
 def _useless(name: str, reply: str) -> ZscError:
     found = objects_in(reply)
-    if any(one.fields.keys() in ({"write for"}, {"id", "text"}) for one in found):
+    if any("class" in one.fields and one.fields.keys() <= {"class", "names", "description"} for one in found):
         return ZscError(f"{name} holds zsc's prompt, and no reply to it. Paste it into a chat, and copy the answer.")
     if not all(one.is_closed for one in found):
         return ZscError(f"{name} is cut off before its first whole entry. Copy all of it, or ask the chat again.")

@@ -10,7 +10,7 @@ def rows_in(*prompts):
 
 
 def asked_for(prompts):
-    return [json.loads(prompt.splitlines()[-1])["write for"] for prompt in prompts]
+    return [json.loads(f"[{prompt.rpartition('classes: ')[2]}]") for prompt in prompts]
 
 
 def test_the_knowledge_prompt_has_the_job_and_nothing_that_could_be_the_users_text():

@@ -38,7 +38,12 @@ def in_two_blocks(reply):
 def with_the_prompts(reply):
     prompts = zsc.ChatPrompts(zsc.Task(list(map(zsc.Label, LABELS)), ()))
     return "\n".join(
-        [*prompts.for_knowledge(LABELS[:1]), *prompts.for_answers([*TEXTS, "More"], 99), "ChatGPT said:", reply]
+        [
+            *zsc.knowledge_prompts(zsc.Classifier(LABELS)),
+            *prompts.for_answers([*TEXTS, "More"], 99),
+            "ChatGPT said:",
+            reply,
+        ]
     )
 
 

@@ -15,7 +15,7 @@ def no_learning(monkeypatch):
 
 def described(workspace):
     """Has a chat describe what the prompt asks for, and gives the texts of the labels that the model gets."""
-    wanted = json.loads(chat_window.knowledge_prompt(workspace).splitlines()[-1])["write for"]
+    wanted = json.loads(f"[{chat_window.knowledge_prompt(workspace).rpartition('classes: ')[2]}]")
     for _ in range(2):
         chat_window.take_reply(workspace, json.dumps({name: {"texts": [f"On {name}"]} for name in wanted}))
     return texts_of(workspace)

@@ -66,10 +66,12 @@ def test_the_server_holds_the_model_to_the_schema(task, url, capsys):
 
 
 def test_a_batch_beyond_the_context_is_split(url, task, capsys):
-    texts = [f"{text} {'1 ' * 150}" for text in task.texts[:2]]
+    texts = [f"{text} {'1,' * 150}" for text in task.texts[:2]]
 
     assert len(list(Chat(url, "smollm2").answer(texts, task))) == 2
-    assert "Made 4 requests" in capsys.readouterr().err
+    # Both texts, then none, then the filler that shows whether the server cuts prompts, and then each text alone.
+    _, used = capsys.readouterr().err.splitlines()
+    assert used.startswith("Made 5 requests")
 
 
 def test_a_wrong_key_is_named(url, task, monkeypatch):
@@ -81,7 +83,7 @@ def test_a_wrong_key_is_named(url, task, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:The chat model wrote nothing usable")
 def test_every_label_gets_words_and_texts_from_one_request_and_keeps_them(url, task, capsys):
-    source = ChatWords(url, "smollm2", words=2, texts=1, max_tokens=300)
+    source = ChatWords(url, "smollm2", words=2, texts=1, labels_a_request=4, max_tokens=300)
 
     written = source.write_labels(task.labels, "News headlines.")
 

@@ -23,9 +23,9 @@ def options(toy_flags):
 
 def chat(prompt, truth):
     """What a chat window says to either prompt."""
-    lines = [json.loads(line) for line in prompt.splitlines() if line.startswith(('{"id"', '{"write for"'))]
-    reply = {line["id"]: truth[line["text"]] for line in lines if "id" in line} or {
-        label: {"words": WORDS[label], "texts": [f"Text {n}" for n in range(24)]} for label in lines[0]["write for"]
+    lines = [json.loads(line) for line in prompt.splitlines() if line.startswith('{"id"')]
+    reply = {line["id"]: truth[line["text"]] for line in lines} or {
+        label: {"words": WORDS[label], "texts": [f"Text {n}" for n in range(24)]} for label in WORDS
     }
     return f"Here you are:\n```json\n{json.dumps(reply)}\n```"
 
@@ -99,7 +99,7 @@ def test_parts_are_marked_and_a_reply_leaves_only_the_rest_to_ask(zsc_command):
     )
 
     assert ("Part 2 of 2" in whole.stdout, "its 2 parts" in whole.stderr, "Part" in rest.stdout) == (True, True, False)
-    assert rest.stdout.endswith('{"write for": ["class 10", "class 11"]}\n')
+    assert rest.stdout.endswith('these classes: "class 10", "class 11"\n')
 
 
 @pytest.mark.parametrize(
