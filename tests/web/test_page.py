@@ -298,7 +298,7 @@ def test_a_chat_model_takes_over_only_after_the_page_has_said_what_goes_where(ch
     expect(page.locator(".tally")).to_have_text("0 answers.")
 
 
-def test_any_chat_window_teaches_and_what_it_said_outlasts_a_restart(labelled, tickets, start, new_tab):
+def test_any_chat_window_teaches_and_what_it_said_outlasts_a_restart(labelled, tickets, start, new_tab, workspaces):
     (server, page), (file, truth) = labelled, tickets
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
 
@@ -331,6 +331,11 @@ def test_any_chat_window_teaches_and_what_it_said_outlasts_a_restart(labelled, t
     page = new_tab(start("open", file, "--no-browser").address)
     page.get_by_text("Get better labels from any chat window").click()
     expect(page.locator("details .answered")).to_have_text(["3 of 3 done", "30 answers"])
+    expect(page.get_by_text("zsc is learning")).to_be_hidden()
+    lines = next(workspaces.glob("*/results/rows.jsonl")).read_text().splitlines()
+    own = [sure for line in lines if (sure := json.loads(line).get("confidence", 1)) < 1]
+    assert len(own) == 60
+    expect(page.get_by_text(f"zsc is {sum(own) / 60:.0%} sure")).to_be_visible()
 
 
 def test_an_unclear_file_asks_for_its_column_and_an_unreadable_one_says_why(quick_default, start, new_tab, tmp_path):

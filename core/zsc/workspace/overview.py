@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from statistics import fmean
 from typing import Any
 
 import zsc
@@ -67,8 +68,14 @@ def state(workspace: Workspace) -> dict[str, Any]:
 
 
 def shares(workspace: Workspace) -> dict[str, Any]:
+    predictions = workspace.predictions()
     # The results have these warnings already.
     with listening():
-        summary = zsc.summarise(workspace.results().model, workspace.predictions())
+        summary = zsc.summarise(workspace.results().model, predictions)
+    # A chat model's answers have a confidence of 1, and can still be wrong.
+    if workspace.model_answers() and (
+        own := [one.confidence for one in predictions if one.confidence and one.confidence < 1]
+    ):
+        summary = summary._replace(confidence=fmean(own))
     # As pairs, since a browser would sort the names that are numbers.
     return summary._asdict() | {"counts": list(summary.counts.items())}

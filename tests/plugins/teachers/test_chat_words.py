@@ -85,7 +85,7 @@ def test_a_run_that_failed_goes_on_where_it_stopped(write, chat_server):
 @pytest.mark.parametrize("damage", [b"", b'{"words": "a", "texts": []}', b'{"words": ["a"], "texts": ["b"]}'])
 def test_a_damaged_entry_is_asked_again(damage, write, chat_server, cache):
     first = write()
-    [file] = [file for file in cache.rglob("*.json") if json.loads(file.read_bytes())["label"] == "sport"]
+    [file] = [file for file in cache.glob("chat-words/*/*.json") if json.loads(file.read_bytes())["label"] == "sport"]
     file.write_bytes(damage)
 
     assert write() == first

@@ -11,6 +11,7 @@ from zsc.cli.destinations import check_outputs
 from zsc.cli.display import print_json, print_table
 from zsc.cli.inputs import Options
 from zsc.cli.messages import as_flag
+from zsc.runtime.console import counted
 from zsc.runtime.shell import as_argument, command_line
 
 _FEW_CHECKED = 20
@@ -82,7 +83,7 @@ def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
     reading = [as_flag(name, options[name]) for name in ("output_column", "sheet", "encoding") if options[name]]
     start = command_line(["audit", as_argument(options["file"])])
     command = " ".join([start, *reading, as_flag("checked", options["output"])])
-    zsc.notice(f"Wrote {rows:,} random rows to {options['output']}, without zsc's answers.")
+    zsc.notice(f"Wrote {counted(rows, 'random row')} to {options['output']}, without zsc's answers.")
     zsc.notice(f"Next: Type each row's true label in the column 'label', or (none) if no label fits: {command}")
 
 
@@ -92,14 +93,16 @@ def _show(result: "zsc.Audit", by: str | None) -> None:
         return f"{estimate:.1%}", f"{low:.1%} to {high:.1%}"
 
     accuracy, interval = cells(result.accuracy)
-    click.echo(f"Accuracy: {accuracy} (95% interval: {interval}), from {result.checked:,} of {result.rows:,} rows.")
+    click.echo(
+        f"Accuracy: {accuracy} (95% interval: {interval}), from {result.checked:,} of {counted(result.rows, 'row')}."
+    )
     if result.given_rows:
         own = "unknown, since none of them was checked"
         if result.own_accuracy:
             own = "{} (95% interval: {})".format(*cells(result.own_accuracy))
         click.echo(
-            f"You or a teacher gave the labels of {result.given_rows:,} of the {result.rows:,} rows.\n"
-            f"Accuracy of zsc's own answers, on the other {result.rows - result.given_rows:,} rows: {own}."
+            f"You or a teacher gave the labels of {result.given_rows:,} of the {counted(result.rows, 'row')}.\n"
+            f"Accuracy of zsc's own answers, on the other {counted(result.rows - result.given_rows, 'row')}: {own}."
         )
     click.echo()
     rows = [(label, *cells(share), f"{result.uncorrected[label]:.1%}") for label, share in result.shares.items()]

@@ -17,7 +17,7 @@ export default function (page) {
     const chat = chatCard(page);
     const next = button("Next: check the result", () => page.go("check"), "primary");
     return {
-      element: h("div.columns.aside", {}, asking.element, card("Accuracy on the answered rows", learning, next), chat),
+      element: h("div.columns.aside", {}, asking.element, card("What the answers show", learning, next), chat),
       update(state) {
         asking.update(state);
         learning.show(state.results.estimate, state.answers, state.results.behind, Boolean(state.job), state.stopped.label);
