@@ -79,7 +79,8 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
     by_parent = {one: Family(parents[one], children[one]) for one in sorted(children, key=lambda one: -parents[one])}
     by_student = dict(students.most_common())
     # A confidence of 1 only marks an example, and one that a model labelled can be wrong.
-    left_out = examples if examples < rows and classifier.estimate_ and classifier.estimate_.is_guess else 0
+    by_model = classifier.estimate_ and classifier.estimate_.agreement is not None
+    left_out = examples if by_model and examples < rows else 0
     confidence, lines = (total - left_out) / max(rows - left_out, 1), outline(list(ordered), counts, under)
     return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
 

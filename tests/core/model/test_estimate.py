@@ -115,3 +115,10 @@ def test_with_no_other_rows_the_figure_is_only_called_agreement(pupil, jargon):
     assert (estimate.accuracy, estimate.agreement, estimate.is_guess) == (1, 1, False)
     assert "agrees with its teacher 100% of the time" in str(estimate)
     assert "not the accuracy" in str(estimate)
+
+
+def test_after_a_teaching_pipeline_the_figure_is_only_called_agreement(pupil, jargon):
+    estimate = pupil(teacher="toy", teacher_rows=20).fit([*jargon()]).estimate_
+
+    assert (estimate.accuracy, estimate.is_guess) == (estimate.agreement, False)
+    assert "not the accuracy" in str(estimate)

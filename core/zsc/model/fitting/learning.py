@@ -32,8 +32,8 @@ class Learnt:
             scores = job.learner.load(self.model.states[job.learner.name], len(job.task.labels))(texts, scores)
         return scores
 
-    def estimate(self, job: Job, examples: Examples, *, chosen: bool) -> Estimate | None:
-        """`chosen` says that zsc chose some of the examples."""
+    def estimate(self, job: Job, examples: Examples, *, chosen: bool, by_pipeline: bool) -> Estimate | None:
+        """`chosen` says that zsc chose some of the examples, and `by_pipeline` that a pipeline labelled them."""
         if self.task is None or self.left_out is None:
             return None
         # The user knows the examples by their original texts.
@@ -43,6 +43,9 @@ class Learnt:
         found = estimate(task, self.base.scores(job, self.task.texts), self.left_out, chosen=chosen)
         if not task.model_labelled:
             return found
+        if by_pipeline:
+            # Its mistakes are like the learner's own, so agreement with it does not show them.
+            return found._replace(agreement=found.accuracy)
         scores, others = self._scores(job, self.task.texts), slice(-len(self.left_out))
         confidences = scores.probabilities[others].max(axis=1)
         if job.rules.withholds and scores.fits is not None:

@@ -69,7 +69,7 @@ def fit(
         model = distil(job, learnt.model, examples, students if more_rows_follow else [], rows=len(job.task.texts))
     if start and start.tiers and not model.tiers:
         notice("The model's students do not know the new examples, so the full pipeline now reads every text.")
-    estimate = learnt.estimate(job, examples, chosen=len(examples) > len(given))
+    estimate = learnt.estimate(job, examples, chosen=len(examples) > len(given), by_pipeline=bool(prepared.teaching))
     return Fit(replace(model, known={**prepared.known, **model.known}), learnt.base, estimate)
 
 
