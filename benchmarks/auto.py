@@ -1,6 +1,5 @@
 """Every figure on `auto`, as Markdown tables: python benchmarks/auto.py --data DIR [SECTION]..."""
 
-import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,8 +13,6 @@ from common import weights
 from common.data_sets import ENGLISH, PLST_PAPER, SIMPTC_PAPER, DataSet, first_rows
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import LOPSIDED, accuracy, cut, fitted, only, share_right
-
-STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
 
 
 @dataclass(frozen=True)
@@ -73,34 +70,6 @@ def lopsided(bench: Bench) -> str:
     return markdown_table(["file", "draws a set", "match", "auto", "gain", "worst set", "worst draw"], rows)
 
 
-def abstention(bench: Bench) -> str:
-    def shares(data: DataSet, strays: str | None, strike: bool) -> list[float | None]:
-        struck = {label.id for label in random.Random(0).sample(data.labels, round(len(data.labels) / 5) * strike)}
-        foreign = bench.data(strays).texts[: len(data.texts) // 4] if strays else []
-        mixed = replace(
-            data, labels=[label for label in data.labels if label.id not in struck], texts=data.texts + foreign
-        )
-        kinds = np.array(["struck" if label in struck else "fits" for label in data.truth] + ["foreign"] * len(foreign))
-        kept = np.array([label is not None for label in fitted(mixed, abstain=True).predict(mixed.texts)])
-        wanted = {"fits": kept, "foreign": ~kept, "struck": ~kept}
-        return [100 * float(good[kinds == kind].mean()) if kind in kinds else None for kind, good in wanted.items()]
-
-    rows = []
-    for name in ("banking77", "dbpedia"):
-        runs = {
-            strays: bench.once(f"abstain {strays}", name, lambda data, strays=strays: shares(data, strays, True))
-            for strays in STRAYS
-            if strays != name
-        }
-        worst = min(runs, key=lambda strays: runs[strays][1])
-        rows.append([f"{name}, mean of {len(runs)} mixes", *np.mean(list(runs.values()), axis=0)])
-        rows.append([f"{name}, worst mix ({worst})", *runs[worst]])
-    kept = {name: own[0] for name, own in bench.each("abstain", lambda data: shares(data, None, False)).items()}
-    worst = min(kept, key=kept.__getitem__)
-    rows += [["all 21, unmixed, mean", fmean(kept.values()), None, None], [f"worst ({worst})", kept[worst], None, None]]
-    return markdown_table(["file", "fitting rows kept", "foreign rows refused", "struck classes refused"], rows)
-
-
 def multilingual(bench: Bench) -> str:
     model = {"sentence.model": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
     runs = {
@@ -125,7 +94,7 @@ def stability(bench: Bench) -> str:
     return markdown_table(["change", "% of answers changed, mean", "worst set"], rows)
 
 
-SECTIONS = {run.__name__: run for run in (whole_sets, lopsided, abstention, multilingual, stability)}
+SECTIONS = {run.__name__: run for run in (whole_sets, lopsided, multilingual, stability)}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Every figure on files like users' own, with names alone: python benchmarks/real_files.py --data DIR [SECTION]..."""
+"""Scales, questions, languages, several labels and cleaning: python benchmarks/real_files.py --data DIR [SECTION]..."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -11,13 +11,11 @@ from typing import Any
 import numpy as np
 
 import zsc
-from common import weights
 from common.data_sets import ENGLISH, REAL, SCALES, DataSet, first_rows
 from common.noise import as_mail
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import accuracy, fitted, in_pairs
 from zsc.analysis.metrics import measure
-from zsc_plugins.standard.calibration.cautions import is_unreliable
 
 EVERY = list(dict.fromkeys([*REAL, *ENGLISH]))
 NO_CLEANERS = {"cleaners": "none"}
@@ -46,35 +44,6 @@ def figures(data: DataSet, **options: Any) -> dict[str, Any]:
 
 def as_scale(data: DataSet) -> dict[str, Any]:
     return figures(replace(data, labels=list(map(zsc.Label, SCALES[data.name]))), scale=True)
-
-
-def as_users_would_run_them(bench: Bench) -> dict[str, dict[str, Any]]:
-    """Except on scales, the confidence comes from weights that were fitted without the set."""
-    found = {name: bench.once("auto", name, figures) for name in EVERY}
-    for name, (confidence, error) in weights.leaving_each_out(weights.observations(bench.folder)).items():
-        found[name] |= {"confidence": confidence, "error": error}
-    found |= {name: bench.once("scale", name, as_scale) for name in SCALES}
-    return {
-        name: own | {"warned": is_unreliable(own["confidence"] / 100, own["labels"])} for name, own in found.items()
-    }
-
-
-def names(bench: Bench) -> str:
-    found, keys = as_users_would_run_them(bench), ("accuracy", "largest", "confidence", "error")
-    rows = [[name, *(found[name][key] for key in keys), "yes" if found[name]["warned"] else "no"] for name in REAL]
-    rows.append(["**mean**", *(fmean(found[name][key] for name in REAL) for key in keys), None])
-    return markdown_table(["set", "auto", "most common class", "mean confidence", "calibration error", "warning"], rows)
-
-
-def warning(bench: Bench) -> str:
-    found = as_users_would_run_them(bench).values()
-    bands = {"under 45": (0, 45), "45 to 75": (45, 75), "over 75": (75, 101)}
-    warned = {
-        band: [own["warned"] for own in found if low <= own["accuracy"] < high] for band, (low, high) in bands.items()
-    }
-    return markdown_table(
-        ["accuracy", "sets", "warned of"], [[band, len(own), sum(own)] for band, own in warned.items()]
-    )
 
 
 def scales(bench: Bench) -> str:
@@ -148,7 +117,7 @@ def cleaning(bench: Bench) -> str:
     return markdown_table(["file", "without cleaners", "with cleaners"], rows)
 
 
-SECTIONS = {run.__name__: run for run in (scales, questions, languages, several_labels, names, warning, cleaning)}
+SECTIONS = {run.__name__: run for run in (scales, questions, languages, several_labels, cleaning)}
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def shared():
 
 
 def save_tiny_model(folder, model_class, seed=0, **config):
-    """A two-layer BERT with random weights, whose words are those of the background texts."""
+    """A two-layer BERT or T5 with random weights, whose words are those of the background texts."""
     import torch
     import transformers
 
@@ -41,7 +41,11 @@ def save_tiny_model(folder, model_class, seed=0, **config):
     tokenizer.save_pretrained(folder)
     torch.manual_seed(seed)
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
-    settings = transformers.BertConfig(vocab_size=len(pieces), initializer_range=0.2, **sizes, **config)
+    if model_class.startswith("T5"):
+        sizes = {"d_model": 32, "d_ff": 64, "d_kv": 16, "num_layers": 2, "num_heads": 2}
+        settings = transformers.T5Config(vocab_size=len(pieces), decoder_start_token_id=0, **sizes)
+    else:
+        settings = transformers.BertConfig(vocab_size=len(pieces), initializer_range=0.2, **sizes, **config)
     getattr(transformers, model_class)(settings).save_pretrained(folder)
     return folder
 
@@ -69,6 +73,11 @@ def tiny_nli(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    return save_tiny_model(tmp_path_factory.mktemp("t5"), "T5ForConditionalGeneration")
+
+
+@pytest.fixture(scope="session")
 def tiny_settings(tiny_sentence, tiny_mask):
     """Tables that point the encoders at the tiny models."""
     sentence, mask = {"model": str(tiny_sentence)}, {"model": str(tiny_mask)}
@@ -76,11 +85,12 @@ def tiny_settings(tiny_sentence, tiny_mask):
 
 
 @pytest.fixture(scope="session")
-def on_tiny_models(tiny_settings, tiny_nli):
+def on_tiny_models(tiny_settings, tiny_nli, tiny_t5):
     """Gives a pipeline's recipe with every model swapped for a tiny one."""
     backbone = {"use": "sentence", **tiny_settings["sentence"]}
     classifier = {"use": "contextual", **tiny_settings["mask"]}
     parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone, "classifier": classifier}
+    parts["multiple-choice"] = {"model": str(tiny_t5), "precision": "float32"}
 
     def recipe(pipeline):
         # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.

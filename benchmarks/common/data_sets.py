@@ -27,6 +27,12 @@ REAL = [
     "app_reviews", "app_stars", "cfpb_complaints", "contract_clauses", "fomc_stance", "medical_abstracts", "sib200_en",
     "sst5", "trec", "us_bills",
 ]  # fmt: skip
+# Sets whose labels name a purpose or a feeling, or use a trade's terms.
+HARD = ["counselling_coders", "employer_reviews", "goemotions", "hyperpartisan", "laptop_sentiment"]
+# No setting was chosen on these.
+HELD_OUT = ["disaster_tweets", "donation_chats", "peer_reviews"]
+# A chat model's replies were recorded for these.
+REPLAYED = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills", *HELD_OUT]
 
 _SAMPLE_ROWS = dict.fromkeys(LONG_TEXTS, 800) | {"banking77": 3080}
 SCALES = {
@@ -46,6 +52,21 @@ class DataSet:
 def first_rows(data: Path, name: str) -> DataSet:
     """The rows on which `auto` is measured: 1,000, or 300 of a benchmark whose texts are long."""
     return load(data, name, 300 if name in LONG_TEXTS else 1000)
+
+
+def with_one_label(data: Path, name: str) -> DataSet:
+    """The rows of any of the sets on which a first answer is measured. Each has one label."""
+    if name == "counselling_coders":
+        return counselling(data)
+    if name == "employer_reviews":
+        return employer_answers(data, 600)
+    if name in ("goemotions", "laptop_sentiment"):
+        whole = topics(data, name, 1100)
+        texts, truth = zip(
+            *[pair for pair in zip(whole.texts, whole.truth, strict=True) if "|" not in pair[1]][:600], strict=True
+        )
+        return replace(whole, texts=list(texts), truth=list(truth))
+    return load(data, name, 600) if name in HELD_OUT else first_rows(data, name)
 
 
 def load(data: Path, name: str, rows: int | None = None, split: str = "test") -> DataSet:

@@ -12,60 +12,84 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import zsc
-from common.data_sets import ENGLISH, REAL, DataSet, first_rows
+from common.data_sets import ENGLISH, HARD, HELD_OUT, REAL, REPLAYED, DataSet, first_rows, with_one_label
+from common.replays import with_written
 from common.results import Results
 from common.scenarios import cut, examples_for, fitted, in_pairs, only
 from zsc.analysis.metrics import reliability
+from zsc.model.texts import draw_sample
 from zsc_plugins.standard.calibration import confidence
 from zsc_plugins.standard.subjects import further
 
+# hyperpartisan is a yes-or-no question, whose confidence does not come from these weights.
+SETS = [name for name in dict.fromkeys([*REAL, *HARD, *ENGLISH, *HELD_OUT]) if name != "hyperpartisan"]
 # Pipeline, scenario, examples a class, draws, and weight in the fit. The first is the one reported.
 CASES = [
     ("auto", "whole", 0, 1, 4),
-    ("fast", "whole", 5, 1, 1),
-    *(("auto", scenario, 0, 1, 1) for scenario in ("tail", "half", "big", 200)),
-    ("auto", 50, 0, 2, 1),
+    ("no voice", "whole", 0, 1, 2),
+    ("auto", "written", 0, 1, 4),
+    ("no voice", "written", 0, 1, 3),
+    *(("auto", scenario, 0, 1, 1) for scenario in ("tail", "half", "big", 50)),
+    *(("no voice", scenario, 0, 1, 0.5) for scenario in ("tail", "half", "big", 50)),
     ("auto", 8, 0, 2, 0.5),
-    ("auto", 1, 0, 4, 0.25),
+    ("auto", 1, 0, 3, 0.25),
     ("fast", "whole", 0, 1, 2),
+    ("fast", "written", 0, 1, 2),
+    ("fast", "big", 0, 1, 0.5),
     ("fast", 50, 0, 1, 0.5),
+    ("fast", 200, 5, 1, 1),
 ]
 REAL_WEIGHT = 1.5
+VOICE_ROWS = 200
 SUBJECT_SETS = ["agnews", "agnews-titles", "banking77", "sib200_en", "stackoverflow", "us_bills"]
 # Sets that share texts are left out together.
 KIN = {"sst5": "sst2", "agnews-titles": "agnews", "app_stars": "app_reviews"}
 
 
 def observe(data: DataSet, examples: list[zsc.Example], pipeline: str) -> dict[str, Any]:
-    """Each row's features, and whether its answer is right."""
+    """Each row's features, and whether its best label is right."""
     # With a learner, the clusterer would not see the examples.
-    classifier = fitted(data, examples, pipeline=pipeline, scale=False, settings={"learner": "none"})
-    scorer, clusterer = classifier._fitted().predictor().stages[:2]
-    states = classifier._fitted().model.states
+    settings = {"learner": "none"} | ({"anchored.voice": "none"} if pipeline == "no voice" else {})
+    classifier = fitted(
+        data, examples, pipeline="fast" if pipeline == "fast" else "auto", scale=False, settings=settings
+    )
+    model, predictor = classifier._fitted().model, classifier._fitted().predictor()
+    scorer, clusterer = predictor.stages[:2]
     with classifier._session().active():
-        judged = clusterer.judge(states[clusterer.name])(data.texts, scorer.load(states[scorer.name])(data.texts))
+        texts = [predictor.clean(text) or text for text in data.texts]
+        judged = clusterer.judge(model.states[clusterer.name])(texts, scorer.load(model.states[scorer.name])(texts))
     return {
         "features": judged.features.round(3).tolist(),
-        "right": (classifier.classes_[judged.logits.argmax(axis=1)] == data.truth).tolist(),
+        "right": (np.array(model.ids)[judged.logits.argmax(axis=1)] == data.truth).tolist(),
         "doubt": judged.unreadability.round(3).tolist(),
-        "labels": len(data.labels),
+        "labels": len(model.ids),
     }
 
 
-def observations(folder: Path) -> dict[str, list[dict[str, Any]]]:
+def observations(folder: Path, names: Sequence[str] = SETS) -> dict[str, list[dict[str, Any]]]:
     """By set, one for each draw of each case."""
 
     def measure(data: DataSet, pipeline: str, scenario: str | int, shots: int, draw: int) -> dict[str, Any]:
-        return observe(cut(data, scenario, draw), examples_for(folder, data, shots, draw) if shots else [], pipeline)
+        if scenario == "written":
+            return observe(with_written(folder, data, "words", "texts"), [], pipeline)
+        if pipeline != "fast" and scenario != "whole":
+            # The slow second voice has read these already.
+            read = set(draw_sample(data.texts, VOICE_ROWS, 0))
+            data = only(data, [row for row, text in enumerate(data.texts) if text in read])
+        part = cut(data, min(scenario, len(data.texts)) if isinstance(scenario, int) else scenario, draw)
+        # A lone row may be a non-answer.
+        has_words = any(map(str.isalpha, "".join(part.texts)))
+        return observe(part if has_words else data, examples_for(folder, data, shots, draw) if shots else [], pipeline)
 
     results, found = Results("calibrate"), {}
-    for name in dict.fromkeys([*ENGLISH, *REAL]):
-        data = first_rows(folder, name)
+    for name in names:
+        data = with_one_label(folder, name)
         found[name] = [
             results.get({"set": name, "case": [*case, draw]}, partial(measure, data, *case, draw))
-            | {"weight": weight / draws * (REAL_WEIGHT if name in REAL else 1)}
+            | {"case": case, "weight": weight / draws * (1 if name in ENGLISH else REAL_WEIGHT)}
             for *case, draws, weight in CASES
             for draw in range(draws)
+            if (case[1] != "written" or name in REPLAYED) and (not case[2] or name in ENGLISH)
         ]
     return found
 

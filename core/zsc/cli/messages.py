@@ -8,6 +8,8 @@ from zsc.contract.errors import Message, Spell, worded
 from zsc.runtime.console import printable, terminal
 from zsc.runtime.shell import quoted
 
+COMMANDS = "zsc.commands"
+"""Where the context keeps the whole commands that stand for functions which a remedy may name."""
 _FLAGS = {
     "text_columns": "--text-column",
     "plugins": "--plugin",
@@ -32,6 +34,8 @@ def as_flag(option: str, value: Any) -> str:
 
 def as_own_flag(context: click.Context, option: str, value: Any) -> str | None:
     """None if the command that is running has no such flag. `context` is that of `zsc` itself."""
+    if option in context.meta.get(COMMANDS, ()):
+        return str(context.meta[COMMANDS][option])
     assert isinstance(context.command, click.Group)
     command, words = context.command.commands[context.invoked_subcommand or ""], as_flag(option, value)
     return words if any(words.split()[0] in (*one.opts, *one.secondary_opts) for one in command.params) else None

@@ -8,6 +8,7 @@ import click
 
 import zsc
 from zsc.cli.inputs import Options
+from zsc.cli.messages import COMMANDS
 from zsc.cli.sheets import sheets_by_use
 from zsc.files.sheets.answers import answer_names
 from zsc.files.texts import table_of
@@ -19,6 +20,7 @@ from zsc.runtime.shell import as_argument, command_line
 
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
+_USUAL_ROWS = 200
 _LABEL_OPTIONS = (
     "--labels", "--label", "--labels-file", "--labels-encoding", "--about", "--scale", "--other", "--multi-label",
     "--reply",
@@ -56,6 +58,13 @@ def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", opti
     if answered and not options["answers"] and not (step.rung == "check" and kept):
         reason += " (this run had no --answers, so the teacher starts again)"
     zsc.notice(f"Next: {reason}: {command}")
+
+
+def offer_prompts(options: Options, texts: int) -> None:
+    """Let a warning give the commands that write prompts for this run."""
+    rows = max(1, min(_USUAL_ROWS, texts // 2))
+    commands = {"knowledge_prompts": prompt_command(options), "answer_prompts": prompt_command(options, rows)}
+    click.get_current_context().meta[COMMANDS] = commands
 
 
 def prompt_command(options: Options, rows: int = 0, added: Sequence[str] = ()) -> str:

@@ -36,6 +36,8 @@ class Traits:
     """The part whose settings give it any option that it was not given."""
     inherits_options: bool = False
     """An option that it was not given is taken from the part that holds it, if that has one of the name."""
+    fit_only: tuple[str, ...] = ()
+    """Its options that hold a part which only `fit` calls. A saved model runs without that part's model."""
     state_version: int = 1
     """The layout of its state. Above 1, it has a method `upgrade(state, version)` for the earlier layouts."""
     vector_version: int = 1

@@ -75,7 +75,7 @@ def result_of(shipment: str, texts: list[str]) -> Any:
 
 def _versions(assembly: Assembly) -> dict[str, str]:
     """zsc's version, and those of the other plugins that offer the parts which prediction needs."""
-    classes = {type(part.part) for part in assembly.scoring_parts()}
+    classes = {type(part.part) for part in assembly.scoring_parts(fit_only=True)}
     offers = [offer for offers in assembly.registry.parts.values() for offer in offers if offer.value in classes]
     versions = {offer.plugin.name: offer.plugin.version for offer in offers if not offer.plugin.built_in}
     return {"zsc": metadata.version(DISTRIBUTION)} | versions

@@ -1,6 +1,7 @@
 """Each part runs inside a guard, which checks what it returns and names it in any error."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from zsc.contract.protocols import LabelWriter, ModelInfo, TrainableEncoder
 from zsc.contract.task import Array, Label, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
+from zsc.parts.options import as_list
 from zsc.parts.scoring import scoring_once
 from zsc.runtime.session import current
 
@@ -87,9 +89,12 @@ class Guard:
         with blamed_on(self.title):
             return self.part.too_long(texts) if isinstance(self.part, can.Truncates) else np.zeros(len(texts), bool)
 
-    def with_held(self) -> list["Guard"]:
-        """This part and all that it holds, at any depth."""
-        return list(dict.fromkeys([self, *(inner for held in self.held for inner in held.with_held())]))
+    def with_held(self, *, fit_only: bool = False) -> list["Guard"]:
+        """This part and all that it holds, at any depth, less those that only a fit needs unless they are asked for."""
+        held = Counter(self.held)
+        if not fit_only:
+            held -= Counter(part for option in self.traits.fit_only for part in as_list(getattr(self.part, option)))
+        return list(dict.fromkeys([self, *(inner for part in held for inner in part.with_held(fit_only=fit_only))]))
 
 
 class CleanerGuard(Guard):

@@ -63,13 +63,14 @@ class Assembly:
     def scoring_stages(self) -> list[Any]:
         return [part for kind in kinds.SCORING for part in self.stage(kind)]
 
-    def scoring_parts(self) -> list[Any]:
+    def scoring_parts(self, *, fit_only: bool = False) -> list[Any]:
         """The parts that prediction may need."""
-        return self.parts_of([*self.stage(kinds.CLEANER), *self.scoring_stages(), *self.stage(kinds.STUDENT)])
+        stages = [*self.stage(kinds.CLEANER), *self.scoring_stages(), *self.stage(kinds.STUDENT)]
+        return self.parts_of(stages, fit_only=fit_only)
 
     @staticmethod
-    def parts_of(stages: Iterable[Guard]) -> list[Any]:
-        return list(dict.fromkeys(part for stage in stages for part in stage.with_held()))
+    def parts_of(stages: Iterable[Guard], *, fit_only: bool = False) -> list[Any]:
+        return list(dict.fromkeys(part for stage in stages for part in stage.with_held(fit_only=fit_only)))
 
     def adapt_cleaners(self, task: Task) -> None:
         """Let each cleaner that needs to know the labels set its own options, which the recipe then keeps."""
@@ -101,7 +102,8 @@ class Assembly:
             # An object carries its own options, which may be of any type.
             plain_options = {option.name for option in options_of(part.__class__).values() if not option.kind}
             tables[name] = {key: value for key, value in tables[name].items() if key not in plain_options}
-        objects = {part.name: self._objects[part.name] for part in self.scoring_parts() if part.name in self._objects}
+        kept = self.scoring_parts(fit_only=True)
+        objects = {part.name: self._objects[part.name] for part in kept if part.name in self._objects}
         return Recipe(stages, tables, objects, self.registry.files)
 
     def check_tables_are_used(self) -> None:

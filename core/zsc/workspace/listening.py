@@ -23,6 +23,8 @@ _CONTROLS = {
     "multi_label": "“Several classes for a row” under Classes",
     "scale": "“The steps of a scale” under Classes",
     "examples": "some answers under Teach",
+    "knowledge_prompts": "press “Copy the prompt for the classes”.",
+    "answer_prompts": "copy the second prompt.",
 }
 _CHOICES = {
     ("format", "csv"): "“Format: A table”",

@@ -5,7 +5,13 @@ from pathlib import Path
 import zsc
 from zsc_plugins.auto.anchored import Anchored
 from zsc_plugins.auto.cuts import Cuts
+from zsc_plugins.auto.multiple_choice import MultipleChoice
 from zsc_plugins.standard.recipe_files import recipes_beside
+
+
+@zsc.hookimpl
+def zsc_scorers() -> dict[str, type]:
+    return {"multiple-choice": MultipleChoice}
 
 
 @zsc.hookimpl

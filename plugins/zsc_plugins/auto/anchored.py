@@ -5,18 +5,24 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 import numpy as np
-from annotated_types import Ge, Gt
+from annotated_types import Ge, Gt, Le
 
 import zsc
 from zsc_plugins.auto.advantage import advantage, head_start
 from zsc_plugins.auto.mixture import fit_mixture, log_odds
-from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct
+from zsc_plugins.standard.calibration.calibrating import Calibrating, Correct, Judgement
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample
+from zsc_plugins.standard.calibration.second_voice import read_by
+from zsc_plugins.standard.calibration.voices import fit_voices
 from zsc_plugins.standard.subjects.further import Reader, fit_further, load_further
 
 _TRIAL_ROUNDS, _ROUNDS = 3, 15
 _BIAS_TRIALS = 5
 _LONG_LIST = 20
+# Fewer texts cannot teach what the second voice says.
+_FEWEST_VOICE_ROWS = 30
+# A voice that follows the scorer more closely than this adds only its own noise.
+_NOTHING_NEW = 0.75
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,15 @@ class Anchored(Calibrating):
     """Where a text may have several labels, this scorer reads each sentence and clause to find the further ones."""
     axis: zsc.Clusterer = zsc.part("cuts", optional=True)
     """The clusterer for a scale, or for a label and its opposite. A mixture would follow the texts' topics instead."""
+    voice: zsc.Scorer | None = None
+    """A slow scorer that gives a second opinion on up to 20 labels. It reads only a sample of the texts, from which
+    its scores are learnt, so a saved model does not need it."""
+    voice_rows: Annotated[int, Ge(_FEWEST_VOICE_ROWS), Le(5000)] = 200
+    """How many texts the voice reads."""
+    voice_below: Annotated[float, Ge(0), Le(1)] = 0.7
+    """The voice is asked only if the mean confidence without it is below this. Where that is high, it does harm."""
 
-    reads_made_up_texts: ClassVar[bool] = True
+    fit_only: ClassVar[tuple[str, ...]] = ("voice",)
     state_version: ClassVar[int] = 3
 
     def upgrade(self, state: zsc.State, version: int) -> zsc.State:
@@ -84,6 +97,17 @@ class Anchored(Calibrating):
     def _reader(self) -> Reader:
         assert self.piece_scorer
         return Reader(self.piece_scorer, self.encoders[0])
+
+    def _fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> tuple[zsc.State, Judgement]:
+        state, judged = self._fit_with(fit_voices(self._views, task, scores.logits), words, task, scores)
+        can_help = len(task.labels) <= _LONG_LIST and len(task.texts) >= _FEWEST_VOICE_ROWS
+        if not (self.voice and can_help and judged.chances.mean() < self.voice_below):
+            return state, judged
+        said, of_other = read_by(self.voice, words, task, self.voice_rows)
+        heard = fit_voices(self._views, task, scores.logits, said, of_other)
+        if heard["voice"] and heard["voice"]["correlation"] > _NOTHING_NEW:
+            return state, judged
+        return self._fit_with(heard, words, task, scores)
 
     def _fit_correction(
         self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores, sample: Sample

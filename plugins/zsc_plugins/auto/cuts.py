@@ -57,10 +57,10 @@ class Cuts:
             "made_up": made_up and {**made_up, "share": _MADE_UP_WEIGHT * written},
             "probe": fit_probe(self._views, self.english_only),
         }
-        cautions.warn_of_unreadable(task.texts, unreadability(state["probe"], task.texts, views), self.english_only)
         if not task.learner_follows:
             result = _result(state, task.texts, views, evidence.smoothed)
-            cautions.warn_if_unreliable(result.probabilities.max(axis=1), np.asarray(result.fits), task)
+            cautions.warn_of_a_guess(result.probabilities.max(axis=1), np.asarray(result.fits), task)
+        cautions.warn_of_unreadable(task.texts, unreadability(state["probe"], task.texts, views), self.english_only)
         return state
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:

@@ -107,12 +107,12 @@ def torch_precision(asked: Precision, device: str) -> str:
 
 
 def has_bfloat16(device: str) -> bool:
-    import torch
-
     if device.startswith("cuda"):
+        import torch
+
         with as_current(device):
             return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+    return device == "cpu" and cpu_has("AVX512BF16")
 
 
 @cache

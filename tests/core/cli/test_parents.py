@@ -174,3 +174,17 @@ def test_a_row_with_several_labels_counts_once_under_each_parent(toy):
     summary = zsc.summarise(classifier, classifier.classify(["sport chess money"]))
 
     assert {line.name: line.rows for line in summary.outline if not line.label} == {"Top": 1, "In": 1, "Out": 1}
+
+
+def test_a_name_is_read_with_the_child_first_unless_the_user_gave_it():
+    labels = ["Billing > Refund", "Staff > Night_shift > Rude", zsc.Label("Staff > Other", ("the staff",)), "Delivery"]
+
+    found = zsc.Classifier(labels, pipeline="fast").find_words(["a text"])
+
+    assert {label: [word.text for word in own] for label, own in found.words.items()} == {
+        "Billing > Refund": ["Refund (Billing)"],
+        "Staff > Night_shift > Rude": ["Rude (Staff Night shift)"],
+        "Staff > Other": ["the staff"],
+        "Delivery": ["Delivery"],
+    }
+    assert not any(label.words for label in found.labels)

@@ -1,6 +1,7 @@
 """`fast` and `multilingual`, on their real models."""
 
 import csv
+import shlex
 import warnings
 
 import numpy as np
@@ -57,8 +58,19 @@ def test_labels_that_the_model_cannot_tell_apart_are_named():
     assert "'sport' from 'sports'" in fit(labels=[*SAMPLE_LABELS, "sport"])[1]
 
 
-def test_labels_that_have_nothing_to_do_with_the_texts_are_called_unreliable():
-    assert "unreliable" in fit(labels=["tulip", "granite", "violin", "lasagne"])[1]
+def test_labels_that_have_nothing_to_do_with_the_texts_are_called_a_guess():
+    assert fit(labels=["tulip", "granite", "violin", "lasagne"])[1].startswith("These labels are a guess")
+
+
+def test_a_guess_comes_first_with_the_command_that_mends_it(zsc_command):
+    labels = ["--labels", "tulip,granite,violin,lasagne"]
+
+    shown = zsc_command("run", SAMPLE, *labels, "--pipeline", "fast", "--quiet", "-o", "out.csv").stderr.splitlines()
+
+    assert shown[0].startswith("Warning: These labels are a guess")
+    command = shlex.split(shown[0].rpartition(": ")[2])
+    assert command == ["zsc", "prompt", *labels, "-o", "prompt.txt"]
+    assert zsc_command(*command[1:]).exit_code == 0
 
 
 @pytest.mark.parametrize(
@@ -99,3 +111,15 @@ def test_multilingual_beats_matching_on_chinese_names(shared):
         )
 
     assert ours > matching + 0.05
+
+
+def test_rows_of_a_class_that_is_missing_from_the_labels_are_refused(shared):
+    with (shared / "data/dbpedia/test.csv").open(encoding="utf-8", newline="") as file:
+        texts, truth = np.array([(row["text"], row["label"]) for row in csv.DictReader(file)][:500]).T
+    missing = np.isin(truth, ["plant", "school", "film"])
+
+    answers = fit(texts, set(truth[~missing]), abstain=True)[0].predict(texts)
+
+    refused = np.array([label is None for label in answers])
+    assert refused[missing].mean() > 0.6
+    assert refused[~missing].mean() < 0.15

@@ -26,7 +26,7 @@ def test_int8_suits_the_cpu(monkeypatch, features, bits):
 
 def test_bfloat16_only_where_the_cpu_has_it(monkeypatch):
     for native, precision in [(True, "bfloat16"), (False, "float32")]:
-        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda native=native: native)
+        monkeypatch.setattr(hardware, "cpu_has", lambda feature, native=native: native)
 
         assert hardware.torch_precision("auto", "cpu") == precision
 

@@ -14,7 +14,7 @@ from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options
 from zsc.cli.labelling import Labeller, label_table
-from zsc.cli.next_command import show_next_step
+from zsc.cli.next_command import offer_prompts, show_next_step
 from zsc.recipes.recipe import is_the_default
 from zsc.runtime.console import counted, notice
 
@@ -58,6 +58,7 @@ def run(**options: Any) -> None:
     inputs.show_labels(labels)
     labels, replied = inputs.read_replies(labels, options, texts)
     texts, row_count = _chosen_rows(texts, options)
+    offer_prompts(options, len(texts))
     with teaching.kept_answers(options) as answers:
         classifier = inputs.make_classifier(labels, options)
         classifier.fit(*inputs.texts_and_y(texts, options), answers=answers, model_answers=replied)

@@ -44,7 +44,7 @@ def _has_the_same_method(model: Model, assembly: Assembly) -> bool:
     kinds += [LEARNER] * any(name in model.states for name in before.stages[LEARNER.key])
     if any(now.stages[kind.key] != before.stages[kind.key] for kind in kinds):
         return False
-    parts = assembly.parts_of(part for kind in kinds for part in assembly.stage(kind))
+    parts = assembly.parts_of((part for kind in kinds for part in assembly.stage(kind)), fit_only=True)
     return all(
         plain(without_secrets(part.table).get(option)) == plain(value)
         for part in parts

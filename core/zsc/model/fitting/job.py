@@ -38,7 +38,8 @@ class Job:
         if self.goes_on:
             return None
         stages = [*self.assembly.stage(EXPANDER), *self.assembly.stage(REFINER), *self.assembly.first_stages()]
-        return next((part.name for part in self.assembly.parts_of(stages) if part.traits.needs_examples), None)
+        parts = self.assembly.parts_of(stages, fit_only=True)
+        return next((part.name for part in parts if part.traits.needs_examples), None)
 
     @property
     def learner(self) -> Any:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from zsc.contract.kinds import EXPANDER, KNOWLEDGE, REFINER
 from zsc.contract.task import Label, Task, Word
+from zsc.model.labels.checking import as_words
+from zsc.model.labels.hierarchy import ancestors_of, child_of, parent_of
 from zsc.parts.combined_sources import without_repeats
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import notice, warn
@@ -61,7 +63,17 @@ def find_words(assembly: Assembly, task: Task) -> Wording:
             kept = {word.text for word in refined[label]}
             dropped[label] += [(word, refiner.name) for word in own if word.text not in kept]
         words = refined
-    return Wording([_with_words(label, words[label.id]) for label in task.labels], words, dropped)
+    labels = [_with_words(label, words[label.id]) for label in task.labels]
+    return Wording(
+        labels, {label: [_child_first(label, word) for word in own] for label, own in words.items()}, dropped
+    )
+
+
+def _child_first(label: str, word: Word) -> Word:
+    """In the name of `Billing > Refund` the parent would lead, and blur its children. In brackets it helps them."""
+    if word.source != "name" or word.text != as_words(label) or not ancestors_of(label):
+        return word
+    return word._replace(text=f"{as_words(child_of(label))} ({as_words(parent_of(label))})")
 
 
 def _with_words(label: Label, own: list[Word]) -> Label:

@@ -124,6 +124,6 @@ def _sets_the_method(settings: Mapping[str, Any], assembly: Assembly) -> bool:
     method = {
         "encoder",
         *(kind.key for kind in SCORING[:2]),
-        *(one.name for one in assembly.parts_of(assembly.first_stages())),
+        *(one.name for one in assembly.parts_of(assembly.first_stages(), fit_only=True)),
     }
     return any(part_and_option(key)[0] in method for key in settings)

@@ -9,14 +9,14 @@ import numpy as np
 from annotated_types import Ge, Lt
 
 import zsc
-from zsc_plugins.standard.blend import telling_variance
 from zsc_plugins.standard.calibration import cautions
 from zsc_plugins.standard.calibration.confidence import chance_right, features_of, fit_confidence, with_confidence
 from zsc_plugins.standard.calibration.evidence import Evidence, Sample, evidence_for, in_single_precision
 from zsc_plugins.standard.calibration.readability import fit_probe, unreadability
 from zsc_plugins.standard.calibration.scope import fit_scope, fitting, levels_of
+from zsc_plugins.standard.calibration.second_voice import are_strays
 from zsc_plugins.standard.calibration.space import fit_space, place
-from zsc_plugins.standard.made_up import fit_made_up, made_up_scores, with_made_up
+from zsc_plugins.standard.calibration.voices import Voices, agreement, scale_of
 
 Correct: TypeAlias = Callable[[Sequence[str], zsc.Scores, Evidence], zsc.Array]
 """From texts, the scorer's scores and the evidence, to the logits that decide the answers."""
@@ -42,7 +42,6 @@ class Calibrating(ABC):
     """Whether the encoders read only English, so that texts in other languages should get a low confidence."""
 
     gives_fits: ClassVar[bool] = True
-    reads_made_up_texts: ClassVar[bool] = False
     fixed_options = True
 
     @abstractmethod
@@ -55,6 +54,20 @@ class Calibrating(ABC):
     def _load_correction(self, state: zsc.State) -> Correct: ...
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
+        state, judged = self._fit(words, task, scores)
+        if not task.learner_follows:
+            cautions.warn_of_a_guess(judged.chances, judged.fits, task, agreement(state, judged.logits.argmax(axis=1)))
+            cautions.warn_of_twins(self.encoders[0], task)
+        cautions.warn_of_unreadable(task.texts, judged.unreadability, self.english_only)
+        return state
+
+    def _fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> tuple[zsc.State, Judgement]:
+        return self._fit_with({"scale": scale_of(scores.logits)}, words, task, scores)
+
+    def _fit_with(
+        self, heard: zsc.State, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores
+    ) -> tuple[zsc.State, Judgement]:
+        """The state, which extends the one for `Voices`, and the judgement of the task's texts."""
         count, labels = scores.logits.shape
         texts = [*task.texts, *(example.text for example in task.examples)]
         views = self._views(texts)
@@ -62,35 +75,22 @@ class Calibrating(ABC):
         known = np.zeros((count + len(task.examples), labels), np.float32)
         known[np.arange(count, len(known)), np.array([columns[label] for _, label in task.examples], int)] = 1
 
-        made_up = fit_made_up(self._views, task) if self.reads_made_up_texts else None
-        scale, added = _scale_of(scores.logits), np.zeros_like(known)
-        if made_up:
-            added = made_up_scores(made_up, views)
-            start = scale * scores.logits + made_up["weight_before"] * added[:count]
-            made_up = {**made_up, "share": _scale_of(start)}
-        scaled = _scaled(np.pad(scale * scores.logits, [(0, len(task.examples)), (0, 0)]), made_up, added)
+        voices = Voices.of(heard, np.pad(scores.logits, [(0, len(task.examples)), (0, 0)]), views)
         space = fit_space(views, labels)
-        sample = Sample(place(views, space), scaled, known, self.smoothing)
+        sample = Sample(place(views, space), voices.scores, known, self.smoothing)
         correction, evidence, logits = self._fit_correction(words, task, scores, sample)
-        evidence, logits = _beside(evidence, made_up, added), with_made_up(made_up, logits, added)
+        evidence, logits = voices.beside(evidence), voices.after(logits)
         best = logits.argmax(axis=1)
         scope = fit_scope(evidence, best, correction["bias"], sample.is_example)
         state = {
-            "scale": scale,
-            "made_up": made_up,
+            **heard,
             "space": space,
             "correction": correction,
             "scope": scope,
-            "confidence": fit_confidence(evidence, logits, levels_of(scope, evidence, best), known),
+            "confidence": fit_confidence(heard, evidence, logits, levels_of(scope, evidence, best), known),
             "probe": fit_probe(self._views, self.english_only),
         }
-
-        judged = _judgement(state, texts, views, evidence, logits)
-        cautions.warn_of_unreadable(task.texts, judged.unreadability[:count], self.english_only)
-        if not task.learner_follows:
-            cautions.warn_of_twins(self.encoders[0], task)
-            cautions.warn_if_unreliable(judged.chances[:count], judged.fits[:count], task)
-        return state
+        return state, Judgement(*(own[:count] for own in _judgement(state, texts, views, evidence, logits)))
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
         judge = self.judge(state)
@@ -106,32 +106,16 @@ class Calibrating(ABC):
         correction, correct = in_single_precision(state["correction"]), self._load_correction(state["correction"])
 
         def judgement(texts: Sequence[str], scores: zsc.Scores) -> Judgement:
-            views, made_up = self._views(texts), state.get("made_up")
-            added = made_up_scores(made_up, views) if made_up else np.zeros(scores.logits.shape, np.float32)
-            scaled = _scaled(state["scale"] * scores.logits, made_up, added)
-            evidence = evidence_for(correction, place(views, state["space"]), scaled)
-            logits = with_made_up(made_up, correct(texts, scores, evidence), added)
-            return _judgement(state, texts, views, _beside(evidence, made_up, added), logits)
+            views = self._views(texts)
+            voices = Voices.of(state, scores.logits, views)
+            evidence = evidence_for(correction, place(views, state["space"]), voices.scores)
+            logits = voices.after(correct(texts, scores, evidence))
+            return _judgement(state, texts, views, voices.beside(evidence), logits)
 
         return judgement
 
     def _views(self, texts: Sequence[str]) -> list[zsc.Array]:
         return [encoder.encode(texts) for encoder in self.encoders]
-
-
-def _scale_of(scores: zsc.Array) -> float:
-    """A blend's scores are on this scale already. A few texts cannot show another scorer's."""
-    return 1 / float(np.sqrt((len(scores) * telling_variance(scores) + 10) / (len(scores) + 10)))
-
-
-def _scaled(scores: zsc.Array, made_up: zsc.State | None, added: zsc.Array) -> zsc.Array:
-    return np.asarray(made_up["share"] * (scores + made_up["weight_before"] * added) if made_up else scores, np.float32)
-
-
-def _beside(evidence: Evidence, made_up: zsc.State | None, added: zsc.Array) -> Evidence:
-    """The evidence, with what the made-up texts say where the correction was not told of it."""
-    more = made_up["weight_beside"] * added if made_up else 0
-    return evidence._replace(scores=evidence.scores + more, own=evidence.own + more, smoothed=evidence.smoothed + more)
 
 
 def _judgement(
@@ -142,4 +126,6 @@ def _judgement(
     features = features_of(state["confidence"], evidence, logits, levels)
     chances = (1 - doubt) * chance_right(state["confidence"], features)
     fits = fitting(state["scope"], evidence, best, levels) & (doubt <= state["probe"]["unreadable"])[:, None]
+    if strays := (state.get("voice") or {}).get("strays"):
+        fits &= ~are_strays(strays, views)[:, None]
     return Judgement(logits, features, doubt, chances, fits)

@@ -10,8 +10,10 @@ from zsc_plugins.standard.calibration.readability import UNREADABLE
 _TWIN_COSINE = 0.85
 _PAIRS_SHOWN = 3
 _UNREADABLE_SHARE = 0.02
-# A result is reliable if its mean confidence is this high, and this far above guessing.
-_RELIABLE, _ABOVE_GUESSING = 0.6, 0.15
+# Labels are a guess unless their mean confidence is this high, and this far above drawing lots.
+_RELIABLE, _ABOVE_LOTS = 0.6, 0.15
+# They are one too if the second voice gives fewer of them itself.
+_AGREED = 0.75
 
 
 def warn_of_twins(encoder: zsc.Encoder, task: zsc.Task) -> None:
@@ -48,20 +50,18 @@ def warn_of_unreadable(texts: Sequence[str], unreadability: zsc.Array, english_o
         )
 
 
-def is_unreliable(mean_confidence: float, labels: int) -> bool:
-    return mean_confidence < max(_RELIABLE, 1 / labels + _ABOVE_GUESSING)
-
-
-def warn_if_unreliable(chances: zsc.Array, fits: zsc.Array, task: zsc.Task) -> None:
-    guessing = 1 / fits.shape[1]
-    if is_unreliable(chances.mean(), fits.shape[1]):
-        cause = f"only about {max(chances.mean(), guessing):.0%} of the answers are likely to be right"
+def warn_of_a_guess(chances: zsc.Array, fits: zsc.Array, task: zsc.Task, agreement: float | None = None) -> None:
+    # The second voice sees only the names, so it may well disagree with those who know more.
+    only_names = not (task.examples or any(label.words or label.texts or label.description for label in task.labels))
+    if chances.mean() < max(_RELIABLE, 1 / fits.shape[1] + _ABOVE_LOTS):
+        cause = f"only about {max(chances.mean(), 1 / fits.shape[1]):.0%} of them are likely to be right"
+    elif only_names and agreement is not None and agreement < _AGREED:
+        cause = f"the models disagree on {1 - agreement:.0%} of them"
     elif fits.any(axis=1).mean() < 0.5:
-        cause = f"{1 - fits.any(axis=1).mean():.0%} of the texts seem to fit none of the labels"
+        cause = f"{1 - fits.any(axis=1).mean():.0%} of the texts seem to fit none of the classes"
     else:
         return
-    remedies: list[str | zsc.Remedy] = [zsc.Remedy("Use $teacher or $examples.", teacher="ask", examples=...)]
-    if not (task.examples or task.scale or any(label.words or label.texts for label in task.labels)):
-        remedies.append("Or say what the names mean, with words of your own.")
-        remedies.append(zsc.Remedy("With $knowledge, a chat model writes them.", knowledge="chat-words"))
-    zsc.warn(f"The result is unreliable: {cause}. To improve it, label about 200 rows.", *remedies)
+    remedy = zsc.Remedy("To mend them, let any chat describe the classes: $knowledge_prompts", knowledge_prompts=...)
+    if task.examples or all(label.texts for label in task.labels):
+        remedy = zsc.Remedy("To mend them, let any chat label some rows: $answer_prompts", answer_prompts=...)
+    zsc.warn(f"These labels are a guess: {cause}.", remedy)

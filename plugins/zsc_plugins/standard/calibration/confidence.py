@@ -8,10 +8,12 @@ import numpy as np
 
 import zsc
 from zsc_plugins.standard.calibration.evidence import Evidence
+from zsc_plugins.standard.calibration.voices import agreement
 
 ROW_FEATURES = ("result_margin", "smoothed_margin", "own_margin", "vote", "level", "familiarity", "uncorrected")
 FILE_FEATURES = (
-    "agreement", "mean_vote", "mean_margin", "labels", "trust", "examples", "mean_uncorrected", "advantage", "guessing",
+    "agreement", "mean_margin", "labels", "trust", "examples", "mean_uncorrected", "advantage", "guessing", "largest",
+    "voice", "overlap", "voice_agreement",
 )  # fmt: skip
 # A clusterer is also too sure of the order of the other labels, so their logits are divided by this.
 _REST_TEMPERATURE = 2.0
@@ -24,7 +26,9 @@ def calibrator() -> dict[str, float]:
     return weights
 
 
-def fit_confidence(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, known: zsc.Array) -> zsc.State:
+def fit_confidence(
+    heard: zsc.State, evidence: Evidence, logits: zsc.Array, levels: zsc.Array, known: zsc.Array
+) -> zsc.State:
     is_text = ~known.any(axis=1)
     best = logits.argmax(axis=1)
     answers = np.where(is_text, best, known.argmax(axis=1)).astype(np.int32)
@@ -34,7 +38,6 @@ def fit_confidence(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, kno
     trust = count / (count + 2 * labels + 10)
     file_features = [
         trust * np.mean((evidence.own.argmax(axis=1) == best)[is_text]),
-        trust * features[:, ROW_FEATURES.index("vote")].mean(),
         trust * features[:, ROW_FEATURES.index("smoothed_margin")].mean(),
         np.log(labels),
         trust,
@@ -43,6 +46,10 @@ def fit_confidence(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, kno
         trust * features[:, ROW_FEATURES.index("uncorrected")].mean(),
         trust * np.std(evidence.scores[0] - evidence.own[0]),
         1 / labels,
+        trust * np.bincount(best[is_text]).max() / count,
+        heard.get("said") is not None,
+        (heard.get("voice") or {}).get("correlation", 0),
+        agreement(heard, best) or 0,
     ]
     # The weights are stored, so that a saved model keeps its confidences when a later release has others.
     weights = [calibrator()[name] for name in (*ROW_FEATURES, *FILE_FEATURES)]
