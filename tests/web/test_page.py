@@ -198,6 +198,7 @@ def test_classes_are_renamed_merged_removed_and_brought_back_with_their_answers(
     page.keyboard.press("Tab")
     first = page.locator(".classes li").first
     expect(first).to_contain_text("2 answers")
+    expect(page.get_by_label("The name of games")).to_be_visible()
     press(page, "Merge money")
     page.get_by_label("Merge money into").select_option(label="games")
     press(page, "Merge them")

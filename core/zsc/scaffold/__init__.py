@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
-from zsc.contract.errors import ZscError
-from zsc.contract.kinds import EXPANDER, KINDS
+from zsc.contract.errors import ZscError, did_you_mean
 from zsc.parts.options import NONE
 from zsc.parts.registry import Registry
 from zsc.runtime.atomic import written_whole
+from zsc.scaffold.commands import KINDS_BY_NAME, next_commands, stage_with
 
-KINDS_BY_NAME = {key.removesuffix("s"): kind for key, kind in KINDS.items()}
+__all__ = ["KINDS_BY_NAME", "next_commands", "write_plugin"]
+
 # The name goes into Python, TOML, a path and a shell command, and this much is safe in all four.
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
 _MAX_NAME_CHARACTERS = 40
@@ -19,7 +20,7 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
     """Make the folder `name` in `parent`: an installable package that offers one working part, with its tests."""
     import jinja2
 
-    _check(name, parent)
+    _check(name, kind, parent)
     words = re.split("[-_]", name.lower())
     module = "_".join(["zsc", "plugin", *words])
     # With its kind at the end, the class's name is no keyword.
@@ -31,7 +32,7 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
         "part_kind": KINDS_BY_NAME[kind],
         "module": module,
         "part_class": part_class,
-        "stage": _stage_with(name, kind),
+        "stage": stage_with(name, kind),
         "commands": next_commands(name, kind),
     }
     sources = {
@@ -56,23 +57,12 @@ def write_plugin(name: str, kind: str, parent: Path) -> Path:
     return parent / name
 
 
-def next_commands(name: str, kind: str) -> list[str]:
-    """How to install, test and try the plugin, from the folder that it was written in."""
-    # A learner runs only when there are examples.
-    examples = " FILE --labels A,B --examples EXAMPLES" if kind == "learner" else ""
-    return [
-        f"pip install --editable ./{name} pytest",
-        f"pytest {name}",
-        f"zsc run{examples} --pipeline match --set {KINDS_BY_NAME[kind].key}={','.join(_stage_with(name, kind))}",
-    ]
-
-
-def _stage_with(name: str, kind: str) -> list[str]:
-    # An expander need not find words for every label, so the labels' names stay beside it.
-    return ["names", name] if KINDS_BY_NAME[kind] == EXPANDER else [name]
-
-
-def _check(name: str, parent: Path) -> None:
+def _check(name: str, kind: str, parent: Path) -> None:
+    if kind not in KINDS_BY_NAME:
+        raise ZscError(
+            f"No kind of part is named {kind!r}.{did_you_mean(kind, KINDS_BY_NAME)} "
+            f"Choose from: {', '.join(KINDS_BY_NAME)}."
+        )
     if not _NAME.fullmatch(name) or len(name) > _MAX_NAME_CHARACTERS:
         raise ZscError(
             f"{name!r} cannot name a plugin. Use up to {_MAX_NAME_CHARACTERS} ASCII letters, digits and hyphens, "

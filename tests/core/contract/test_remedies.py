@@ -43,6 +43,8 @@ def test_each_front_door_words_a_remedy_for_its_own_user(options, keyword, flag)
 def test_every_remedy_names_a_flag_that_exists():
     calls = [node for _, node in nodes() if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Remedy")]
     options = {keyword.arg for call in calls for keyword in call.keywords if keyword.arg}
+    # For these, `zsc run` gives a whole command.
+    options -= {"knowledge_prompts", "answer_prompts"}
 
     assert options
     assert [name for name in options if not {as_flag(name, ...), as_flag(name, False)} & FLAGS] == []

@@ -86,9 +86,10 @@ def test_a_name_that_is_no_identifier_is_refused(name, tmp_path):
     [
         ("wordnet", "knowledge", "such as my-wordnet"),
         ("none", "clusterer", "such as my-none"),
+        ("terms", "refiners", "Did you mean 'refiner'"),
     ],
 )
-def test_a_taken_name_is_refused(name, kind, message, tmp_path):
+def test_a_taken_name_or_an_unknown_kind_is_refused(name, kind, message, tmp_path):
     with pytest.raises(zsc.ZscError, match=message):
         write_plugin(name, kind, tmp_path)
 

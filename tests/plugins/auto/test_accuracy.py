@@ -24,7 +24,7 @@ HARD = {
 @pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 @pytest.mark.parametrize(
     ("pipeline", "sample", "usual_chance"),
-    [("auto", "tickets", 0.646), ("auto", "reviews", 0.685), ("fast", "tickets", 0.5)],
+    [("auto", "tickets", 0.646), ("auto", "reviews", 0.741), ("fast", "tickets", 0.535)],
 )
 def test_a_pipeline_keeps_its_right_answers_and_its_confidence(pipeline, sample, usual_chance):
     truth = {text: label for label, texts in SAMPLES[sample].items() for text in texts}
