@@ -121,7 +121,8 @@ def answers_with_tuning(folder: Path) -> str:
         return [name, plain["accuracy"], tuned["accuracy"], 100 * tuned["accuracy"] / tuned["teacher"]]
 
     header = ["set", "`residual`", "`tuned`", "% of the teacher"]
-    return markdown_table(header, with_means(list(map(row, TUNED_ON + HELD_OUT))))
+    rows = list(map(row, TUNED_ON))
+    return markdown_table(header, [*rows, ["**mean**", *np.mean([own[1:] for own in rows], axis=0)]])
 
 
 def beside_setfit(folder: Path) -> str:

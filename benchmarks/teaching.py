@@ -149,7 +149,7 @@ def review(bench: Bench) -> str:
         rows = random.Random(draw).sample(range(len(data.texts)), len(data.texts))
         scored, open_rows = only(data, rows[: 3 * len(rows) // 10]), rows[3 * len(rows) // 10 :]
         asked = others(only(data, open_rows), examples_at(scored, range(len(scored.texts))))
-        classifier, given = fitted(data, seed=draw), []
+        classifier, given = fitted(data), []
         at_once = examples_at(asked, classifier.to_review(asked.texts, 200))
         for _ in range(10):
             given += examples_at(asked, classifier.to_review(asked.texts, 20))

@@ -23,7 +23,7 @@ class _Tuned(NamedTuple):
 
 @dataclass(frozen=True)
 class Tuned:
-    """Tunes a sentence model on the examples, and then learns as residual does. It is more accurate, and slower."""
+    """Tunes a sentence model on the examples, then learns as residual does. It is slow, and suits a person's labels."""
 
     encoder: zsc.TrainableEncoder = zsc.part("sentence-small")
     """The encoder of which a copy is tuned. The copy is saved with the model."""
