@@ -25,6 +25,7 @@ from common.hierarchies import THEMES, under_themes
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import accuracy, fitted, share_right
 
+VOICES = "multiple-choice", "none"
 NO_VOICE = {"anchored.voice": "none"}
 GROUPS = {"three held out": HELD_OUT, "ten real sets": REAL, "five hard sets": HARD, "17 benchmarks": [*SIMPTC_PAPER]}
 STRAYS = ["agnews", "banking77", "biomedical", "emotion", "stackoverflow", "yelp"]
@@ -168,14 +169,16 @@ def times(folder: Path) -> str:
         with tempfile.TemporaryDirectory() as scratch:
             file, model, output = (Path(scratch, one) for one in ("texts.txt", "model", "out.csv"))
             file.write_text("\n".join(" ".join(text.split()) for text in data.texts), encoding="utf-8")
+            model.mkdir()
             labels = ",".join(label.id for label in data.labels)
-            for voice in ("multiple-choice", "none"):
-                setting = f"anchored.voice={voice}"
-                found.append(seconds("run", file, "--labels", labels, "--set", setting, "--save", model, "-o", output))
-                found.append(seconds("predict", model, file, "-o", output))
-        return [found[0], found[2], f"{found[0] / found[2]:.2f}", f"{found[1] / found[3]:.2f}"]
+            for voice in VOICES:
+                options = "--set", f"anchored.voice={voice}", "--save", model / voice
+                found.append(seconds("run", file, "--labels", labels, *options, "-o", output))
+            # Each model goes both first and last, since the machine's speed drifts.
+            found += [seconds("predict", model / voice, file, "-o", output) for voice in (*VOICES, *VOICES[::-1])]
+        return [*found[:2], f"{found[0] / found[1]:.2f}", f"{(found[2] + found[5]) / (found[3] + found[4]):.2f}"]
 
-    rows = [[name, *once({"times": name}, partial(measure, name))] for name in ("newstitle", "us_bills", "agnews")]
+    rows = [[name, *once({"times": name}, partial(measure, name))] for name in ("newstitle", "biomedical")]
     return markdown_table(["set", "first run, seconds", "without the voice", "ratio", "ratio for `predict`"], rows)
 
 

@@ -41,6 +41,7 @@ def next_step(classifier: Labeller, summary: Summary) -> NextStep:
         rows = min(_CHECKED_ROWS, texts)
         reason = f"To measure the accuracy and correct the shares, check {counted(rows, 'random row')}"
         return NextStep("check", rows, reason)
-    rows = min(max(enough - examples, examples), texts // 2)
+    # A pasted prompt cannot learn as it asks, so two rounds teach more than one of twice the size.
+    rows = min(max(enough - examples, examples) if examples else enough // 2, texts // 2)
     more = counted(rows, "more row" if examples else "row")
     return NextStep("answers", rows, f"Labels for {more}, from you or a chat model, would help most")

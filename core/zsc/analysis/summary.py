@@ -78,11 +78,19 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
     children = families(ordered) if classifier.parents else {}
     by_parent = {one: Family(parents[one], children[one]) for one in sorted(children, key=lambda one: -parents[one])}
     by_student = dict(students.most_common())
-    # A confidence of 1 only marks an example, and one that a model labelled can be wrong.
-    by_model = classifier.estimate_ and classifier.estimate_.agreement is not None
-    left_out = examples if by_model and examples < rows else 0
-    confidence, lines = (total - left_out) / max(rows - left_out, 1), outline(list(ordered), counts, under)
+    confidence = mean_confidence(total, rows, examples * taught_by_model(classifier))
+    lines = outline(list(ordered), counts, under)
     return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
+
+
+def taught_by_model(classifier: Labeller) -> bool:
+    return classifier.estimate_ is not None and classifier.estimate_.agreement is not None
+
+
+def mean_confidence(total: float, rows: int, model_labelled: int) -> float:
+    """A confidence of 1 only marks an example, and one that a model labelled can be wrong, so those are left out."""
+    left_out = model_labelled if model_labelled < rows else 0
+    return (total - left_out) / max(rows - left_out, 1)
 
 
 def branches(labels: Iterable[str]) -> set[str]:

@@ -20,7 +20,7 @@ from zsc.runtime.shell import as_argument, command_line
 
 ARGUMENTS = "zsc.arguments"
 """Where the context keeps the command's arguments as they were typed."""
-_USUAL_ROWS = 200
+_FIRST_ROUND = 100
 _LABEL_OPTIONS = (
     "--labels", "--label", "--labels-file", "--labels-encoding", "--about", "--scale", "--other", "--multi-label",
     "--reply",
@@ -62,7 +62,7 @@ def show_next_step(step: "zsc.NextStep", answered: int, texts: "zsc.Texts", opti
 
 def offer_prompts(options: Options, texts: int) -> None:
     """Let a warning give the commands that write prompts for this run."""
-    rows = max(1, min(_USUAL_ROWS, texts // 2))
+    rows = max(1, min(_FIRST_ROUND, texts // 2))
     commands = {"knowledge_prompts": prompt_command(options), "answer_prompts": prompt_command(options, rows)}
     click.get_current_context().meta[COMMANDS] = commands
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zsc.analysis.metrics import NO_LABEL, Reliability
-from zsc.analysis.summary import branches
+from zsc.analysis.summary import branches, mean_confidence
 from zsc.contract.task import Verbalizer
 from zsc.model.decisions import Prediction
 from zsc.model.texts import draw_sample
@@ -57,7 +57,8 @@ class Report:
         self.title, self.pipeline, self.words, self.seed = title, pipeline, words, seed
         self.scale = scale
         # The non-answers are among the blank rows.
-        self.rows = self.blank = self.non_answers = 0
+        self.rows = self.blank = self.non_answers = self.examples = 0
+        self.taught_by_model = False
         self.under = Counter[str]()
         self.has_several_labels = False
         self.counts = Counter[str]()
@@ -87,6 +88,7 @@ class Report:
         self.under.update(branches(prediction.labels))
         self.has_several_labels |= len(prediction.labels) > 1
         self.confidence_total += confidence
+        self.examples += confidence == 1
         self.highest_confidence = max(self.highest_confidence, confidence)
         self.histogram[min(int(confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1)] += 1
         if second_chance >= confidence / 2:
@@ -102,6 +104,10 @@ class Report:
         self._candidates.setdefault(row.text, row)
         if len(self._candidates) > 4 * MAPPED_TEXTS:
             self._candidates = {row.text: row for row in self.sample()}
+
+    @property
+    def mean_confidence(self) -> float:
+        return mean_confidence(self.confidence_total, self.rows - self.blank, self.examples * self.taught_by_model)
 
     def sample(self) -> list[Quote]:
         """Return a random sample of the rows, in which no text is repeated."""

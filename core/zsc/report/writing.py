@@ -9,7 +9,7 @@ from typing import Any
 from zsc.analysis.estimates.auditing import Audit
 from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
-from zsc.analysis.summary import shortfall
+from zsc.analysis.summary import shortfall, taught_by_model
 from zsc.contract.errors import ZscError, worded
 from zsc.model.decisions import Prediction
 from zsc.model.labeller import Labeller, model_of, pipeline_name, reasons_for, vectors_of, with_predictions
@@ -70,7 +70,9 @@ def write_audit(audit: Audit, path: Path | str, *, title: str = "Labelled texts"
 def _report(classifier: Labeller, title: str) -> Report:
     words, model = classifier.words_, model_of(classifier)
     assert model
-    return Report(title, Path(pipeline_name(classifier)).name, words, classifier.seed, model.scale)
+    report = Report(title, Path(pipeline_name(classifier)).name, words, classifier.seed, model.scale)
+    report.taught_by_model = taught_by_model(classifier)
+    return report
 
 
 def _write(path: Path | str, sections: Sequence[tuple[Labeller, Report]], noticed: list[str], overwrite: bool) -> None:

@@ -78,7 +78,7 @@ def test_doubts_are_a_warning_only_if_they_are_many_and_the_model_is_credible(ex
     assert len(recwarn) == warned
 
 
-def test_the_same_labels_count_for_less_from_a_model_that_contradicts_itself(pupil, jargon):
+def test_the_same_labels_count_for_less_from_a_model_that_contradicts_itself(pupil, jargon, tmp_path):
     texts, dice = list(jargon(300)), random.Random(0)
     said = {
         text: dice.choice(["sport", "money", "food"]) if dice.random() < 0.5 else own
@@ -97,6 +97,8 @@ def test_the_same_labels_count_for_less_from_a_model_that_contradicts_itself(pup
     assert f"agrees with its teacher {by_person.estimate_.accuracy:.0%} of the time" in str(by_model.estimate_)
     assert f"right on roughly {unsure:.0%} of the other rows" in str(by_model.estimate_)
     assert zsc.summarise(by_model, by_model.classify([*texts, *said])).confidence == pytest.approx(unsure, abs=1e-4)
+    zsc.write_report(by_model, [*texts, *said], tmp_path / "report.html")
+    assert f"mean confidence</dt><dd>{unsure:.0%}" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_model_that_never_contradicts_itself_loses_hardly_any_confidence(pupil, jargon):

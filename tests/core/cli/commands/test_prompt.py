@@ -54,7 +54,7 @@ def test_the_suggested_commands_lead_from_names_to_knowledge_to_answers_to_a_che
         result = zsc_command(*rerun)
 
     assert rerun[-6:] == ["--reply", "reply.txt", "--set", "learner=residual", "--reply", "reply-2.txt"]
-    assert "words and texts for 2 classes, and its answers for 200 texts" in result.stderr
+    assert "words and texts for 2 classes, and its answers for 100 texts" in result.stderr
     assert suggested[0][0] == "audit"
     assert right[0] < right[1] < sum(row["predicted"] == truth[row["text"]] for row in rows_of("out.csv"))
 
