@@ -24,7 +24,7 @@ _CONTROLS = {
     "scale": "“The steps of a scale” under Classes",
     "examples": "some answers under Teach",
     "knowledge_prompts": "press “Copy the prompt for the classes”.",
-    "answer_prompts": "copy the second prompt.",
+    "answer_prompts": "press “Copy the prompt with rows”.",
 }
 _CHOICES = {
     ("format", "csv"): "“Format: A table”",
