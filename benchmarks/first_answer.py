@@ -20,7 +20,18 @@ import numpy as np
 import pasted_answers
 import zsc
 from common import weights
-from common.data_sets import HARD, HELD_OUT, REAL, REPLAYED, SIMPTC_PAPER, DataSet, first_rows, load, with_one_label
+from common.data_sets import (
+    HARD,
+    HELD_OUT,
+    REAL,
+    REPLAYED,
+    SIMPTC_PAPER,
+    TUNED_ON,
+    DataSet,
+    first_rows,
+    load,
+    with_one_label,
+)
 from common.hierarchies import THEMES, under_themes
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import accuracy, fitted, share_right
@@ -88,7 +99,7 @@ def knowledge(folder: Path) -> str:
         for name in REPLAYED
     }
     rows = [[name, *own] for name, own in found.items()]
-    for title, group in {"six tuned on": REPLAYED[:6], "three held out": HELD_OUT}.items():
+    for title, group in {"six tuned on": TUNED_ON, "three held out": HELD_OUT}.items():
         rows.append([f"**{title}**", *np.mean([found[name] for name in group], axis=0)])
     return markdown_table(["set", "names alone", "with a knowledge reply", "mean confidence"], rows)
 

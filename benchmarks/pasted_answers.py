@@ -12,14 +12,12 @@ from typing import Any
 import numpy as np
 
 import zsc
-from common.data_sets import load
+from common.data_sets import HELD_OUT, REPLAYED, TUNED_ON, load
 from common.replays import model_labels
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import at_random, fitted, only, others, share_right
 from peers.setfit_labels import SETFIT_RECORDED
 
-TUNED_ON = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills"]
-HELD_OUT = ["disaster_tweets", "donation_chats", "peer_reviews"]
 ROWS, ONE_ROUND, TWO_ROUNDS = 1000, (200,), (100, 100)
 
 
@@ -65,7 +63,7 @@ def replay(folder: Path, name: str, rounds: Sequence[int], learner: str = "resid
 
 
 def with_means(rows: list[list[Any]]) -> list[list[Any]]:
-    groups = {"the six tuned on": TUNED_ON, "the three held out": HELD_OUT, "all nine": TUNED_ON + HELD_OUT}
+    groups = {"the six tuned on": TUNED_ON, "the three held out": HELD_OUT, "all nine": REPLAYED}
     means = [
         [f"**{title}**", *np.mean([row[1:] for row in rows if row[0] in names], axis=0)]
         for title, names in groups.items()
@@ -80,7 +78,7 @@ def answers(folder: Path) -> str:
         return [name, *found, twice["teacher"], *(100 * own / twice["teacher"] for own in found)]
 
     header = ["set", "one round of 200", "two of 100", "the teacher", "one round, % of the teacher", "two rounds"]
-    return markdown_table(header, with_means(list(map(row, TUNED_ON + HELD_OUT))))
+    return markdown_table(header, with_means(list(map(row, REPLAYED))))
 
 
 def estimate(folder: Path) -> str:
@@ -98,7 +96,7 @@ def estimate(folder: Path) -> str:
         "mean confidence",
         "with the answered rows as 1",
     ]
-    return markdown_table(header, with_means(list(map(row, TUNED_ON + HELD_OUT))))
+    return markdown_table(header, with_means(list(map(row, REPLAYED))))
 
 
 def teachers_mistakes(folder: Path) -> str:

@@ -29,10 +29,11 @@ REAL = [
 ]  # fmt: skip
 # Sets whose labels name a purpose or a feeling, or use a trade's terms.
 HARD = ["counselling_coders", "employer_reviews", "goemotions", "hyperpartisan", "laptop_sentiment"]
-# No setting was chosen on these.
+# No constant was tuned on these.
 HELD_OUT = ["disaster_tweets", "donation_chats", "peer_reviews"]
-# A chat model's replies were recorded for these.
-REPLAYED = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills", *HELD_OUT]
+# A chat model's replies were recorded for these, and for the held-out sets.
+TUNED_ON = ["app_reviews", "app_stars", "fomc_stance", "sst5", "trec", "us_bills"]
+REPLAYED = [*TUNED_ON, *HELD_OUT]
 
 _SAMPLE_ROWS = dict.fromkeys(LONG_TEXTS, 800) | {"banking77": 3080}
 SCALES = {

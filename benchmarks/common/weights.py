@@ -18,6 +18,7 @@ from common.results import Results
 from common.scenarios import cut, examples_for, fitted, in_pairs, only
 from zsc.analysis.metrics import reliability
 from zsc.model.texts import draw_sample
+from zsc_plugins.auto.anchored import Anchored
 from zsc_plugins.standard.calibration import confidence
 from zsc_plugins.standard.subjects import further
 
@@ -40,7 +41,6 @@ CASES = [
     ("fast", 200, 5, 1, 1),
 ]
 REAL_WEIGHT = 1.5
-VOICE_ROWS = 200
 SUBJECT_SETS = ["agnews", "agnews-titles", "banking77", "sib200_en", "stackoverflow", "us_bills"]
 # Sets that share texts are left out together.
 KIN = {"sst5": "sst2", "agnews-titles": "agnews", "app_stars": "app_reviews"}
@@ -74,7 +74,7 @@ def observations(folder: Path, names: Sequence[str] = SETS) -> dict[str, list[di
             return observe(with_written(folder, data, "words", "texts"), [], pipeline)
         if pipeline != "fast" and scenario != "whole":
             # The slow second voice has read these already.
-            read = set(draw_sample(data.texts, VOICE_ROWS, 0))
+            read = set(draw_sample(data.texts, Anchored.voice_rows, 0))
             data = only(data, [row for row, text in enumerate(data.texts) if text in read])
         part = cut(data, min(scenario, len(data.texts)) if isinstance(scenario, int) else scenario, draw)
         # A lone row may be a non-answer.

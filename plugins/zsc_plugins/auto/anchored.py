@@ -19,6 +19,8 @@ from zsc_plugins.standard.subjects.further import Reader, fit_further, load_furt
 _TRIAL_ROUNDS, _ROUNDS = 3, 15
 _BIAS_TRIALS = 5
 _LONG_LIST = 20
+# With more labels the second voice is slow, and gains little.
+_MOST_VOICE_LABELS = 20
 # Fewer texts cannot teach what the second voice says.
 _FEWEST_VOICE_ROWS = 30
 # A voice that follows the scorer more closely than this adds only its own noise.
@@ -100,7 +102,7 @@ class Anchored(Calibrating):
 
     def _fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> tuple[zsc.State, Judgement]:
         state, judged = self._fit_with(fit_voices(self._views, task, scores.logits), words, task, scores)
-        can_help = len(task.labels) <= _LONG_LIST and len(task.texts) >= _FEWEST_VOICE_ROWS
+        can_help = len(task.labels) <= _MOST_VOICE_LABELS and len(task.texts) >= _FEWEST_VOICE_ROWS
         if not (self.voice and can_help and judged.chances.mean() < self.voice_below):
             return state, judged
         said, of_other = read_by(self.voice, words, task, self.voice_rows)

@@ -12,7 +12,7 @@ from zsc_plugins.standard.calibration import cautions
 from zsc_plugins.standard.calibration.evidence import Sample, evidence_for, in_single_precision
 from zsc_plugins.standard.calibration.readability import fit_probe, unreadability
 from zsc_plugins.standard.calibration.space import fit_space, place
-from zsc_plugins.standard.made_up import fit_made_up, made_up_scores
+from zsc_plugins.standard.made_up import fit_made_up, ridge_scores
 
 _MADE_UP_WEIGHT = 0.25
 _ROUNDS = 40
@@ -81,7 +81,7 @@ class Cuts:
 def _result(state: zsc.State, texts: Sequence[str], views: Sequence[zsc.Array], smoothed: zsc.Array) -> zsc.Scores:
     logits = state["cuts"]["slope"] * smoothed + state["cuts"]["biases"]
     if made_up := state["made_up"]:
-        logits = logits + made_up["share"] * made_up_scores(made_up, views)
+        logits = logits + made_up["share"] * ridge_scores(made_up, views)
     doubt = unreadability(state["probe"], texts, views)[:, None]
     # Every readable text has a place on the axis, and only one.
     fits = (np.arange(logits.shape[1]) == logits.argmax(axis=1)[:, None]) & (doubt <= state["probe"]["unreadable"])

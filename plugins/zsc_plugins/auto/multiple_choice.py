@@ -92,7 +92,8 @@ def _telling_starts(names: Sequence[Ids]) -> list[Ids]:
 def _log_likelihoods(model: Any, rows: Sequence[list[int]], answers: Sequence[Ids]) -> Any:
     """A row for each question, and a column for each answer. The answers share one pass, and cannot see one another."""
     import torch
-    from torch.nn.utils.rnn import pad_sequence
+
+    from zsc_plugins.neural.torch_models import padded
 
     stems = {answer[:-1] for answer in answers}
     longest = sorted(stems - {stem[:end] for stem in stems for end in range(len(stem))})
@@ -102,14 +103,12 @@ def _log_likelihoods(model: Any, rows: Sequence[list[int]], answers: Sequence[Id
     branches = torch.tensor([branch for branch, _ in steps])
     hidden = torch.where((branches[:, None] == branches).tril(), 0, torch.finfo(model.dtype).min).to(model.dtype)
 
-    questions = [torch.tensor(row) for row in rows]
-    inputs = {
-        "input_ids": pad_sequence(questions, batch_first=True),
-        "attention_mask": pad_sequence([torch.ones_like(row) for row in questions], batch_first=True),
-        "decoder_input_ids": written.expand(len(rows), -1),
-        "decoder_attention_mask": hidden.expand(len(rows), 1, -1, -1),
-    }
-    logits = model(**{name: value.to(model.device) for name, value in inputs.items()}, use_cache=False).logits
+    logits = model(
+        **padded(rows, model),
+        decoder_input_ids=written.expand(len(rows), -1).to(model.device),
+        decoder_attention_mask=hidden.expand(len(rows), 1, -1, -1).to(model.device),
+        use_cache=False,
+    ).logits
     logs = logits.float().log_softmax(dim=-1)
     return torch.stack(
         [logs[:, [place_after[own[:end]] for end in range(len(own))], list(own)].sum(dim=1) for own in answers], dim=1

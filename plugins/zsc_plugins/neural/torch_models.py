@@ -99,6 +99,14 @@ def load_model(checkpoint: Checkpoint, auto_class: str, precision: str = "float3
     return model.eval()
 
 
+def padded(rows: Sequence[Sequence[int]], model: Any) -> dict[str, torch.Tensor]:
+    """Rows of token ids as one batch of the model's inputs, on its device."""
+    unpadded = [torch.tensor(row, dtype=torch.long) for row in rows]
+    ids = pad_sequence(unpadded, batch_first=True, padding_value=getattr(model.config, "pad_token_id", None) or 0)
+    attended = pad_sequence([torch.ones_like(row) for row in unpadded], batch_first=True)
+    return {"input_ids": ids.to(model.device), "attention_mask": attended.to(model.device)}
+
+
 class TokenStates(torch.nn.Module):
     """Token ids to each token's last state. In a masked model, that is the input of the output layer."""
 
@@ -138,11 +146,7 @@ class TokenStates(torch.nn.Module):
         return self
 
     def forward(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
-        pad, device = getattr(self.model.config, "pad_token_id", None) or 0, self.model.device
-        unpadded = [torch.tensor(row, dtype=torch.long) for row in rows]
-        ids = pad_sequence(unpadded, batch_first=True, padding_value=pad)
-        attended = pad_sequence([torch.ones_like(row) for row in unpadded], batch_first=True)
-        states: torch.Tensor = self.model(input_ids=ids.to(device), attention_mask=attended.to(device))[0]
+        states: torch.Tensor = self.model(**padded(rows, self.model))[0]
         return states
 
 

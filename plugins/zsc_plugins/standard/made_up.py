@@ -99,7 +99,7 @@ def _ridge(points: zsc.Array, truth: zsc.Array, weights: zsc.Array) -> zsc.Array
     return np.asarray(Ridge(_RIDGE, fit_intercept=False).fit(points, truth, weights).coef_.T)
 
 
-def made_up_scores(state: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:
+def ridge_scores(state: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:
     return np.asarray(joined(views, state["means"]) @ state["weights"] + state["biases"], np.float32)
 
 

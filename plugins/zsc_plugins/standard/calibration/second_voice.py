@@ -8,7 +8,7 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.blend import telling_variance
 from zsc_plugins.standard.calibration.evidence import relative
-from zsc_plugins.standard.made_up import joined
+from zsc_plugins.standard.made_up import joined, ridge_scores
 
 _OTHER = "other"
 _RIDGE = 1.0
@@ -40,7 +40,7 @@ def fit_strays(said: zsc.Array, of_other: zsc.Array, views: Sequence[zsc.Array])
 
 def are_strays(state: zsc.State, views: Sequence[zsc.Array]) -> zsc.Array:
     """Whether the voice would give each text to the catch-all."""
-    learnt = joined(views, state["means"]) @ state["weights"] + state["biases"]
+    learnt = ridge_scores(state, views)
     return np.asarray(learnt.argmax(axis=1) == learnt.shape[1] - 1)
 
 
@@ -72,8 +72,7 @@ def fit_voice(said: zsc.Array, scores: zsc.Array, views: Sequence[zsc.Array]) ->
 
 def voice_scores(state: zsc.State, scores: zsc.Array, views: Sequence[zsc.Array]) -> zsc.Array:
     """What the voice would add to the first scorer's `scores`."""
-    learnt = joined(views, state["means"]) @ state["weights"] + state["biases"]
-    return np.asarray(state["overlap"] * relative(scores) + learnt, np.float32)
+    return np.asarray(state["overlap"] * relative(scores) + ridge_scores(state, views), np.float32)
 
 
 def own_answers(said: zsc.Array) -> zsc.Array:

@@ -9,7 +9,7 @@ import zsc
 from zsc_plugins.standard.blend import telling_variance
 from zsc_plugins.standard.calibration.evidence import Evidence
 from zsc_plugins.standard.calibration.second_voice import fit_strays, fit_voice, own_answers, voice_scores
-from zsc_plugins.standard.made_up import Encode, fit_made_up, made_up_scores
+from zsc_plugins.standard.made_up import Encode, fit_made_up, ridge_scores
 
 # A correction follows the texts' topics and drowns the second voice, which so counts again after it.
 _VOICE_AFTER = 2.0
@@ -31,7 +31,7 @@ def fit_voices(
         heard = voice["share"] * heard
     # A few texts may all be of one class, so less of their mean is bias.
     if made_up := fit_made_up(encode, task, heard - _BIAS_SHARE * heard.sum(axis=0) / (len(heard) + 10)):
-        made_up = {**made_up, "share": scale_of(heard + made_up["weight_before"] * made_up_scores(made_up, views))}
+        made_up = {**made_up, "share": scale_of(heard + made_up["weight_before"] * ridge_scores(made_up, views))}
     return {"scale": scale, "voice": voice, "made_up": made_up, "said": None if said is None else own_answers(said)}
 
 
@@ -48,7 +48,7 @@ class Voices(NamedTuple):
         first, voice, made_up = state["scale"] * scores, state.get("voice"), state.get("made_up")
         silent = np.zeros(scores.shape, np.float32)
         second = voice_scores(voice, first, views) if voice else silent
-        return cls(state, first, second, made_up_scores(made_up, views) if made_up else silent)
+        return cls(state, first, second, ridge_scores(made_up, views) if made_up else silent)
 
     @property
     def scores(self) -> zsc.Array:
