@@ -497,6 +497,8 @@ def test_a_scale_and_a_catch_all_are_recognised_by_their_names(quick_default, st
 
     go(page, "Classes")
     page.get_by_label("The classes are").select_option("unordered")
+    # The step loses its mark once the change is saved.
+    expect(page.get_by_role("link", name="Results", exact=True)).to_be_visible()
     label(page)
     expect(page.get_by_text("steps of a scale, from")).to_be_hidden()
     go(page, "Export")
