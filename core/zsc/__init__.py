@@ -22,11 +22,12 @@ from zsc.contract.protocols import (
     ModelInfo,
     Refiner,
     Scorer,
+    Splitter,
     Teacher,
     TrainableEncoder,
     part,
 )
-from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Answer, Array, Example, Label, Passage, Scores, State, Task, Verbalizer, Word
 from zsc.contract.web_address import WebAddress
 from zsc.runtime.atomic import made_once
 from zsc.runtime.cached_files import from_cache
@@ -116,6 +117,7 @@ __all__ = [
     "ModelInfo",
     "NextStep",
     "PartError",
+    "Passage",
     "Prediction",
     "ReadsTexts",
     "Refiner",
@@ -124,6 +126,7 @@ __all__ = [
     "SavedModel",
     "Scorer",
     "Scores",
+    "Splitter",
     "State",
     "Summary",
     "Task",

@@ -18,6 +18,10 @@ class Hooks(Protocol):
         """Names, to `Cleaner` classes."""
 
     @hookspec
+    def zsc_splitters(self) -> Mapping[str, type]:
+        """Names, to `Splitter` classes."""
+
+    @hookspec
     def zsc_encoders(self) -> Mapping[str, type]:
         """Names, to `Encoder` classes."""
 

@@ -17,6 +17,7 @@ class Kind:
 
 
 CLEANER = Kind("cleaner", "zsc_cleaners", protocols.Cleaner, "cleaners", several=True)
+SPLITTER = Kind("splitter", "zsc_splitters", protocols.Splitter, "splitter")
 ENCODER = Kind("encoder", "zsc_encoders", protocols.Encoder, "encoder")
 KNOWLEDGE = Kind("knowledge source", "zsc_knowledge_sources", protocols.KnowledgeSource, "knowledge", several=True)
 EXPANDER = Kind("expander", "zsc_expanders", protocols.Expander, "expanders", several=True)
@@ -27,7 +28,8 @@ LEARNER = Kind("learner", "zsc_learners", protocols.Learner, "learner")
 TEACHER = Kind("teacher", "zsc_teachers", protocols.Teacher, "teacher")
 
 KINDS = {
-    kind.key: kind for kind in (CLEANER, ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)
+    kind.key: kind
+    for kind in (CLEANER, SPLITTER, ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)
 }
 # Learners that answer the easy rows of a large file in the pipeline's place. The quickest comes first.
 STUDENT = replace(LEARNER, key="students", several=True)

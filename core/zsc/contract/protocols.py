@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, field
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from zsc.contract.task import Answer, Array, Label, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Answer, Array, Label, Passage, Scores, State, Task, Verbalizer, Word
 
 DEFAULT_PART = "zsc.default_part"
 
@@ -37,6 +37,14 @@ class Cleaner(Protocol):
 
     def clean(self, texts: Sequence[str]) -> Sequence[str]:
         """A text for each, which depends on no other text. It is "" where there is nothing to classify."""
+
+
+@runtime_checkable
+class Splitter(Protocol):
+    """Cuts texts into passages, each of which may have a topic and a tone of its own."""
+
+    def split(self, texts: Sequence[str]) -> Sequence[Sequence[Passage]]:
+        """Each text's passages, in order and not overlapping. A text that is not blank has one at least."""
 
 
 @runtime_checkable

@@ -48,6 +48,17 @@ class Label:
     texts: tuple[str, ...] = ()
 
 
+class Passage(NamedTuple):
+    """A stretch of a longer text: `whole[start:end] == text`, letter for letter."""
+
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
 class Example(NamedTuple):
     """A text whose label is known. `label` is a label's id."""
 

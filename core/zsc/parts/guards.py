@@ -15,7 +15,7 @@ from zsc.contract import kinds
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError
 from zsc.contract.protocols import LabelWriter, ModelInfo, TrainableEncoder
-from zsc.contract.task import Array, Label, Scores, State, Task, Verbalizer, Word
+from zsc.contract.task import Array, Label, Passage, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
 from zsc.parts.options import as_list
@@ -101,6 +101,12 @@ class CleanerGuard(Guard):
     def clean(self, texts: Sequence[str]) -> list[str]:
         with blamed_on(self.title):
             return outputs.checked_texts(self.part.clean(list(texts)), len(texts))
+
+
+class SplitterGuard(Guard):
+    def split(self, texts: Sequence[str]) -> list[list[Passage]]:
+        with blamed_on(self.title):
+            return outputs.checked_passages(self.part.split(list(texts)), texts)
 
 
 class EncoderGuard(Guard):
@@ -237,6 +243,7 @@ class TeacherGuard(Guard):
 
 _GUARDS = {
     kinds.CLEANER: CleanerGuard,
+    kinds.SPLITTER: SplitterGuard,
     kinds.ENCODER: EncoderGuard,
     kinds.KNOWLEDGE: KnowledgeGuard,
     kinds.EXPANDER: ExpanderGuard,

@@ -56,7 +56,7 @@ class Option:
         described = ("list of " if self.several else "") + " or ".join(names)
         if self.default_part:
             return f"{described}, default {self.default_part}"
-        if self.kind and self.kind.key in ("encoder", "knowledge"):
+        if self.kind and self.kind.key in ("splitter", "encoder", "knowledge"):
             return f"{described}, default the recipe's"
         return f"{described}, " + ("required" if self.default is MISSING else f"default {_shown(self.default)}")
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from zsc.contract.task import Array, Label, Scores, Task, Word
+from zsc.contract.task import Array, Label, Passage, Scores, Task, Word
 
 
 class WrongOutputError(Exception):
@@ -24,6 +24,27 @@ def checked_texts(texts: Any, count: int) -> list[str]:
         if not isinstance(text, str):
             raise WrongOutputError(f'{text!r} as a text; "" means that there is nothing to classify')
     return list(map(str, texts))
+
+
+def checked_passages(split: Any, texts: Sequence[str]) -> list[list[Passage]]:
+    if (
+        not isinstance(split, Sequence)
+        or len(split) != len(texts)
+        or not all(isinstance(one, Sequence) for one in split)
+    ):
+        raise WrongOutputError(f"something other than a list of passages for each of the {len(texts)} texts")
+    for text, passages in zip(texts, split, strict=True):
+        if text.strip() and not passages:
+            raise WrongOutputError(f"no passage for {text[:60]!r}; a text that cannot be cut is one passage")
+        done = 0
+        for one in passages:
+            if not (isinstance(one, Passage) and isinstance(one.start, Integral) and str(one.text).strip()):
+                raise WrongOutputError(f"{one!r:.80}, where a zsc.Passage(text, start) that is not blank is expected")
+            if one.start < done:
+                raise WrongOutputError(f"{one!r:.80}, which is out of order or overlaps the passage before it")
+            if text[one.start : (done := one.end)] != one.text:
+                raise WrongOutputError(f"{one!r:.80}, which its text does not have at that place, letter for letter")
+    return list(map(list, split))
 
 
 def checked_vectors(vectors: Any, count: int) -> Array:

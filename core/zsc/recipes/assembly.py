@@ -10,7 +10,7 @@ from zsc.contract import kinds
 from zsc.contract.capabilities import DependsOnLabels, Traits
 from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.kinds import Kind, missing_methods
-from zsc.contract.protocols import MaskedModel
+from zsc.contract.protocols import MaskedModel, Splitter
 from zsc.contract.task import Task
 from zsc.parts.combined_sources import Combined
 from zsc.parts.guards import Guard, KnowledgeGuard, blamed_on, guard
@@ -22,7 +22,7 @@ from zsc.recipes.teaching_pipeline import teaching_pipeline
 from zsc.runtime.console import notice
 
 # A field for one of these takes the recipe's, unless it is given its own.
-_SHARED = (kinds.ENCODER, kinds.KNOWLEDGE)
+_SHARED = (kinds.SPLITTER, kinds.ENCODER, kinds.KNOWLEDGE)
 
 
 class Assembly:
@@ -65,7 +65,9 @@ class Assembly:
 
     def scoring_parts(self, *, fit_only: bool = False) -> list[Any]:
         """The parts that prediction may need."""
-        stages = [*self.stage(kinds.CLEANER), *self.scoring_stages(), *self.stage(kinds.STUDENT)]
+        stages = [
+            part for kind in (kinds.CLEANER, kinds.SPLITTER, *kinds.SCORING, kinds.STUDENT) for part in self.stage(kind)
+        ]
         return self.parts_of(stages, fit_only=fit_only)
 
     @staticmethod
@@ -268,8 +270,8 @@ class Assembly:
     def _by_default(self, name: str, option: Option, wanted: Kind) -> list[Guard]:
         protocol = option.item_types[0]
         recipes = self.stage(wanted) if wanted in _SHARED and not self._stage_is_building(wanted) else []
-        # A recipe whose encoder is a masked model means it for every part that needs one.
-        shared = protocol is MaskedModel and recipes and not missing_methods(recipes[0].part, protocol)
+        # A recipe whose encoder is a masked model means it for every part that needs one. So with a splitter.
+        shared = protocol in (MaskedModel, Splitter) and recipes and not missing_methods(recipes[0].part, protocol)
         if option.default_part and not shared:
             return [self._named(option.default_part, wanted)]
         self.following.append((name, option.name))

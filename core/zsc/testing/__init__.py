@@ -9,6 +9,7 @@ from zsc.testing.checks import (
     check_learner,
     check_refiner,
     check_scorer,
+    check_splitter,
     check_teacher,
 )
 from zsc.testing.toys import ToyEncoder, ToySource, toy_task
@@ -24,6 +25,7 @@ __all__ = [
     "check_learner",
     "check_refiner",
     "check_scorer",
+    "check_splitter",
     "check_teacher",
     "toy_task",
 ]

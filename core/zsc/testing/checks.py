@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from zsc.contract import kinds, protocols
-from zsc.contract.task import Answer, Array, Example, Label, Scores, State, Task, Word
+from zsc.contract.task import Answer, Array, Example, Label, Passage, Scores, State, Task, Word
 from zsc.model.decisions import Rules
 from zsc.model.labels.checking import topic_labels
 from zsc.model.model import Model
@@ -39,6 +39,19 @@ def check_cleaner(cleaner: protocols.Cleaner) -> None:
         require(all(map(str.strip, cleaned[: len(plain)])), "leaves nothing of a plain text")
         require(clean(texts) == cleaned, "gives other texts on a second call")
         require([clean([text])[0] for text in texts] == cleaned, "cleans a text differently alone than in a batch")
+
+
+def check_splitter(splitter: protocols.Splitter) -> None:
+    """Passages that stand in their text letter for letter and in order, the same on every call and in every batch."""
+    with checking(splitter, kinds.SPLITTER):
+
+        def split(batch: list[str]) -> list[list[Passage]]:
+            return outputs.checked_passages(untouched(splitter.split, batch), batch)
+
+        texts = [*toy_task().texts[:8], *_ODD_TEXTS, "", " 🙂 Good food, but slow.\r\n\r\n- Good food "]
+        passages = split(texts)
+        require(split(texts) == passages, "gives other passages on a second call")
+        require([split([text])[0] for text in texts] == passages, "cuts a text differently alone than in a batch")
 
 
 def check_encoder(encoder: protocols.Encoder) -> None:

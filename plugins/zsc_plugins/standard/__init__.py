@@ -7,6 +7,7 @@ from zsc_plugins.standard.axes.ordinal import Ordinal
 from zsc_plugins.standard.axes.yes_or_no import YesOrNo
 from zsc_plugins.standard.blend import Blend
 from zsc_plugins.standard.calibration.calibrated import Calibrated
+from zsc_plugins.standard.clauses import Clauses
 from zsc_plugins.standard.exclusive import Exclusive
 from zsc_plugins.standard.learning.ngrams import Ngrams
 from zsc_plugins.standard.learning.residual import Residual
@@ -14,6 +15,11 @@ from zsc_plugins.standard.learning.tuned import Tuned
 from zsc_plugins.standard.names import Names
 from zsc_plugins.standard.prompt import Prompt
 from zsc_plugins.standard.self_training import SelfTraining
+
+
+@zsc.hookimpl
+def zsc_splitters() -> dict[str, type]:
+    return {"clauses": Clauses}
 
 
 @zsc.hookimpl
