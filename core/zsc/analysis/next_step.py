@@ -30,7 +30,8 @@ def next_step(classifier: Labeller, summary: Summary) -> NextStep:
         for label in model.labels
         if not label.texts and all(word.source in ("name", "description") for word in words[label.id])
     ]
-    if bare and not (examples or model.had_texts):
+    # A model that goes on cannot take in more knowledge of its classes.
+    if bare and not (examples or model.had_texts or classifier._fitted().before):
         return NextStep("knowledge", 0, "Names alone say little, so let any chat describe the classes")
 
     # A repeated text needs only one label. The fit has counted the different ones, up to its limit.

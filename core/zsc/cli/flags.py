@@ -100,6 +100,13 @@ labels = _together(
     file("--labels-file", "Read the classes from a text file with one on each line, a table, or a TOML file."),
     encoding_of("labels"),
 )
+model = file("--model", "Start from the model that `zsc run --save DIR` kept.", metavar="DIR")
+questions = text(
+    "--question questions",
+    "COLUMN[=FILE]",
+    f"Label this column by itself, into COLUMN_predicted. A labels file gives it classes of its own. {REPEAT}",
+    multiple=True,
+)
 plugin = file("--plugin plugins", f"Load a plugin from a Python file. {REPEAT}", metavar="FILE.py", multiple=True)
 settings = text(
     "--set settings",

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import zsc
 from zsc.cli.sheets import sheets_by_use
@@ -28,6 +28,8 @@ def keywords_for(function: Any, options: Options) -> dict[str, Any]:
 
 
 def make_classifier(labels: Sequence[zsc.Label], options: Options) -> "zsc.Classifier":
+    if loaded := options.get("loaded"):
+        return cast("zsc.Classifier", loaded).add_labels(labels)
     return zsc.Classifier(labels, **keywords_for(zsc.Classifier, options))
 
 
@@ -56,7 +58,7 @@ def given_labels(options: Options) -> list[zsc.Label] | None:
 
 def file_and_labels(options: Options) -> tuple[Path, list[zsc.Label]]:
     """With neither, the bundled sample."""
-    file, labels = options["file"], given_labels(options)
+    file, labels = options["file"], list(options["loaded"].labels) if options.get("loaded") else given_labels(options)
     if file is None and labels is None:
         notice("No file is given, so this runs on a bundled sample of 60 made-up headlines.")
         return SAMPLE, [zsc.Label(name) for name in SAMPLE_LABELS]
@@ -85,15 +87,18 @@ def input_paths(file: Path | None, options: Options) -> list[Path]:
     """Every file that the command reads."""
     named = [file, *options["settings"].values(), options.get("labels_file")]
     listed = [path for name in ("examples", "unlabelled", "plugins", "replies") for path in options.get(name, ())]
+    listed += options["model"].glob("*") if options.get("model") else ()
     for pipeline in filter(None, options.get("pipelines") or [options.get("pipeline")]):
         listed += read_draft(pipeline, {}, Registry(options["plugins"])).paths()
     return [*listed, *(Path(name) for name in named if name)]
 
 
 def open_texts(
-    file: Path, options: Options, model: "zsc.SavedModel | None" = None, expect: Sequence[str] = ()
+    file: Path, options: Options, model: "zsc.Classifier | zsc.SavedModel | None" = None, expect: Sequence[str] = ()
 ) -> "zsc.Texts":
     """A `model` remembers how an earlier file was read, and `expect` names other columns that this one must have."""
+    if "texts" in options:
+        return cast("zsc.Texts", options["texts"])
     if options["no_header"] and options["header_rows"]:
         raise ZscError("--no-header and --header-rows contradict each other. Leave out one of the two.")
     return zsc.read_texts(
@@ -104,7 +109,7 @@ def open_texts(
         sheet=_sheet(options, "file"),
         header_rows=0 if options["no_header"] else options["header_rows"],
         usual_columns=model.text_columns_ if model else (),
-        usual_encoding=model.encoding_ if model else None,
+        usual_encoding=model.encoding_ if model else options.get("usual_encoding"),
         other_columns=expect,
     )
 

@@ -9,7 +9,9 @@ from typing import Any, TypeAlias
 import zsc
 from zsc.cli.display import bar, one_line, print_table
 from zsc.cli.inputs import Options
+from zsc.cli.saved_model import show_changes
 from zsc.files.sheets.answers import answer_cells, answer_names
+from zsc.files.sheets.labelled import answer_columns
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 from zsc.runtime.console import counted, notice, terminal
@@ -31,6 +33,9 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     style = {name: options[name] for name in ("output_column", "verbatim", "overwrite")}
     if options["output"] is None and sys.stdout.isatty():
         _show_rows(texts, answers, options, classifier.parents)
+    elif "gathered" in options:
+        columns = answer_columns(texts, answers, options["output_column"], options["top_k"], classifier.parents)
+        options["gathered"].append(columns)
     else:
         zsc.write_labelled(
             texts, answers, options["output"] or "-", top_k=options["top_k"], parents=classifier.parents, **style
@@ -42,6 +47,8 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     summary = zsc.summarise(classifier, answers)
     if options["progress"]:
         _show_summary(summary)
+    if options["progress"] and options["model"] and not isinstance(classifier, zsc.SavedModel):
+        show_changes(classifier.changes(texts, predictions=answers), len(texts))
     if options["report"]:
         page = {"title": Path(texts.name).name, "overwrite": options["overwrite"]}
         zsc.write_report(classifier, texts, options["report"], predictions=answers, **page)

@@ -60,6 +60,10 @@ class Texts:
             )
         return ["" if repeats_header(self._table, row) else label_text(row[index]) for row in self._table.rows()]
 
+    def by_column(self) -> list["Texts"]:
+        """The texts of each of the `text_columns` by itself."""
+        return [Texts(self._table, [field], self._length) for field in self._fields]
+
     def sample(self, rows: int, seed: int = 0) -> "Texts":
         """This many rows, drawn at random and kept in the file's order."""
         check_rows_to_draw(rows)

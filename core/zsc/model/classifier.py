@@ -1,6 +1,8 @@
 """`zsc.Classifier`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, replace
 from itertools import tee
 from pathlib import Path
@@ -16,14 +18,15 @@ from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import TEACHER
 from zsc.contract.task import Array, Label
 from zsc.model.cleaning import Cleaning
-from zsc.model.decisions import Rules
+from zsc.model.decisions import Prediction, Rules
 from zsc.model.fitting.active_learning import Answers, check_teacher_rows
+from zsc.model.fitting.continuing import with_more_labels
 from zsc.model.fitting.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.fitting.preparation import Prepared, prepare
 from zsc.model.fitting.steps import fit
 from zsc.model.fitting.training_data import rows_with_labels, with_examples
 from zsc.model.label_codes import codes_in
-from zsc.model.labeller import Labeller, SavedModel
+from zsc.model.labeller import Labeller, SavedModel, with_predictions
 from zsc.model.labels.checking import LabelFinder, topic_labels
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.predicting.predictor import Predictor
@@ -71,7 +74,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
     """
 
     # A loaded model, whose texts are gone, is not thrown away by a new fit.
-    _goes_on = False
+    _goes_on = _must_go_on = False
     _catch_all: str | None = None
     # scikit-learn's meta-estimators fit clones, and give them each label as one of these numbers.
     _is_clone, _codes = False, cast("Mapping[str, int]", {})
@@ -151,8 +154,30 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             )
             predictor = None if model is prepared.start else Predictor(model, prepared.assembly)
             self._catch_all = prepared.rules.other if self.other is None else None
-            self._fit = ModelInUse(model, session, predictor, estimate, base, prepared.pipeline)
+            before = ModelInUse(prepared.start, session) if prepared.start else None
+            self._fit = ModelInUse(model, session, predictor, estimate, base, prepared.pipeline, before)
         return self
+
+    def add_labels(self, labels: Iterable[str | Label]) -> Self:
+        """Have the next `fit` add these classes to the fitted or loaded model, which keeps all that it has learnt."""
+        self._fitted()
+        self.labels, self._goes_on, self._must_go_on = with_more_labels(self.labels, labels), True, True
+        return self
+
+    def changes(
+        self, texts: Iterable[Any], *, predictions: Iterable[Prediction] | None = None
+    ) -> dict[tuple[tuple[str, ...], tuple[str, ...]], int]:
+        """How many texts went from which labels to which in a fit that went on from a model. The most come first."""
+        if not (before := self._fitted().before):
+            raise ZscError("The last fit did not go on from a model. Use Classifier.load or add_labels, and then fit.")
+        if before.model is self._fit.model and before.model.rules == self._rules():
+            return {}
+        old, (now, asked) = copy(self), tee(with_predictions(self, texts, predictions))
+        old.set_params(**asdict(before.model.rules), progress=False)
+        old._fit, old._catch_all = before, None
+        pairs = zip(old.stream(text for text, _ in asked), now, strict=True)
+        moves = Counter((was.labels, new.labels) for was, (_, new) in pairs if {*was.labels} != {*new.labels})
+        return dict(moves.most_common())
 
     @property
     def classes_(self) -> Array:
@@ -262,7 +287,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _prepared(self, texts: Iterable[Any], y: Iterable[Any] | None, answered: bool = False) -> Prepared:
         rules = Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents)
         loaded = self._fit.model if self._goes_on else None
-        return prepare(self.get_params(deep=False), rules, loaded, texts, y, answered)
+        return prepare(self.get_params(deep=False), rules, loaded, texts, y, answered, self._must_go_on)
 
     def _read_codes(self, y: Iterable[Any] | None) -> Iterable[Any] | None:
         if self._is_clone and not self.multi_label:

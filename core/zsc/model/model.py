@@ -17,6 +17,8 @@ from zsc.recipes.recipe import Recipe
 from zsc.runtime.model_folder import FORMAT
 
 FORMAT_VERSION = 3
+EARLIER, MET = "zsc.earlier", "zsc.met"
+"""The keys among the states for the model before its newest classes, and for a sketch of the texts that it has met."""
 
 Examples: TypeAlias = Mapping[str, tuple[str, ...]]
 """The examples' labels, under their texts. An example of the catch-all has none."""
@@ -62,6 +64,20 @@ class Model:
         """The students that answer before the full pipeline, in the order in which they are asked."""
         return list(self.states.get(STUDENT.key, {}).get("tiers", ()))
 
+    @property
+    def earlier(self) -> Self | None:
+        """The model as it was before its newest classes were added. It still sorts the texts that are not theirs."""
+        if not (own := self.states.get(EARLIER)):
+            return None
+        labels = tuple(label for label in self.labels if label.id in own["ids"])
+        words, known = {label: self.words[label] for label in own["ids"]}, among(own["ids"], self.known)
+        return replace(self, labels=labels, words=words, known=known, states=own["states"])
+
+    @property
+    def layers(self) -> list[Self]:
+        """The model and all its earlier ones."""
+        return [self, *(earlier.layers if (earlier := self.earlier) else ())]
+
     def with_tiers(self, tiers: Sequence[State]) -> Self:
         """The model with these students, which were taught under its present rules."""
         cascade = {"tiers": list(tiers), "multi_label": self.rules.multi_label, "withholds": self.rules.withholds}
@@ -102,7 +118,11 @@ class Model:
         # Format 1 lists the states in the order of the stages.
         states = dict(zip(stages, content["states"], strict=True)) if content["format_version"] == 1 else None
         model = TypeAdapter(cls).validate_python({**content, "recipe": recipe, "states": states or content["states"]})
-        if not stages or not model.states.keys() <= {*stages, STUDENT.key} or stages[0] not in model.states:
+        if (
+            not stages
+            or not model.states.keys() <= {*stages, STUDENT.key, EARLIER, MET}
+            or stages[0] not in model.states
+        ):
             raise ValueError("its recipe does not match what was learnt")
         if not {tier["name"] for tier in model.tiers} <= set(recipe.stages[STUDENT.key]):
             raise ValueError("its recipe lacks a student that was taught")
@@ -114,6 +134,12 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model.from_content, (self.content(), without_secrets(self.recipe.objects), self.recipe.plugins)
+
+
+def among(ids: Sequence[str], examples: Examples) -> Examples:
+    """The examples with only these labels. One that had only others is left out."""
+    kept = {text: tuple(label for label in own if label in ids) for text, own in examples.items()}
+    return {text: own for text, own in kept.items() if own or not examples[text]}
 
 
 def check_format(content: Mapping[str, Any]) -> None:

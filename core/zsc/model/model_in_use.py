@@ -30,6 +30,8 @@ class ModelInUse:
     base: Base | None = None
     # The pipeline that the fit used, which the default may have chosen for the texts' language.
     pipeline: PipelineSpec | None = None
+    # The model that the fit went on from.
+    before: "ModelInUse | None" = None
     _loading: threading.Lock = field(default_factory=threading.Lock)
 
     def predictor(self, tiers: Sequence[State] | None = None) -> Predictor:

@@ -31,6 +31,14 @@ def check_model_folder(folder: Path) -> None:
         raise ZscError(f"{folder} exists and is not just a zsc model, so saving would destroy it. Choose a new folder.")
 
 
+def parts_in(folder: Path) -> set[str]:
+    """The names of a saved model's parts. If the model is damaged there are none, and loading it says so."""
+    try:
+        return set(json.loads((folder / DESCRIPTION).read_bytes())["recipe"]["parts"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return set()
+
+
 def _says_it_is_ours(description: Path) -> bool:
     try:
         return bool(json.loads(description.read_bytes())["format"] == FORMAT)

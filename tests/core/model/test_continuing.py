@@ -68,9 +68,9 @@ def test_a_pickle_goes_on_where_its_labels_texts_are_gone(pupil, jargon):
     assert list(opened.fit(["tofu"], ["food"]).predict(["escrow ledger", "scrum wicket"])) == ["money", "sport"]
 
 
-def test_other_labels_start_afresh_and_say_what_is_lost(taught):
+def test_another_method_starts_afresh_and_says_what_is_lost(taught):
     with pytest.warns(zsc.ZscWarning, match="learn from the loaded model's 150 examples"):
-        taught.set_params(labels=["sport", "money", "food", "art"]).fit(["some art"])
+        taught.set_params(labels=["sport", "money", "food", "art"], balanced=True).fit(["some art"])
 
     assert list(taught.predict(["more art"])) == ["art"]
 
@@ -95,3 +95,54 @@ def test_answers_that_the_model_knows_leave_it_as_it_is(taught, jargon):
     before = model_of(taught)
 
     assert model_of(taught.fit(["tofu"], answers=jargon())) is before
+
+
+ART = [f"art gallery n{number}" for number in range(12)]
+
+
+def test_a_new_class_takes_its_texts_and_the_others_keep_what_the_examples_taught(taught, jargon, reopened):
+    unseen = jargon(90, seed=1)
+    taught.add_labels(["art", "Sport"]).fit([*unseen, *ART])
+
+    assert list(taught.classes_) == ["art", "food", "money", "sport"]
+    assert sum(taught.changes([*unseen, *ART]).values()) == len(ART)
+    for classifier in taught, reopened(taught), pickle.loads(pickle.dumps(taught)):
+        assert list(classifier.predict([*unseen, *ART])) == [*unseen.values(), *["art"] * len(ART)]
+
+
+def test_a_larger_file_does_not_make_a_model_start_afresh(toy, reopened):
+    loaded = reopened(toy().fit(["a goal", "a loan"]))
+
+    assert model_of(loaded.fit(["a goal", "a loan", "the match"])).states["overlap"]["fitted on"] == 2
+
+
+def test_with_several_labels_a_new_class_joins_those_that_fit(toy, reopened):
+    texts = ["a goal and a loan", "art loan", "art", "rain"]
+    loaded = reopened(toy(multi_label=True, other="Other").fit(texts)).add_labels(["art"]).fit(texts)
+
+    assert list(map(sorted, loaded.predict(texts))) == [["money", "sport"], ["art", "money"], ["art"], ["Other"]]
+
+
+def test_a_new_class_joins_a_hierarchy(toy, reopened):
+    labels = [zsc.Label("Fun > sport", ("sport",)), zsc.Label("Work > money", ("money",))]
+    loaded = reopened(toy(labels, parents=True).fit(["a goal", "a loan"]))
+    loaded.add_labels([zsc.Label("Fun > art", ("art",))]).fit(["art", "a loan"])
+
+    assert [(one.label, one.parents) for one in loaded.classify(["art art"])] == [("Fun > art", ("Fun",))]
+
+
+@pytest.mark.parametrize(
+    ("labels", "more", "options", "cause"),
+    [
+        (["sport"], ["art"], {}, "no class can be added to a label and its opposite"),
+        (["sport", "money"], [zsc.Label("sport", words=("puck",))], {}, "other names, words or texts for 'sport'"),
+        (["sport", "money"], [], {"balanced": True}, "without balanced classes"),
+        (["sport", "money"], [], {"settings": {"bag.width": 9}}, "bag.width = 4096"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
+def test_a_change_that_needs_a_new_fit_is_refused_after_add_labels(toy, reopened, labels, more, options, cause):
+    loaded = reopened(toy(labels).fit(["a goal", "a loan"])).set_params(**options)
+
+    with pytest.raises(zsc.ZscError, match=cause):
+        loaded.add_labels(more).fit(["a goal"])

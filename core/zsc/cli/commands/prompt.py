@@ -7,12 +7,14 @@ import click
 import zsc
 from zsc.cli import flags, inputs
 from zsc.cli.destinations import check_outputs, output_path
+from zsc.cli.saved_model import load_model
 from zsc.runtime.user_files import replacing
 
 
 @click.command()
 @click.argument("file", type=flags.PATH, required=False)
 @flags.labels
+@flags.model
 @flags.number("--rows", "Ask for the labels of N rows of FILE. [default: 200]")
 @flags.file("-o --output", "Write the prompt to this text file.")
 @flags.overwrite
@@ -33,7 +35,8 @@ def prompt(**options: Any) -> None:
     for the labels of the rows that zsc would learn most from, and holds their texts.
     """
     file, labels = options["file"], inputs.given_labels(options)
-    if labels is None:
+    options["loaded"] = loaded = options["model"] and load_model(options | {"teacher": "none"}, labels)
+    if (labels := list(options["loaded"].labels) if loaded else labels) is None:
         raise zsc.ZscError('No labels are given. Add --labels "billing,shipping,returns", or --labels-file.')
     if file is None and options["rows"]:
         raise zsc.ZscError("--rows needs a file of texts. Name one, as in `zsc prompt tickets.csv --rows 200`.")
@@ -42,7 +45,7 @@ def prompt(**options: Any) -> None:
         parts = zsc.knowledge_prompts(inputs.make_classifier(inputs.read_replies(labels, options).labels, options))
         holds = "none of your texts" + ("" if options["about"] else ". It works best if --about says what they are")
     else:
-        parts = _for_answers(inputs.open_texts(file, options), labels, options)
+        parts = _for_answers(inputs.open_texts(file, options, loaded), labels, options)
         holds = "texts from your file, with e-mail addresses, telephone numbers and long numbers masked, but not names"
     if len(parts) > 1:
         heading = "===== Part {} of {}. Paste it into the chat by itself. =====\n\n{}"

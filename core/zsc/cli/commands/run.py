@@ -3,7 +3,6 @@
 import time
 from copy import copy
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,6 +14,8 @@ from zsc.cli.display import duration
 from zsc.cli.inputs import Options
 from zsc.cli.labelling import Labeller, label_table
 from zsc.cli.next_command import offer_prompts, show_next_step
+from zsc.cli.questions import for_each_question
+from zsc.cli.saved_model import load_model
 from zsc.recipes.recipe import is_the_default
 from zsc.runtime.console import counted, notice
 
@@ -26,6 +27,8 @@ _LARGE_ROWS = 10_000
 @click.command()
 @click.argument("file", type=flags.PATH, required=False)
 @flags.labels
+@flags.model
+@flags.questions
 @flags.pipeline
 @flags.settings
 @flags.plugin
@@ -44,21 +47,30 @@ def run(**options: Any) -> None:
     FILE is CSV, TSV, xlsx, JSON, Parquet, plain text, a folder of text files, or - for standard input. The output is
     its rows, plus the columns `predicted` and `confidence`. With no file and no labels, zsc runs on a bundled
     sample.
+
+    With --model, the saved model keeps its classes, settings and learning, and adds any labels and answers given now.
     """
-    start = time.perf_counter()
     if options["sample"] and options["save"]:
         raise zsc.ZscError(
             "With --sample, the model learns from the sampled rows alone, so it is not fit to --save. "
             "Leave out one of the two. To fit on fewer rows on purpose, use --fit-rows."
         )
+    for_each_question(_run, options)
+
+
+def _run(options: dict[str, Any]) -> None:
+    start = time.perf_counter()
+    options["loaded"] = loaded = options["model"] and load_model(options, inputs.given_labels(options))
     file, labels = inputs.file_and_labels(options)
-    texts = inputs.open_texts(file, options)
+    texts = inputs.open_texts(file, options, loaded)
+    options["output_column"] = options["output_column"] or (loaded and loaded.output_column_)
     options["answers"] = teaching.answers_file(options)
     check_outputs(options, inputs.input_paths(file, options), texts)
     inputs.show_labels(labels)
     labels, replied = inputs.read_replies(labels, options, texts)
     texts, row_count = _chosen_rows(texts, options)
-    offer_prompts(options, len(texts))
+    if "gathered" not in options:
+        offer_prompts(options, len(texts))
     with teaching.kept_answers(options) as answers:
         classifier = inputs.make_classifier(labels, options)
         classifier.fit(*inputs.texts_and_y(texts, options), answers=answers, model_answers=replied)
@@ -69,13 +81,16 @@ def run(**options: Any) -> None:
         summary = _label(classifier, texts, row_count, options, start)
     if classifier.estimate_:
         notice(str(classifier.estimate_))
-    if not options["sample"]:
+    if not (options["sample"] or "gathered" in options):
         show_next_step(zsc.next_step(classifier, summary), len(answers), texts, options)
 
 
 @click.command()
 @click.argument("model", type=flags.PATH, metavar="DIR")
 @click.argument("file", type=flags.PATH)
+@flags.text(
+    "--question questions", "COLUMN", f"Label only this one of the model's questions. {flags.REPEAT}", multiple=True
+)
 @flags.settings
 @flags.plugin
 @flags.thorough
@@ -84,19 +99,23 @@ def run(**options: Any) -> None:
 @flags.writing
 @flags.machine
 @flags.cluster
-def predict(model: Path, **options: Any) -> None:
+def predict(**options: Any) -> None:
     """Label the texts in FILE with the model that `zsc run --save DIR` kept.
 
     The model remembers --multi-label, --abstain, --other, --min-confidence, --parents, --text-column and
     --output-column, and uses its --encoding for a file that is not UTF-8. Give one here to change it for this run.
     """
+    for_each_question(_predict, options)
+
+
+def _predict(options: dict[str, Any]) -> None:
     file, start = options["file"], time.perf_counter()
-    classifier = zsc.SavedModel(model, **inputs.keywords_for(zsc.SavedModel, options))
+    classifier = zsc.SavedModel(options["model"], **inputs.keywords_for(zsc.SavedModel, options))
     for name in filter(_was_given, ("multi_label", "abstain", "other", "min_confidence", "parents", "thorough")):
         setattr(classifier, name, options[name])
     texts = inputs.open_texts(file, options, classifier)
     options["output_column"] = options["output_column"] or classifier.output_column_
-    check_outputs(options, [*inputs.input_paths(file, options), *model.iterdir()], texts)
+    check_outputs(options, inputs.input_paths(file, options), texts)
     texts, row_count = _chosen_rows(texts, options)
     _label(classifier, texts, row_count, options, start)
 
@@ -112,7 +131,8 @@ def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int
 
 def _label(classifier: Labeller, texts: "zsc.Texts", row_count: int, options: Options, start: float) -> "zsc.Summary":
     summary = label_table(classifier, texts, options)
-    written = "".join(f" Wrote {path}." for path in (output_path(options), options["report"]) if path)
+    output = None if "gathered" in options else output_path(options)
+    written = "".join(f" Wrote {path}." for path in (output, options["report"]) if path)
     columns = " + ".join(map(repr, texts.text_columns))
     seconds = duration(time.perf_counter() - start)
     notice(f"Labelled {counted(len(texts), 'row')} from the column {columns} in {seconds}.{written}")

@@ -1,8 +1,9 @@
 """`zsc.write_labelled`: the user's table again, with zsc's answers beside its rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import quoted
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
 
 STANDARD_OUTPUT = Path("-")
+Columns: TypeAlias = tuple[dict[str, type], Iterator[list[Any]]]
+"""The names and types of some new columns, and each row's cells in them."""
 
 
 def write_labelled(
@@ -43,20 +46,31 @@ def write_labelled(
         verbatim: In CSV and TSV, leave the cells that a spreadsheet would run as formulas as they are.
         overwrite: Replace the file even if it has been edited or zsc did not write it.
     """
+    write_columns(texts, [answer_columns(texts, predictions, output_column, top_k, parents)], file, verbatim, overwrite)
+
+
+def answer_columns(
+    texts: Texts, predictions: Iterable["Prediction"], output_column: str | None, top_k: int, parents: bool
+) -> Columns:
+    added = answer_names(table_of(texts), output_column, top_k, parents)
+    if output_column is None and (first := next(iter(added))) != "predicted":
+        notice(
+            f"{texts.name} already has a column that zsc would add, so the new labels are in {quoted(first)}.",
+            Remedy("You can name the new columns yourself, as in $output_column.", output_column="topic"),
+        )
+    return added, (answer_cells(one, top_k, parents) for one in recorded(texts, one_for_each(texts, predictions)))
+
+
+def write_columns(texts: Texts, columns: Sequence[Columns], file: Path | str, verbatim: bool, overwrite: bool) -> None:
+    """Write the rows with the columns of one question, or of several."""
     table, path = table_of(texts), Path(file)
-    added = answer_names(table, output_column, top_k, parents)
+    added = {name: kind for names, _ in columns for name, kind in names.items()}
     if path != STANDARD_OUTPUT:
         check_destination(path, [table.path], overwrite=overwrite)
         check_format(path, table, len(added))
-    predictions = recorded(texts, one_for_each(texts, predictions))
-    cells = (answer_cells(prediction, top_k, parents) for prediction in predictions)
+    cells = (list(chain(*row)) for row in zip(*(own for _, own in columns), strict=True))
     target = None if path == STANDARD_OUTPUT else path
     report_formulas(write_table(target, table, added, cells, verbatim=verbatim, overwrite=overwrite))
-    if output_column is None and (first := next(iter(added))) != "predicted":
-        notice(
-            f"{table.name} already has a column that zsc would add, so the new labels are in {quoted(first)}.",
-            Remedy("You can name the new columns yourself, as in $output_column.", output_column="topic"),
-        )
 
 
 def one_for_each(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Prediction"]:

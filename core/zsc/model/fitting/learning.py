@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from zsc.contract.task import Array, Scores, Task
+from zsc.model.fitting.continuing import is_new
 from zsc.model.fitting.estimate import Estimate, allowing_for_a_model, estimate
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.query_strategy import POOL_ROWS
 from zsc.model.fitting.training_data import with_examples
 from zsc.model.fitting.zero_shot import Base, fit_base
-from zsc.model.model import Examples, Model
+from zsc.model.model import EARLIER, Examples, Model, among
+from zsc.model.predicting.predictor import Predictor
 from zsc.model.texts import draw_sample, text_digest
 
 
@@ -27,6 +29,8 @@ class Learnt:
         return self._scores(job, job.cleaning.texts(texts)).probabilities
 
     def _scores(self, job: Job, texts: Sequence[str]) -> Scores:
+        if self.model.earlier:
+            return Predictor(self.model, job.assembly).scores(texts)
         scores = self.base.scores(job, texts)
         if job.learner and job.learner.name in self.model.states:
             scores = job.learner.load(self.model.states[job.learner.name], len(job.task.labels))(texts, scores)
@@ -34,7 +38,7 @@ class Learnt:
 
     def estimate(self, job: Job, examples: Examples, *, chosen: bool, by_pipeline: bool) -> Estimate | None:
         """`chosen` says that zsc chose some of the examples, and `by_pipeline` that a pipeline labelled them."""
-        if self.task is None or self.left_out is None:
+        if self.task is None or self.left_out is None or self.model.earlier:
             return None
         # The user knows the examples by their original texts.
         originals = dict(zip(job.cleaning.texts(list(examples)), examples, strict=True))
@@ -57,11 +61,14 @@ class Learnt:
 def learn(job: Job, base: Base, examples: Examples, by_model: Collection[str] = ()) -> Learnt:
     """`by_model` has the texts of the examples that a model labelled."""
     clean, learner = job.cleaning.examples(examples), job.learner
-    if not learner and with_examples(base.task, clean) != base.task:
+    if not (learner or job.goes_on) and with_examples(base.task, clean) != base.task:
         # Without a learner, the first stages learn from the examples themselves.
         base = fit_base(job, examples, len(base.sample))
     known = {**base.model.known, **{text_digest(text).hex(): labels for text, labels in examples.items()}}
     model = replace(base.model, known=known)
+    if (earlier := base.model.earlier) and is_new(earlier.known, own := among(earlier.ids, examples)):
+        states = learn(job, Base.saved(job, earlier), own, own.keys() & by_model).model.states
+        model = replace(model, states={**model.states, EARLIER: {"ids": earlier.ids, "states": states}})
     if not (learner and examples):
         return Learnt(model, base)
 
@@ -69,6 +76,8 @@ def learn(job: Job, base: Base, examples: Examples, by_model: Collection[str] = 
     texts = [*unlabelled, *draw_sample(clean, len(clean), job.task.seed)]
     model_labelled = sorted(set(job.cleaning.texts(list(by_model))))
     task = with_examples(replace(base.task, texts=texts, learner_follows=False, model_labelled=model_labelled), clean)
-    state, left_out = learner.learn(base.words, task, base.scores(job, texts), model.states.get(learner.name))
+    # With all its examples at hand, a learner does better to start again.
+    before = model.states.get(learner.name) if len(known) > len(examples) else None
+    state, left_out = learner.learn(base.words, task, base.scores(job, texts), before)
     model = replace(model, states={**model.states, learner.name: state}).with_models(learner.with_held())
     return Learnt(model, base, task, left_out)

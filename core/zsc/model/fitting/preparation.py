@@ -1,6 +1,7 @@
 """What comes before a fit: checking the options, reading the texts, and choosing the pipeline that suits them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,6 +46,7 @@ def prepare(
     texts: Iterable[Any],
     y: Iterable[Any] | None,
     answered: bool,
+    must_go_on: bool = False,
 ) -> Prepared:
     """`options` are a classifier's parameters, and `answered` says that a teacher's earlier answers will be added."""
     in_order, pipeline = labels_in_order(options["labels"], rules.other), options["pipeline"]
@@ -64,7 +66,10 @@ def prepare(
     has_teacher = bool(answered or teaching or assembly.stage(TEACHER))
     task = framed(assembly, task, in_order, options["scale"], taught=has_teacher or bool(given or known))
 
-    start = loaded if loaded and goes_on(loaded, assembly, task, given) else None
+    start = None
+    if loaded and goes_on(loaded, assembly, task, given, must=must_go_on):
+        changed = {name: value for name in ("about", "seed") if (value := getattr(task, name)) != getattr(loaded, name)}
+        start = replace(loaded, **changed) if changed else loaded
     if start and (has_teacher or is_new(start.known, given)) and not assembly.stage(LEARNER):
         # The other stages could learn the new examples only by forgetting the old.
         learner = {LEARNER.key: assemble(DEFAULT_PIPELINE).stage(LEARNER)[0].name}

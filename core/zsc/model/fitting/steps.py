@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zsc.contract.errors import Remedy
 from zsc.contract.kinds import LEARNER
 from zsc.model.fitting.active_learning import Answers, as_examples, ask, earlier_answers
-from zsc.model.fitting.continuing import is_new
+from zsc.model.fitting.continuing import base_from, is_new
 from zsc.model.fitting.distillation import distil, lesson_rows, students_for
 from zsc.model.fitting.estimate import Estimate
 from zsc.model.fitting.job import Job
@@ -44,14 +44,17 @@ def fit(
     by_model, by_teacher = as_examples(replied, prepared.task), as_examples(taught, prepared.task)
     examples = {**prepared.given, **by_model, **by_teacher, **given}
     teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, prepared.given)
-    if start and not (teacher or is_new(start.known, examples)):
+    if start and not (teacher or is_new(start.known, examples) or start.ids != prepared.task.ids):
         return Fit(start)
     job = Job.of(assembly, prepared.task, prepared.given, prepared.rules, prepared.fit_rows, goes_on=bool(start))
     students = [] if thorough else students_for(job)
     rows = lesson_rows(job, students[-1]) if students else job.fit_rows
     _explain(job, students, rows, has_examples=bool(examples or teacher))
 
-    base = Base.saved(job, start) if start else fit_base(job, examples, rows, taught=bool(teacher), earlier=earlier)
+    if start:
+        base = base_from(job, start, examples, rows, taught=bool(teacher))
+    else:
+        base = fit_base(job, examples, rows, taught=bool(teacher), earlier=earlier)
     if teacher:
         heard = as_examples(ask(job, base, teacher, budget, examples, taught, answers), job.task)
         examples, by_teacher = {**examples, **heard}, {**by_teacher, **heard}
@@ -68,7 +71,7 @@ def fit(
         more_rows_follow = len(prepared.task.texts) == job.fit_rows
         model = distil(job, learnt.model, examples, students if more_rows_follow else [], rows=len(job.task.texts))
     if start and start.tiers and not model.tiers:
-        notice("The model's students do not know the new examples, so the full pipeline now reads every text.")
+        notice("The model's students do not know what it has learnt now, so the full pipeline now reads every text.")
     estimate = learnt.estimate(job, examples, chosen=len(examples) > len(given), by_pipeline=bool(prepared.teaching))
     return Fit(replace(model, known={**prepared.known, **model.known}), learnt.base, estimate)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Self
 
-from zsc.contract.kinds import CLEANER, STUDENT, TEACHER
+from zsc.contract.kinds import CLEANER, TEACHER
 from zsc.contract.task import Scores, State, Task, Word
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.label_words import credited, find_words, with_written_labels
@@ -29,10 +29,8 @@ class Base:
 
     @classmethod
     def saved(cls, job: Job, model: Model) -> Self:
-        """A saved model, less its students, which would not know of new examples."""
-        states = {name: state for name, state in model.states.items() if name != STUDENT.key}
-        model = replace(model, recipe=job.assembly.recipe().without(TEACHER.key), rules=job.rules, states=states)
-        return cls(_with_models(job, model), job.clean_task, model.words, job.clean_task.texts)
+        task = replace(job.clean_task, labels=model.labels)
+        return cls(_with_models(job, model), task, model.words, task.texts)
 
     def scores(self, job: Job, texts: Sequence[str]) -> Scores:
         """What the scorer and the clusterer make of cleaned texts, each of which is scored only once."""

@@ -13,6 +13,7 @@ from zsc.contract.task import Array, Scores, State
 from zsc.model.cleaning import Cleaning, cleaned
 from zsc.model.decisions import Outcome
 from zsc.model.model import Model
+from zsc.model.predicting.added_classes import with_added_classes
 from zsc.model.predicting.cascade import Student
 from zsc.model.texts import text_digest
 from zsc.parts.guards import check_parts
@@ -37,7 +38,8 @@ class Predictor:
         self.model, self._assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
         students = {part.name: part for part in assembly.stage(STUDENT)}
-        self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
+        used = [stage for stage in assembly.scoring_stages() if any(stage.name in one.states for one in model.layers)]
+        self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *used])
         self._students_parts = assembly.parts_of(students[tier["name"]] for tier in model.tiers)
         check_parts([*self._own_parts, *self._students_parts])
         self._check_models()
@@ -45,6 +47,7 @@ class Predictor:
         loaded = (stage.load(model.states[stage.name], len(model.labels)) for stage in self.stages)
         self._score: Callable[[Sequence[str]], Scores] = next(loaded)
         self._corrections = list(loaded)
+        self._earlier = Predictor(earlier, assembly) if (earlier := model.earlier) else None
         self._students = [Student.of(students[tier["name"]], tier, len(model.labels)) for tier in model.tiers]
 
     def with_tiers(self, tiers: Sequence[State]) -> Self:
@@ -102,7 +105,7 @@ class Predictor:
         scores = self._score(texts)
         for correct in self._corrections:
             scores = correct(texts, scores)
-        return scores
+        return with_added_classes(self.model, scores, self._earlier.scores(texts)) if self._earlier else scores
 
     def chance_of(self, label: str, whole: str, texts: Sequence[str]) -> Array:
         """The label's probability for each cleaned text, from the tier that answers `whole`. None is an example."""

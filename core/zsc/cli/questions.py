@@ -1,0 +1,103 @@
+"""`--question`: several columns of one file, each with its own model and its own output columns."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import zsc
+from zsc.cli import inputs
+from zsc.cli.destinations import output_path
+from zsc.cli.inputs import Options
+from zsc.files.sheets.labelled import write_columns
+from zsc.runtime.atomic import written_whole
+from zsc.runtime.console import notice
+from zsc.runtime.model_folder import check_model_folder
+
+# It stands beside the questions' models, and names the column of each.
+_INDEX = "questions.json"
+_ONE_EACH = ("review", "report", "answers")
+
+
+def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[str, Any]) -> None:
+    """Run the command for each question and write all their columns together, or just run it if there are none."""
+    saved = _index(options["model"])
+    if not (asked := _asked(options, saved)):
+        return command(options)
+    save, gathered = options.get("save"), list[Any]()
+    if save and not (kept := _index(save)):
+        check_model_folder(save)
+        if save.exists() and any(save.iterdir()):
+            raise zsc.ZscError(f"{save} holds the model of a single question. Choose a new folder.")
+    reading = {"text_columns": list(asked), "usual_encoding": saved.get("encoding")}
+    texts = inputs.open_texts(options["file"], options | reading)
+    folders = _folders(saved, list(asked), texts.text_columns, options["model"])
+    kept = kept.get("folders", {}) if save and saved and save.resolve() == options["model"].resolve() else {}
+    if save:
+        index = {"folders": kept | folders, "encoding": options["encoding"] or saved.get("encoding")}
+        save.mkdir(exist_ok=True)
+        with written_whole(save / _INDEX) as draft:
+            draft.write_text(json.dumps(index, indent=1), encoding="utf-8")
+    for own_texts, (column, folder), labels in zip(texts.by_column(), folders.items(), asked.values(), strict=True):
+        notice(f"The question {column!r}:")
+        own = options | labels | {"texts": own_texts, "gathered": gathered}
+        own |= {name: path.with_stem(f"{path.stem}-{folder}") for name in _ONE_EACH if (path := options.get(name))}
+        own |= {"model": options["model"] / folder if saved else options["model"], "save": save and save / folder}
+        if options["output_column"] or not saved:
+            own["output_column"] = f"{column}_{options['output_column'] or 'predicted'}"
+        command(own)
+    if gathered:
+        rows = texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts
+        write_columns(rows, gathered, options["output"] or "-", options["verbatim"], options["overwrite"])
+    if output_path(options):
+        notice(f"Wrote {options['output']}, with labels in {', '.join(repr(next(iter(one[0]))) for one in gathered)}.")
+    return None
+
+
+def _asked(options: Options, saved: Options) -> dict[str, dict[str, Any]]:
+    """Each question's column, with the options that give it labels of its own."""
+    asked: dict[str, dict[str, Any]] = {}
+    for given in options["questions"] or saved.get("folders", ()):
+        column, equals, file = given.rpartition("=")
+        own = {"labels_file": Path(file), "label_list": (), "single_labels": ()}
+        if not (equals and Path(file).suffix and "labels_file" in options) or given in saved.get("folders", ()):
+            column, own = given, {}
+        if column in asked:
+            raise zsc.ZscError(f"--question {column} is given twice. Keep one.")
+        if "labels_file" in options and not (inputs.given_labels({**options, **own}) or options["model"]):
+            raise zsc.ZscError(
+                f"The question {column!r} has no labels. Add --labels, or write it as COLUMN=labels.txt."
+            )
+        asked[column] = own
+    if asked and options["text_columns"]:
+        raise zsc.ZscError("Each question has a column of its own, so leave out --text-column. Use --question alone.")
+    if asked and options["file"] is None:
+        raise zsc.ZscError("No file of texts is given. Name one, as in `zsc run survey.csv`.")
+    return asked
+
+
+def _folders(saved: Options, asked: list[str], columns: list[str], model: Path) -> dict[str, str]:
+    """For each column, a name that is safe for a folder and that no other has."""
+    if saved:
+        known = {column.casefold(): folder for column, folder in saved["folders"].items()}
+        if unknown := [one for one, column in zip(asked, columns, strict=True) if column.casefold() not in known]:
+            raise zsc.ZscError(f"{model} has no question {unknown[0]!r}. It has {', '.join(saved['folders'])}.")
+        return {column: known[column.casefold()] for column in columns}
+    if len(set(columns)) < len(asked):
+        raise zsc.ZscError("Two questions name the same column. Keep one.")
+    names = [re.sub(r"\W+", "_", column).strip("_")[:40].lower() for column in columns]
+    are_distinct = all(names) and len(set(names)) == len(names)
+    return {one: names[at] if are_distinct else f"{at + 1}_{names[at]}" for at, one in enumerate(columns)}
+
+
+def _index(folder: Path | None) -> dict[str, Any]:
+    if not (folder and (folder / _INDEX).is_file()):
+        return {}
+    try:
+        index = dict(json.loads((folder / _INDEX).read_bytes()))
+        if index["folders"] and all(re.fullmatch(r"\w+", name) for name in index["folders"].values()):
+            return index
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass
+    raise zsc.ZscError(f"{folder / _INDEX} is damaged. Restore the folder from a copy, or fit its models again.")
