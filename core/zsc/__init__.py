@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from zsc.model.fitting.label_words import Wording
     from zsc.model.labeller import SavedModel
     from zsc.model.predicting.explanations import Explanation
+    from zsc.model.waves.unfamiliar import Unfamiliar
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
     from zsc.web.page import open_workspace
@@ -88,6 +89,7 @@ _LATE = {
     "zsc.model.fitting.label_words": ("Wording",),
     "zsc.model.labeller": ("SavedModel",),
     "zsc.model.predicting.explanations": ("Explanation",),
+    "zsc.model.waves.unfamiliar": ("Unfamiliar",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
     "zsc.web.page": ("open_workspace",),
@@ -135,6 +137,7 @@ __all__ = [
     "Theme",
     "TrainableEncoder",
     "Traits",
+    "Unfamiliar",
     "Verbalizer",
     "WebAddress",
     "Word",

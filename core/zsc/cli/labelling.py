@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import zsc
 from zsc.cli.display import bar, one_line, print_table
 from zsc.cli.inputs import Options
-from zsc.cli.saved_model import show_changes
+from zsc.cli.saved_model import offer_discovery, show_changes
 from zsc.files.sheets.answers import answer_cells, answer_names
 from zsc.files.sheets.labelled import answer_columns
 from zsc.files.spool import Spool
@@ -29,6 +29,7 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
                 advance(1)
                 yield prediction
 
+    offer_discovery(classifier, options)
     answers = Spool(predictions())
     style = {name: options[name] for name in ("output_column", "verbatim", "overwrite")}
     if options["output"] is None and sys.stdout.isatty():

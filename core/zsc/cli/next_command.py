@@ -64,7 +64,7 @@ def offer_prompts(options: Options, texts: int) -> None:
     """Let a warning give the commands that write prompts for this run."""
     rows = max(1, min(_FIRST_ROUND, texts // 2))
     commands = {"knowledge_prompts": prompt_command(options), "answer_prompts": prompt_command(options, rows)}
-    click.get_current_context().meta[COMMANDS] = commands
+    click.get_current_context().meta.setdefault(COMMANDS, {}).update(commands)
 
 
 def prompt_command(options: Options, rows: int = 0, added: Sequence[str] = ()) -> str:

@@ -174,7 +174,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             return {}
         old, (now, asked) = copy(self), tee(with_predictions(self, texts, predictions))
         old.set_params(**asdict(before.model.rules), progress=False)
-        old._fit, old._catch_all = before, None
+        old._fit, old._catch_all, old.watches = before, None, False
         pairs = zip(old.stream(text for text, _ in asked), now, strict=True)
         moves = Counter((was.labels, new.labels) for was, (_, new) in pairs if {*was.labels} != {*new.labels})
         return dict(moves.most_common())

@@ -25,7 +25,9 @@ from zsc.model.predicting.cascade import sure_enough
 from zsc.model.predicting.explanations import Explanation, Reason, reasons
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.storage import folders
-from zsc.model.texts import clean_text, clean_texts
+from zsc.model.texts import clean_text, clean_texts, in_chunks
+from zsc.model.waves.sketch import SKETCH_ROWS
+from zsc.model.waves.unfamiliar import Unfamiliar
 from zsc.recipes.draft import PipelineSpec
 from zsc.recipes.resolving import reopen
 from zsc.runtime.console import notice
@@ -54,6 +56,8 @@ class Labeller:
     cache: bool
     progress: bool
     _fit: ModelInUse
+    watches = True
+    """Whether predicting warns of a group of unfamiliar texts."""
 
     @property
     def classes_(self) -> Array:
@@ -124,6 +128,15 @@ class Labeller:
         fitted, rules = self._fitted(), self._checked_rules()
         outcomes = self._outcomes(fitted, texts)
         return (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
+
+    def unfamiliar(self, texts: Iterable[Any]) -> Unfamiliar | None:
+        """The groups of texts unlike those that the model has met. None if it is too old or has no encoder to tell."""
+        with self._session().active():
+            if not (watch := self._predictor().watch(SKETCH_ROWS)):
+                return None
+            for chunk in in_chunks(clean_texts(texts), 10 * SKETCH_ROWS):
+                watch.see(chunk)
+            return watch.result()
 
     def explain(self, text: str) -> Explanation:
         """Which of the text's words drove its answer. Each is deleted in turn, and the rest is scored again."""
@@ -213,7 +226,8 @@ class Labeller:
                     "This model's students learnt to give every text one label, so the full pipeline reads all the "
                     "rows. For a quicker run, fit again with the options that you use now."
                 )
-        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), self._tiers(fitted.model))
+        tiers = self._tiers(fitted.model)
+        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), tiers, watches=self.watches)
 
     def _tiers(self, model: Model) -> list[State]:
         """The students that may answer under the options as they stand now."""

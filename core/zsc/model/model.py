@@ -17,8 +17,8 @@ from zsc.recipes.recipe import Recipe
 from zsc.runtime.model_folder import FORMAT
 
 FORMAT_VERSION = 3
-EARLIER, MET = "zsc.earlier", "zsc.met"
-"""The keys among the states for the model before its newest classes, and for a sketch of the texts that it has met."""
+ADDED, SKETCH = "zsc.added", "zsc.sketch"
+"""The keys among the states for the classes that came after the fit, and for the texts that the model has met."""
 
 Examples: TypeAlias = Mapping[str, tuple[str, ...]]
 """The examples' labels, under their texts. An example of the catch-all has none."""
@@ -65,18 +65,15 @@ class Model:
         return list(self.states.get(STUDENT.key, {}).get("tiers", ()))
 
     @property
-    def earlier(self) -> Self | None:
-        """The model as it was before its newest classes were added. It still sorts the texts that are not theirs."""
-        if not (own := self.states.get(EARLIER)):
-            return None
-        labels = tuple(label for label in self.labels if label.id in own["ids"])
-        words, known = {label: self.words[label] for label in own["ids"]}, among(own["ids"], self.known)
-        return replace(self, labels=labels, words=words, known=known, states=own["states"])
-
-    @property
-    def layers(self) -> list[Self]:
-        """The model and all its earlier ones."""
-        return [self, *(earlier.layers if (earlier := self.earlier) else ())]
+    def first(self) -> Self:
+        """The model without the classes that were added later. Its stages and students know only its own."""
+        if not (added := self.states.get(ADDED)):
+            return self
+        ids = [label for label in self.ids if label not in added]
+        labels = tuple(label for label in self.labels if label.id not in added)
+        states = {name: state for name, state in self.states.items() if name != ADDED}
+        words = {label: self.words[label] for label in ids}
+        return replace(self, labels=labels, words=words, known=among(ids, self.known), states=states)
 
     def with_tiers(self, tiers: Sequence[State]) -> Self:
         """The model with these students, which were taught under its present rules."""
@@ -120,7 +117,7 @@ class Model:
         model = TypeAdapter(cls).validate_python({**content, "recipe": recipe, "states": states or content["states"]})
         if (
             not stages
-            or not model.states.keys() <= {*stages, STUDENT.key, EARLIER, MET}
+            or not model.states.keys() <= {*stages, STUDENT.key, ADDED, SKETCH}
             or stages[0] not in model.states
         ):
             raise ValueError("its recipe does not match what was learnt")

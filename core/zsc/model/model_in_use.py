@@ -12,6 +12,8 @@ from zsc.model.fitting.zero_shot import Base
 from zsc.model.model import Model
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.texts import in_chunks
+from zsc.model.waves.sketch import SKETCH_ROWS
+from zsc.model.waves.unfamiliar import warn_of
 from zsc.recipes.draft import PipelineSpec
 from zsc.runtime.console import notice
 from zsc.runtime.session import Session
@@ -41,18 +43,33 @@ class ModelInUse:
         return self.loaded if tiers is None else self.loaded.with_tiers(tiers)
 
     def outcomes(
-        self, session: Session, cluster: str | None, texts: Iterator[str], tiers: Sequence[State]
+        self, session: Session, cluster: str | None, texts: Iterator[str], tiers: Sequence[State], *, watches: bool
     ) -> Iterator[Outcome]:
+        """If it `watches`, it warns at the end of any group of unfamiliar texts."""
+        with session.active():
+            # The texts that students answer are encoded for this alone.
+            watch = self.predictor().watch(SKETCH_ROWS // (2 if tiers else 1)) if watches else None
+        fitted = set(self.base.sample) if self.base and not self.before else set()
+
+        def chunks(rows: int) -> Iterator[list[str]]:
+            for chunk in in_chunks(texts, rows):
+                if watch:
+                    watch.see(chunk)
+                yield chunk
+
         def here(chunk: list[str]) -> Outcome:
             with session.active():
-                return self.predictor(tiers)(chunk)
+                outcome = self.predictor(tiers)(chunk)
+                if watch and not tiers and watch.is_needed(fitted):
+                    watch.encode()
+                return outcome
 
-        outcomes: Iterable[Outcome] = map(here, in_chunks(texts, _CHUNK_ROWS))
+        outcomes: Iterable[Outcome] = map(here, chunks(_CHUNK_ROWS))
         if cluster:
             from zsc.distributed import driver
 
-            load, chunks = partial(Predictor, self.model.with_tiers(tiers)), in_chunks(texts, driver.PARTITION_ROWS)
-            outcomes = driver.map_on_cluster(cluster, self.model.recipe, session, load, chunks)
+            load = partial(Predictor, self.model.with_tiers(tiers))
+            outcomes = driver.map_on_cluster(cluster, self.model.recipe, session, load, chunks(driver.PARTITION_ROWS))
         shortened = 0
         for outcome in outcomes:
             shortened += outcome.shortened
@@ -61,3 +78,6 @@ class ModelInUse:
             were = "texts were" if shortened > 1 else "text was"
             with session.active():
                 notice(f"{shortened:,} {were} too long for the model, which left a part out.")
+        if watch and watch.is_needed(fitted):
+            with session.active():
+                warn_of(watch.result())

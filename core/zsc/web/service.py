@@ -52,6 +52,8 @@ def serve(
     model = copy(model)
     # It writes no vectors, prints nothing and sends no text to a cluster.
     model.cache, model.progress, model.cluster = False, False, None
+    # A batch is no file.
+    model.watches = False
     with listening_on(host, port) as listener:
         # So that the first caller does not wait for the models, and a missing one stops the start.
         model.classify(zsc.background_texts()[:20])

@@ -110,6 +110,22 @@ def test_a_new_class_takes_its_texts_and_the_others_keep_what_the_examples_taugh
         assert list(classifier.predict([*unseen, *ART])) == [*unseen.values(), *["art"] * len(ART)]
 
 
+def test_classes_and_examples_can_be_added_month_after_month(taught, jargon, reopened, tmp_path):
+    unseen = jargon(90, seed=1)
+    for label in "art", "court":
+        taught = reopened(taught.add_labels([label]).fit([*unseen, *(f"{label} n{number}" for number in range(12))]))
+    words = {"puck": "sport", "easel": "art", "tort": "court"}
+    examples = {f"{word} {word} n{number}": label for word, label in words.items() for number in range(5)}
+    taught = reopened(taught.fit(list(unseen), answers=examples))
+
+    assert list(taught.predict(["art show", "court case", *(f"{word} {word}" for word in words)])) == [
+        *("art", "court"),
+        *words.values(),
+    ]
+    assert taught.score(list(unseen), list(unseen.values())) == 1
+    assert b"easel" not in b"".join(file.read_bytes() for file in (tmp_path / "model").iterdir())
+
+
 def test_a_larger_file_does_not_make_a_model_start_afresh(toy, reopened):
     loaded = reopened(toy().fit(["a goal", "a loan"]))
 

@@ -19,12 +19,14 @@ from zsc.contract.task import Array, Label
 from zsc.model.cleaning import cleaned
 from zsc.model.fitting.preparation import pipeline_for_language, plugin_files
 from zsc.model.fitting.training_data import check_sampling
+from zsc.model.labeller import Labeller
 from zsc.model.labels.checking import SEPARATOR, label_key, named_labels
 from zsc.model.texts import clean_texts, draw_sample
+from zsc.model.waves.sketch import SKETCH_ROWS
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option
-from zsc.recipes.recipe import DEFAULT_PIPELINE
+from zsc.recipes.recipe import DEFAULT_PIPELINE, Recipe
 from zsc.recipes.resolving import assemble
 from zsc.runtime.console import notice, warn
 from zsc.runtime.session import Session
@@ -60,6 +62,7 @@ def discover(
     texts: Iterable[Any],
     labels: Iterable[str | Label] | None = None,
     *,
+    model: Labeller | None = None,
     themes: int | None = None,
     pipeline: PipelineSpec = DEFAULT_PIPELINE,
     settings: Mapping[str, Any] | None = None,
@@ -75,6 +78,9 @@ def discover(
 ) -> list[Theme]:
     """The themes of the texts with the largest first or, given labels, those that the labels are likeliest to miss.
 
+    Given a fitted or saved `model`, they are the groups of texts that are unfamiliar to it, or else those that its
+    labels are likeliest to miss.
+
     `themes` says how many to find. The pipeline's cleaners and encoder read the texts. If `settings` name a chat model,
     as `chat.url` and `chat.model`, it writes the names. The other keywords mean the same as in `Classifier`.
     """
@@ -83,10 +89,13 @@ def discover(
         raise ZscError(f"The number of themes is {themes}. Give a whole number from 1 to {_MOST_THEMES}.")
     with Session(device, cache, progress).active():
         known = [] if labels is None else named_labels(labels, other)
-        assembly = _assembled(pipeline, settings or {}, plugin_files(plugins), teacher)
+        if model:
+            saved = model._fitted().model
+            known, other, fit_rows = [*saved.labels, *known], other or model.other_, min(fit_rows, SKETCH_ROWS)
+        assembly = _assembled(saved.recipe if model else pipeline, settings or {}, plugin_files(plugins), teacher)
         repeats = Counter(filter(None, clean_texts(texts)))
         sample = draw_sample(repeats, fit_rows, seed)
-        if better := pipeline_for_language(pipeline, settings, assembly, sample):
+        if better := not model and pipeline_for_language(pipeline, settings, assembly, sample):
             assembly = _assembled(better, settings or {}, plugin_files(plugins), teacher)
         if len(sample) < len(repeats):
             notice(f"Reading {len(sample):,} of the {len(repeats):,} different texts, so the counts are estimates.")
@@ -95,9 +104,13 @@ def discover(
 
         (encoder,) = assembly.stage(ENCODER)
         vectors = unit_length(encoder.encode(clean))
-        if known:
-            groups = missed_groups(vectors, np.stack([_vector_of(label, encoder) for label in known]), themes, seed)
-        else:
+        groups = _unfamiliar(model, list(originals))[:themes] if model else []
+        rest = np.delete(np.arange(len(clean)), [row for group in groups for row in group])
+        more = themes and min(themes - len(groups), len(rest) // _TEXTS_A_THEME)
+        if known and (more or not groups):
+            names = np.stack([_vector_of(label, encoder) for label in known])
+            groups += [rest[group] for group in missed_groups(vectors[rest], names, more, seed)]
+        elif not known:
             groups = sorted(natural_groups(vectors, themes, seed), key=lambda group: -rows[group].sum())
         groups = [typical_first(group, vectors) for group in groups]
         drafts = [
@@ -112,7 +125,17 @@ def discover(
         ]
 
 
-def _assembled(pipeline: PipelineSpec, settings: Mapping[str, Any], plugins: Sequence[Path], teacher: Any) -> Assembly:
+def _unfamiliar(model: Labeller, texts: list[str]) -> list[Array]:
+    found, rows = model.unfamiliar(texts), {text: row for row, text in enumerate(texts)}
+    if not (found and found.groups):
+        why = "The model has met texts like all of these" if found else "This model keeps no sketch of its texts"
+        notice(f"{why}, so the themes are those farthest from its labels. Read their texts: a label may cover them.")
+    return [np.array([rows[text] for text in group]) for group in (found.groups if found else ())]
+
+
+def _assembled(
+    pipeline: PipelineSpec | Recipe, settings: Mapping[str, Any], plugins: Sequence[Path], teacher: Any
+) -> Assembly:
     if teacher is None and any(part_and_option(key)[0] == _CHAT for key in settings):
         teacher = _CHAT
     assembly = assemble(pipeline, {**settings, **({} if teacher is None else {TEACHER.key: teacher})}, plugins)

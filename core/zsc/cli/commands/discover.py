@@ -9,8 +9,9 @@ import zsc
 from zsc import notice
 from zsc.cli import flags, inputs
 from zsc.cli.display import one_line, print_json
+from zsc.cli.saved_model import file_and_flags, loading
 from zsc.files.sheets.labels import check_labels_path
-from zsc.runtime.shell import quoted
+from zsc.runtime.shell import command_line, quoted
 
 _TEXTS_SHOWN, _WIDTH = 3, 110
 
@@ -18,6 +19,7 @@ _TEXTS_SHOWN, _WIDTH = 3, 110
 @click.command()
 @click.argument("file", type=flags.PATH)
 @flags.labels
+@flags.file("--model", "Find what is new to the model that `zsc run --save DIR` kept.", metavar="DIR")
 @flags.number("--themes", "Find N themes. [default: what the texts suggest]")
 @flags.file("-o --output", "Write any labels and the themes as a labels file.", metavar="FILE.toml")
 @flags.overwrite
@@ -33,12 +35,16 @@ _TEXTS_SHOWN, _WIDTH = 3, 110
 @flags.reading
 @flags.machine
 def discover(file: Path, **options: Any) -> None:
-    """Propose classes for the texts in FILE. If you give labels, propose the themes that they miss."""
+    """Propose classes for the texts in FILE. If you give labels, propose the themes that they miss.
+
+    With --model, name the groups of texts that are unlike those which the model has met.
+    """
     labels, output = inputs.given_labels(options), options["output"]
     if output:
         check_labels_path(output, inputs.input_paths(file, options), overwrite=options["overwrite"])
-    texts = inputs.open_texts(file, options)
-    themes = zsc.discover(texts, labels, **inputs.keywords_for(zsc.discover, options))
+    model = zsc.SavedModel(options["model"], **loading(options)) if options["model"] else None
+    texts = inputs.open_texts(file, options, model)
+    themes = zsc.discover(texts, labels, **inputs.keywords_for(zsc.discover, options | {"model": model}))
     if output:
         zsc.write_labels([*(labels or ()), *(theme.label for theme in themes)], output, overwrite=options["overwrite"])
 
@@ -46,13 +52,17 @@ def discover(file: Path, **options: Any) -> None:
         print_json([theme.to_dict() for theme in themes])
     else:
         _show(themes)
-    if labels:
+    if labels and not model:
         notice("These are the themes farthest from your labels. Read their texts, as a label may still cover them.")
     if output:
         notice(
             f"Wrote {output}, which quotes some of your texts. Rename or delete themes there, and then give it to "
-            f"zsc run as --labels-file {quoted(output)}."
+            f"zsc run{' --model' * bool(model)} as --labels-file {quoted(output)}."
         )
+    elif model:
+        words = [*file_and_flags(options | {"file": file}), "--model", str(options["model"]), "--label", themes[0].name]
+        command = command_line(["run", *words, "--save", str(options["model"])])
+        notice(f"To add the first theme as a class, under this name or a better one: {command}")
     else:
         notice("To use the themes as classes, add -o labels.toml.")
 

@@ -3,19 +3,26 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import CLEANER, CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER, STUDENT, TEACHER
+from zsc.contract.kinds import CLEANER, CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER, TEACHER
 from zsc.contract.task import Label, Task
 from zsc.model.fitting.job import Job
-from zsc.model.fitting.zero_shot import Base, fit_base
+from zsc.model.fitting.label_words import credited, find_words, with_written_labels
+from zsc.model.fitting.zero_shot import Base
 from zsc.model.labels.checking import label_key, named_labels
 from zsc.model.labels.questions import question_in
-from zsc.model.model import EARLIER, Examples, Known, Model
-from zsc.model.texts import text_digest
+from zsc.model.model import ADDED, SKETCH, Examples, Known, Model
+from zsc.model.texts import draw_sample, text_digest
+from zsc.model.waves import added_classes
+from zsc.model.waves.sketch import SKETCH_ROWS, Sketch
 from zsc.parts.options import plain
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import notice, warn
+
+_ROWS_READ, _MOST_MET = 2000, 200
 
 
 def with_more_labels(labels: Iterable[str | Label], more: Iterable[str | Label]) -> list[Label]:
@@ -46,34 +53,74 @@ def goes_on(model: Model, assembly: Assembly, task: Task, given: Examples, *, mu
     return False
 
 
-def base_from(job: Job, start: Model, examples: Examples, rows: int, *, taught: bool) -> Base:
-    """The saved model less its students, which would not know of what it learns now.
-
-    To add classes, a new fit to all the labels says which texts are theirs, and the saved model sorts the others.
-    """
-    recipe = job.assembly.recipe().without(TEACHER.key)
-    states = {name: state for name, state in start.states.items() if name != STUDENT.key}
-    model = replace(start, recipe=recipe, rules=job.rules, states=states)
+def base_from(job: Job, start: Model, examples: Examples) -> Base:
+    """The saved model, with a detector for each of the job's classes that it lacks."""
+    model = replace(start, recipe=job.assembly.recipe().without(TEACHER.key), rules=job.rules)
     if job.task.ids == start.ids:
         return Base.saved(job, model)
-    # Even shares would give the new classes texts that are not theirs.
-    new = fit_base(replace(job, task=replace(job.task, balanced=False)), examples, rows, taught=taught)
-    deciding = {EARLIER, *(stage.name for stage in job.assembly.scoring_stages())}
-    earlier = {"ids": start.ids, "states": {name: states.pop(name) for name in list(states) if name in deciding}}
-    model = replace(
-        model,
-        recipe=new.model.recipe,
-        labels=new.model.labels,
-        words=new.model.words,
-        states={**states, **new.model.states, EARLIER: earlier},
-        models={**start.models, **new.model.models},
+    model = model if SKETCH in model.states else with_sketch(job, model, {})
+    if not (sketch := Sketch.of(model, job.assembly)):
+        raise ZscError(
+            "A class can be added only to a model whose scorer or clusterer holds an encoder, and this one has none. "
+            "Fit a new model with all the labels."
+        )
+    task, sources = with_written_labels(job.assembly, job.clean_task)
+    found = credited(find_words(job.assembly, task), sources).words
+    words = {label: start.words.get(label) or tuple(found[label]) for label in task.ids}
+    names = {label: added_classes.name_vector(sketch, own) for label, own in found.items()}
+    texts = sketch.place(draw_sample(task.texts, _ROWS_READ, task.seed))
+    earlier = sketch.points[: None if SKETCH in start.states else 0]
+    added = dict(start.states.get(ADDED, {}))
+    for label in (label for label in task.labels if label.id not in start.words):
+        known = [*label.texts, *(text for text, own in job.cleaning.examples(examples).items() if label.id in own)]
+        rivals = np.array([name for other, name in names.items() if other != label.id])
+        added[label.id] = added_classes.fit_detector(names[label.id], rivals, sketch.place(known), texts, earlier)
+    labels = tuple(start.labels[start.ids.index(one.id)] if one.id in start.words else one for one in job.task.labels)
+    return Base.saved(job, replace(model, labels=labels, words=words, states={**model.states, ADDED: added}))
+
+
+def with_added_classes_taught(job: Job, model: Model, examples: Examples) -> Model:
+    """Every example says of each added class whether the text is one of its own."""
+    if not (examples and ADDED in model.states and (sketch := Sketch.of(model, job.assembly))):
+        return model
+    # An example from before a class was added says nothing of it.
+    new = job.cleaning.examples(_new(model.known, examples))
+    points = sketch.place(list(new))
+    added = {
+        label: added_classes.with_examples(detector, points, np.array([label in own for own in new.values()]))
+        for label, detector in model.states[ADDED].items()
+    }
+    return replace(model, states={**model.states, ADDED: added})
+
+
+def with_sketch(job: Job, model: Model, examples: Examples, start: Model | None = None, read: int = 0) -> Model:
+    """The model, with a sketch of the job's texts, or of no more than the pipeline has `read`.
+
+    One that has a sketch meets only its new examples and the texts of its new classes, so that a topic stays
+    unfamiliar until the model has been told of it.
+    """
+    if not (sketch := Sketch.of(model, job.assembly)):
+        rows = read if 0 < read < min(SKETCH_ROWS, len(job.clean_task.texts)) else SKETCH_ROWS
+        texts = draw_sample([*job.clean_task.texts, *job.cleaning.examples(examples)], rows, job.task.seed)
+        sketch = Sketch.new(model, job.assembly, texts)
+    elif start and SKETCH in start.states:
+        new = job.cleaning.examples(_new(start.known, examples))
+        sketch = sketch.with_more(sketch.place(draw_sample(new, _MOST_MET, job.task.seed)))
+        for label in (label for label in model.ids if label not in start.words):
+            points = sketch.place(draw_sample(job.clean_task.texts, _ROWS_READ, job.task.seed))
+            sketch = sketch.with_more(points[added_classes.are_taken(model.states[ADDED][label], points)][:_MOST_MET])
+    return (
+        replace(model, states={**model.states, SKETCH: sketch.state}).with_models([sketch.encoder]) if sketch else model
     )
-    return replace(new, model=model, basis=None)
 
 
 def is_new(known: Known, examples: Examples) -> bool:
     """Whether any of the examples is not among the `known` ones."""
-    return any(known.get(text_digest(text).hex()) != labels for text, labels in examples.items())
+    return bool(_new(known, examples))
+
+
+def _new(known: Known, examples: Examples) -> Examples:
+    return {text: own for text, own in examples.items() if known.get(text_digest(text).hex()) != own}
 
 
 def _change_of_task(model: Model, task: Task) -> str | None:
@@ -86,7 +133,7 @@ def _change_of_task(model: Model, task: Task) -> str | None:
         return f"it was fitted with its labels as {'a scale' if model.scale else 'topics'}"
     if model.balanced != task.balanced:
         return f"it was fitted {'with' if model.balanced else 'without'} balanced classes"
-    # Where classes are added, whatever is said of the others serves to tell them apart.
+    # Where classes are added, whatever is said of the others serves to tell the new from them.
     for old in () if adds else model.labels:
         if old != replace(now[old.id], texts=old.texts if model.had_texts else now[old.id].texts):
             return f"it was fitted with other names, words or texts for {old.id!r}"
@@ -101,7 +148,7 @@ def _change_of_method(model: Model, assembly: Assembly) -> str | None:
     """A learner may be added. An older model lacks the options that came later, so only its own are compared."""
     now, before = assembly.recipe(), model.recipe
     kinds = [CLEANER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER]
-    kinds += [LEARNER] * any(name in one.states for one in model.layers for name in before.stages[LEARNER.key])
+    kinds += [LEARNER] * any(name in model.states for name in before.stages[LEARNER.key])
     for kind in kinds:
         if now.stages[kind.key] != before.stages[kind.key]:
             return f"it was fitted with {kind.key} = {', '.join(before.stages[kind.key]) or 'none'}"

@@ -13,7 +13,7 @@ from zsc.model.fitting.deferral import deferral_rule
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.query_strategy import POOL_ROWS
 from zsc.model.fitting.training_data import with_examples
-from zsc.model.model import Examples, Model
+from zsc.model.model import Examples, Model, among
 from zsc.model.predicting.cascade import Guesser, Guesses, fingerprints, no_opinion
 from zsc.model.predicting.familiarity import fit_familiarity
 from zsc.model.predicting.predictor import Predictor, Reading
@@ -49,13 +49,14 @@ def distil(
 
     A lesson has at least `rows` texts. If the last student would answer under `least_share` of the rows, none is kept.
     """
-    task, examples = job.clean_task, job.cleaning.examples(examples)
+    task = replace(job.clean_task, labels=model.first.labels)
+    examples = among(task.ids, job.cleaning.examples(examples))
     for student in reversed(students):
         lesson = draw_sample(task.texts, max(rows, lesson_rows(job, student)), task.seed)
         # The cleaners can leave few different texts of many.
         if len(lesson) < _LESSON_ROWS // _FOLDS:
             break
-        tier = _as_tier(student, model, task, lesson, Predictor(model, job.assembly).read(lesson), examples)
+        tier = _as_tier(student, model, task, lesson, Predictor(model.first, job.assembly).read(lesson), examples)
         if not model.tiers and (tier["share"] if tier else 0) < least_share:
             break
         if tier:
@@ -82,7 +83,7 @@ def _as_tier(
         for text in without:
             del taught[text]
         own = with_examples(replace(task, texts=[*pool, *draw_sample(taught, len(taught), task.seed)]), taught)
-        state: State = student.learn(model.words, own, no_opinion(len(own.texts), len(task.labels)))[0]
+        state: State = student.learn(model.first.words, own, no_opinion(len(own.texts), len(task.labels)))[0]
         return state
 
     folds = in_chunks(lesson, -(-len(lesson) // _FOLDS))

@@ -4,14 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from zsc.contract.kinds import STUDENT
 from zsc.contract.task import Array, Scores, Task
-from zsc.model.fitting.continuing import is_new
+from zsc.model.fitting.continuing import is_new, with_added_classes_taught
 from zsc.model.fitting.estimate import Estimate, allowing_for_a_model, estimate
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.query_strategy import POOL_ROWS
 from zsc.model.fitting.training_data import with_examples
 from zsc.model.fitting.zero_shot import Base, fit_base
-from zsc.model.model import EARLIER, Examples, Model, among
+from zsc.model.model import ADDED, Examples, Model, among
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.texts import draw_sample, text_digest
 
@@ -26,19 +27,21 @@ class Learnt:
     left_out: Array | None = None
 
     def probabilities(self, job: Job, texts: Sequence[str]) -> Array:
-        return self._scores(job, job.cleaning.texts(texts)).probabilities
+        texts = job.cleaning.texts(texts)
+        table = self._scores(job, texts).probabilities
+        if ADDED in self.model.states:
+            table, _ = Predictor(self.model, job.assembly).with_added_classes(texts, table, table > 0)
+        return table
 
     def _scores(self, job: Job, texts: Sequence[str]) -> Scores:
-        if self.model.earlier:
-            return Predictor(self.model, job.assembly).scores(texts)
         scores = self.base.scores(job, texts)
         if job.learner and job.learner.name in self.model.states:
-            scores = job.learner.load(self.model.states[job.learner.name], len(job.task.labels))(texts, scores)
+            scores = job.learner.load(self.model.states[job.learner.name], len(self.base.task.labels))(texts, scores)
         return scores
 
     def estimate(self, job: Job, examples: Examples, *, chosen: bool, by_pipeline: bool) -> Estimate | None:
         """`chosen` says that zsc chose some of the examples, and `by_pipeline` that a pipeline labelled them."""
-        if self.task is None or self.left_out is None or self.model.earlier:
+        if self.task is None or self.left_out is None or ADDED in self.model.states:
             return None
         # The user knows the examples by their original texts.
         originals = dict(zip(job.cleaning.texts(list(examples)), examples, strict=True))
@@ -60,24 +63,23 @@ class Learnt:
 
 def learn(job: Job, base: Base, examples: Examples, by_model: Collection[str] = ()) -> Learnt:
     """`by_model` has the texts of the examples that a model labelled."""
-    clean, learner = job.cleaning.examples(examples), job.learner
+    clean, learner = among(base.task.ids, job.cleaning.examples(examples)), job.learner
     if not (learner or job.goes_on) and with_examples(base.task, clean) != base.task:
         # Without a learner, the first stages learn from the examples themselves.
         base = fit_base(job, examples, len(base.sample))
     known = {**base.model.known, **{text_digest(text).hex(): labels for text, labels in examples.items()}}
-    model = replace(base.model, known=known)
-    if (earlier := base.model.earlier) and is_new(earlier.known, own := among(earlier.ids, examples)):
-        states = learn(job, Base.saved(job, earlier), own, own.keys() & by_model).model.states
-        model = replace(model, states={**model.states, EARLIER: {"ids": earlier.ids, "states": states}})
-    if not (learner and examples):
+    model = replace(with_added_classes_taught(job, base.model, examples), known=known)
+    if not (learner and is_new(base.model.first.known, among(base.task.ids, examples))):
         return Learnt(model, base)
 
     unlabelled = islice((text for text in base.sample if text not in clean), POOL_ROWS)
     texts = [*unlabelled, *draw_sample(clean, len(clean), job.task.seed)]
-    model_labelled = sorted(set(job.cleaning.texts(list(by_model))))
+    model_labelled = sorted(set(job.cleaning.texts(list(by_model))) & clean.keys())
     task = with_examples(replace(base.task, texts=texts, learner_follows=False, model_labelled=model_labelled), clean)
     # With all its examples at hand, a learner does better to start again.
-    before = model.states.get(learner.name) if len(known) > len(examples) else None
+    before = model.states.get(learner.name) if len(model.first.known) > len(among(task.ids, examples)) else None
     state, left_out = learner.learn(base.words, task, base.scores(job, texts), before)
-    model = replace(model, states={**model.states, learner.name: state}).with_models(learner.with_held())
+    # A saved model's students would not know of the new examples.
+    states = {name: own for name, own in model.states.items() if name != STUDENT.key}
+    model = replace(model, states={**states, learner.name: state}).with_models(learner.with_held())
     return Learnt(model, base, task, left_out)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zsc.contract.errors import Remedy
 from zsc.contract.kinds import LEARNER
 from zsc.model.fitting.active_learning import Answers, as_examples, ask, earlier_answers
-from zsc.model.fitting.continuing import base_from, is_new
+from zsc.model.fitting.continuing import base_from, is_new, with_sketch
 from zsc.model.fitting.distillation import distil, lesson_rows, students_for
 from zsc.model.fitting.estimate import Estimate
 from zsc.model.fitting.job import Job
@@ -15,7 +15,7 @@ from zsc.model.fitting.learning import learn
 from zsc.model.fitting.pipeline_teacher import teacher_of
 from zsc.model.fitting.preparation import Prepared
 from zsc.model.fitting.zero_shot import Base, fit_base
-from zsc.model.model import Model
+from zsc.model.model import SKETCH, Model, among
 from zsc.runtime.console import notice, warn
 
 # A fit to a sample costs some accuracy, which is a poor bargain unless a student answers this share of the rest.
@@ -44,15 +44,17 @@ def fit(
     by_model, by_teacher = as_examples(replied, prepared.task), as_examples(taught, prepared.task)
     examples = {**prepared.given, **by_model, **by_teacher, **given}
     teacher = teacher_of(assembly, prepared.teaching, prepared.task.labels, prepared.given)
-    if start and not (teacher or is_new(start.known, examples) or start.ids != prepared.task.ids):
-        return Fit(start)
     job = Job.of(assembly, prepared.task, prepared.given, prepared.rules, prepared.fit_rows, goes_on=bool(start))
-    students = [] if thorough else students_for(job)
+    if start and not (teacher or is_new(start.known, examples) or start.ids != prepared.task.ids):
+        return Fit(start if SKETCH in start.states else with_sketch(job, start, {}))
+    # Unless its stages learn more, a saved model keeps the students that it has, and so its answers.
+    keeps_stages = start and not (teacher or is_new(start.first.known, among(start.first.ids, examples)))
+    students = [] if thorough or keeps_stages else students_for(job)
     rows = lesson_rows(job, students[-1]) if students else job.fit_rows
     _explain(job, students, rows, has_examples=bool(examples or teacher))
 
     if start:
-        base = base_from(job, start, examples, rows, taught=bool(teacher))
+        base = base_from(job, start, examples)
     else:
         base = fit_base(job, examples, rows, taught=bool(teacher), earlier=earlier)
     if teacher:
@@ -62,7 +64,7 @@ def fit(
     unsure = by_model.keys() | by_teacher if teacher and teacher.traits.is_model else by_model.keys() - by_teacher
     model_labelled = unsure - given.keys()
     learnt = learn(job, base, examples, model_labelled)
-    model = distil(job, learnt.model, examples, students, least_share=_WORTH_A_SMALL_FIT)
+    model = distil(job, learnt.model, examples, [] if learnt.model.tiers else students, least_share=_WORTH_A_SMALL_FIT)
 
     if students and not model.tiers and not start:
         notice(f"Students follow the full pipeline poorly on these texts, so it reads {len(job.task.texts):,} of them.")
@@ -72,6 +74,7 @@ def fit(
         model = distil(job, learnt.model, examples, students if more_rows_follow else [], rows=len(job.task.texts))
     if start and start.tiers and not model.tiers:
         notice("The model's students do not know what it has learnt now, so the full pipeline now reads every text.")
+    model = with_sketch(job, model, examples, start, len(learnt.base.sample))
     estimate = learnt.estimate(job, examples, chosen=len(examples) > len(given), by_pipeline=bool(prepared.teaching))
     return Fit(replace(model, known={**prepared.known, **model.known}), learnt.base, estimate)
 

@@ -29,8 +29,8 @@ class Base:
 
     @classmethod
     def saved(cls, job: Job, model: Model) -> Self:
-        task = replace(job.clean_task, labels=model.labels)
-        return cls(_with_models(job, model), task, model.words, task.texts)
+        task = replace(job.clean_task, labels=model.first.labels)
+        return cls(_with_models(job, model), task, model.first.words, task.texts)
 
     def scores(self, job: Job, texts: Sequence[str]) -> Scores:
         """What the scorer and the clusterer make of cleaned texts, each of which is scored only once."""

@@ -12,10 +12,12 @@ from zsc.contract.kinds import CLEANER, ENCODER, STUDENT
 from zsc.contract.task import Array, Scores, State
 from zsc.model.cleaning import Cleaning, cleaned
 from zsc.model.decisions import Outcome
-from zsc.model.model import Model
-from zsc.model.predicting.added_classes import with_added_classes
+from zsc.model.model import ADDED, Model
 from zsc.model.predicting.cascade import Student
 from zsc.model.texts import text_digest
+from zsc.model.waves.added_classes import widened
+from zsc.model.waves.sketch import Sketch
+from zsc.model.waves.unfamiliar import Watch
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.resolving import assemble
@@ -38,17 +40,16 @@ class Predictor:
         self.model, self._assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
         students = {part.name: part for part in assembly.stage(STUDENT)}
-        used = [stage for stage in assembly.scoring_stages() if any(stage.name in one.states for one in model.layers)]
-        self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *used])
+        self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
+        self.sketch, self._width = Sketch.of(model, assembly), len(model.first.labels)
         self._students_parts = assembly.parts_of(students[tier["name"]] for tier in model.tiers)
         check_parts([*self._own_parts, *self._students_parts])
         self._check_models()
         self._columns = {label: column for column, label in enumerate(model.ids)}
-        loaded = (stage.load(model.states[stage.name], len(model.labels)) for stage in self.stages)
+        loaded = (stage.load(model.states[stage.name], self._width) for stage in self.stages)
         self._score: Callable[[Sequence[str]], Scores] = next(loaded)
         self._corrections = list(loaded)
-        self._earlier = Predictor(earlier, assembly) if (earlier := model.earlier) else None
-        self._students = [Student.of(students[tier["name"]], tier, len(model.labels)) for tier in model.tiers]
+        self._students = [Student.of(students[tier["name"]], tier, self._width) for tier in model.tiers]
 
     def with_tiers(self, tiers: Sequence[State]) -> Self:
         """A view of it that asks only these of its tiers, which may be stricter than they were."""
@@ -84,7 +85,7 @@ class Predictor:
         """Each of the cleaned texts, none of which is blank, goes from tier to tier until one is sure of it."""
         # A local model's files can be replaced while a classifier is in use.
         self._check_models()
-        probabilities = np.zeros((len(texts), len(self._columns)))
+        probabilities = np.zeros((len(texts), self._width))
         students, too_long, left = np.full(len(texts), None), np.zeros(len(texts), bool), np.arange(len(texts))
         for student in self._students:
             sure, answers = student.answers([texts[row] for row in left.tolist()])
@@ -95,17 +96,26 @@ class Predictor:
         if rest := [texts[row] for row in left.tolist()]:
             scores = self.scores(rest)
             probabilities[left], too_long[left] = scores.probabilities, _too_long(self._own_parts, rest)
-        fits = np.arange(len(self._columns)) == probabilities.argmax(axis=1)[:, None]
+        fits = np.arange(self._width) == probabilities.argmax(axis=1)[:, None]
         if scores and scores.fits is not None:
             fits[left] = scores.fits
-        return Reading(probabilities, fits, students, too_long)
+        return Reading(*self.with_added_classes(texts, probabilities, fits), students, too_long)
+
+    def with_added_classes(self, texts: Sequence[str], probabilities: Array, fits: Array) -> tuple[Array, Array]:
+        """The stages and the students know only the classes that the model was first fitted with."""
+        if not (self.sketch and ADDED in self.model.states):
+            return probabilities, fits
+        return widened(self.model, self.sketch.place(texts), probabilities, fits)
+
+    def watch(self, rows: int) -> Watch | None:
+        return Watch(self.sketch, self._assembly, rows, self.model.seed) if self.sketch else None
 
     def scores(self, texts: Sequence[str]) -> Scores:
         """What the full pipeline makes of cleaned texts, none of which is blank."""
         scores = self._score(texts)
         for correct in self._corrections:
             scores = correct(texts, scores)
-        return with_added_classes(self.model, scores, self._earlier.scores(texts)) if self._earlier else scores
+        return scores
 
     def chance_of(self, label: str, whole: str, texts: Sequence[str]) -> Array:
         """The label's probability for each cleaned text, from the tier that answers `whole`. None is an example."""
@@ -114,6 +124,7 @@ class Predictor:
             self._check_models()
             student = next((one for one in self._students if len(one.answers([whole])[0])), None)
             table = student.own_probabilities(distinct) if student else self.scores(distinct).probabilities
+            table, _ = self.with_added_classes(distinct, table, table > 0)
             found = dict(zip(distinct, table[:, self._columns[label]], strict=True))
             chances[list(map(bool, texts))] = [found[text] for text in texts if text]
         return chances
@@ -130,7 +141,7 @@ class Predictor:
         return [part.encode(texts) for part in (quick or own)[:most]]
 
     def _check_models(self) -> None:
-        for part in (*self._own_parts, *self._students_parts):
+        for part in (*self._own_parts, *self._students_parts, *([self.sketch.encoder] if self.sketch else ())):
             before, now = self.model.models.get(part.name), part.info()
             if before and (now is None or now.revision != before.revision):
                 raise ZscError(
