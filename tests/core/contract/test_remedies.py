@@ -44,7 +44,7 @@ def test_every_remedy_names_a_flag_that_exists():
     calls = [node for _, node in nodes() if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Remedy")]
     options = {keyword.arg for call in calls for keyword in call.keywords if keyword.arg}
     # For these, `zsc run` gives a whole command.
-    options -= {"knowledge_prompts", "answer_prompts"}
+    options -= {"knowledge_prompts", "answer_prompts", "discover"}
 
     assert options
     assert [name for name in options if not {as_flag(name, ...), as_flag(name, False)} & FLAGS] == []
