@@ -49,13 +49,13 @@ def checked_rows(data: DataSet, draw: int) -> list[str | None]:
 
 
 def interval_figures(data: DataSet, labels: list[str], confidences: list[float]) -> dict[str, float]:
-    """The truth is what all of the true labels give. Widths are in % of the Wilson interval of the checked rows."""
+    """These are a census's intervals. Widths are in % of the Wilson interval of the checked rows."""
     right = [label == true for label, true in zip(labels, data.truth, strict=True)]
     true_shares = {label: count / len(labels) for label, count in Counter(data.truth).items()}
     found: dict[str, list[tuple[bool, float, float]]] = {"accuracy": [], "shares": []}
     for draw in range(DRAWS):
         checked = checked_rows(data, draw)
-        audit, counts = zsc.audit(labels, checked, confidences), Counter(checked)
+        audit, counts = zsc.audit(labels, checked, confidences, census=True), Counter(checked)
         hits = sum(one for one, label in zip(right, checked, strict=True) if label is not None)
         cases = [("accuracy", audit.accuracy, fmean(right), hits)]
         cases += [("shares", own, true_shares.get(label, 0), counts[label]) for label, own in audit.shares.items()]

@@ -61,6 +61,8 @@ if TYPE_CHECKING:
     from zsc.model.waves.unfamiliar import Unfamiliar
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
+    from zsc.tables.tabulation import Tabulation, tabulate
+    from zsc.tables.waves import tabulate_files
     from zsc.web.page import open_workspace
     from zsc.web.service import serve
 
@@ -92,6 +94,8 @@ _LATE = {
     "zsc.model.waves.unfamiliar": ("Unfamiliar",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),
+    "zsc.tables.tabulation": ("Tabulation", "tabulate"),
+    "zsc.tables.waves": ("tabulate_files",),
     "zsc.web.page": ("open_workspace",),
     "zsc.web.service": ("serve",),
 }
@@ -131,6 +135,7 @@ __all__ = [
     "Splitter",
     "State",
     "Summary",
+    "Tabulation",
     "Task",
     "Teacher",
     "Texts",
@@ -171,6 +176,8 @@ __all__ = [
     "read_texts",
     "serve",
     "summarise",
+    "tabulate",
+    "tabulate_files",
     "unit_length",
     "warn",
     "without_secrets",

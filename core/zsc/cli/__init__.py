@@ -21,6 +21,7 @@ from zsc.cli.commands.new_plugin import new_plugin
 from zsc.cli.commands.prompt import prompt
 from zsc.cli.commands.run import predict, run
 from zsc.cli.commands.servers import open_page, serve
+from zsc.cli.commands.table import table
 from zsc.cli.commands.words import lookup, words
 from zsc.cli.messages import as_own_flag, in_words, say
 from zsc.cli.next_command import ARGUMENTS
@@ -97,7 +98,7 @@ def _drop_standard_output() -> None:
 @click.group(
     cls=_Commands,
     commands=[
-        *(open_page, run, prompt, predict, discover, audit, explain, evaluate, serve),
+        *(open_page, run, prompt, predict, discover, audit, table, explain, evaluate, serve),
         *(words, lookup, plugins, pipelines, new_plugin, cache),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

@@ -1,1 +1,1 @@
-"""Estimating the accuracy and the true shares from checked rows."""
+"""Estimating the accuracy, the true shares and their differences from checked rows, for audits and tables alike."""

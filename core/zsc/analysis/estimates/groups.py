@@ -1,34 +1,78 @@
-"""The groups that a column's values make: one for each value, or for each month if they are dates."""
+"""The groups that a column's values make: one for each value, or for each month or quarter if they are dates."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from zsc.analysis.estimates.dates import months_of
+from zsc.analysis.estimates.inference import FEWEST_CHECKED
+from zsc.analysis.estimates.intervals import Interval
 from zsc.contract.errors import Remedy, ZscError
+from zsc.contract.task import Array
 from zsc.model.labels.checking import label_key
 
-BLANK = "(blank)"
 MOST_GROUPS = 200
+FEWEST_ROWS = 30
+PERIODS = "month", "quarter", "year"
 _NUMBER = re.compile(r"(\d+)")
 
 
-def grouped(values: Sequence[str], heading: str) -> dict[str, list[int]]:
-    """The positions in each group, with the groups in their natural order."""
-    counts = Counter(filter(None, values))
-    # Values that differ only in case take the commonest spelling.
-    spellings = {label_key(value): value for value, _ in reversed(counts.most_common())}
-    names = {value: spellings[label_key(value)] for value in counts} | months_of(counts, heading)
-    groups: dict[str, list[int]] = {}
-    for position, value in enumerate(values):
-        groups.setdefault(names.get(value, BLANK), []).append(position)
-    if len(groups) > MOST_GROUPS:
-        raise ZscError(
-            f"The column makes {len(groups):,} groups, and the limit is {MOST_GROUPS}.",
-            Remedy("Give $by a column with fewer values, or one of dates such as 2025-03-31.", by=...),
+class Group(NamedTuple):
+    """The rows that have one value of `by`."""
+
+    rows: int
+    checked: int
+    shares: dict[str, Interval]
+    small: bool = False
+    """Whether it has too few rows, or too few checked ones, to be compared with others."""
+
+    @classmethod
+    def of(cls, members: Array, checked: Array, shares: dict[str, Interval]) -> "Group":
+        count = int(np.isin(members, checked).sum())
+        return cls(
+            len(members), count, shares, len(members) < FEWEST_ROWS or (len(checked) > 0 and count < FEWEST_CHECKED)
         )
-    return {name: groups[name] for name in sorted(groups, key=_natural)}
 
 
-def _natural(name: str) -> tuple[bool, list[str]]:
-    return name == BLANK, [piece.zfill(20) if piece.isdigit() else piece for piece in _NUMBER.split(name.casefold())]
+class Grouping(NamedTuple):
+    """`of_rows` has each row's place in `names`. Dates and waves are `in_time`."""
+
+    names: list[str]
+    of_rows: Array
+    in_time: bool = False
+
+    @property
+    def members(self) -> list[Array]:
+        return np.split(np.argsort(self.of_rows, kind="stable"), np.cumsum(np.bincount(self.of_rows))[:-1])
+
+
+def grouped(values: Sequence[str], heading: str, blank: str, period: str = "month") -> Grouping:
+    """The groups are in their natural order. The last, if any value is empty, has the name `blank`."""
+    counts = Counter(filter(None, values))
+    dates = {value: _period_of(month, period) for value, month in months_of(counts, heading).items()}
+    # Values that differ only in case take the commonest spelling.
+    others = [value for value, _ in counts.most_common() if value not in dates]
+    spellings = {label_key(value): value for value in reversed(others)}
+    names = {value: spellings[label_key(value)] for value in others} | dates | ({"": blank} if "" in values else {})
+    if len(groups := set(names.values())) > MOST_GROUPS:
+        column = f"The column {heading!r}" if heading else "The column"
+        raise ZscError(
+            f"{column} makes {len(groups):,} groups, and the limit is {MOST_GROUPS}.",
+            Remedy("Group its dates more coarsely, as with $period.", period="year")
+            if dates
+            else Remedy("Give $by a column with fewer values, or one of dates such as 2025-03-31.", by=...),
+        )
+    places = {name: at for at, name in enumerate(sorted(groups, key=lambda name: (name == blank, _natural(name))))}
+    return Grouping(list(places), np.array([places[names[value]] for value in values]), bool(dates))
+
+
+def _period_of(month: str, period: str) -> str:
+    year, number = month.split("-")
+    return {"month": month, "quarter": f"{year}-Q{(int(number) + 2) // 3}", "year": year}[period]
+
+
+def _natural(name: str) -> tuple[list[str], str]:
+    return [piece.zfill(20) if piece.isdigit() else piece for piece in _NUMBER.split(name.casefold())], name

@@ -1,76 +1,58 @@
-"""Shares with 95% intervals, by prediction-powered inference (Angelopoulos, Duchi and Zrnic 2023).
+"""Intervals and tests for shares, each of which is as precise as a simple random sample of some number of rows."""
 
-A small model guesses every row's answer from what zsc said, and the checked rows measure how far off those guesses
-are. A poor model widens the interval towards that of the checked rows alone, and biases nothing.
-"""
-
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, chdtrc, rel_entr
 
 from zsc.contract.task import Array
 
+RISK = 0.05
+MEANINGS = {
+    "population": "The 95% intervals are for the population, of which these rows are a sample.",
+    "census": "The 95% intervals are for a census: they cover these rows alone, and no wider population.",
+}
 _Z = 1.959964
-_RIDGE = 3.0
-# A few checked rows can be guessed perfectly by luck, so this many mistakes are assumed on top of those seen.
-_UNSEEN_MISTAKES = 1.5
 # With so few rows on one side, Wilson's bound is too bold and the exact one takes its place.
 _FEW_ROWS = 3
 
 
 class Interval(NamedTuple):
-    """A share from 0 to 1, and the ends of its 95% interval."""
+    """An estimate, and the ends of its 95% interval. Shares run from 0 to 1."""
 
     estimate: float
     low: float
     high: float
 
 
-class Guesses(NamedTuple):
-    """`errors` has a value for each checked row, from a model that was fitted without that row."""
-
-    of_rows: Array
-    errors: Array
+def wilson(share: Array, rows: Array) -> tuple[Array, Array]:
+    return _lower_end(share, rows), 1 - _lower_end(1 - share, rows)
 
 
-def guessed(expected: Array, features: Array, checked: Array, truth: Array) -> Guesses:
-    """Correct what zsc `expected` of each row by a ridge regression on the rows at the positions `checked`."""
-    known = features[checked]
-    inverse = np.linalg.inv(known.T @ known + _RIDGE * np.eye(known.shape[1]))
-    of_rows = expected + features @ (inverse @ known.T @ (truth - expected[checked]))
-    leverage = np.einsum("ij,ij->i", known @ inverse, known)
-    left_out = truth - (truth - of_rows[checked]) / (1 - leverage)
-    # The weight that makes the errors smallest. At 0, the checked rows stand alone.
-    centred = left_out - left_out.mean()
-    weight = float(np.clip(centred @ truth / max(centred @ centred, 1e-9), 0, 1))
-    return Guesses(weight * of_rows, truth - weight * left_out)
-
-
-def corrected(rows: int, unchecked_guesses: float, truth: Array, errors: Array) -> float:
-    """The share among `rows`, given the sum of the guesses for those that were not checked."""
-    unchecked = rows - len(truth)
-    rest = unchecked_guesses + (unchecked * errors.mean() if len(truth) else 0)
-    return float((truth.sum() + np.clip(rest, 0, unchecked)) / rows)
-
-
-def around(share: float, rows: int, truth: Array, errors: Array) -> Interval:
-    """Wilson's interval, for as many rows as would be as precise with no guesses to help them."""
-    count, found = len(truth), float(truth.sum())
-    least, most = found / rows, 1 - (count - found) / rows
-    share = min(max(share, least), most)
-    if count in (0, rows):
-        return Interval(share, least, most)
-    gain = (count * truth.var() + _UNSEEN_MISTAKES) / (count * errors.var() + _UNSEEN_MISTAKES)
-    worth = count * gain * (rows - 1) / (rows - count)
-    low, high = _lower_end(share, worth), 1 - _lower_end(1 - share, worth)
-    # Only a checked row can rule out that the share is 0, or that it is 1.
-    low, high = max(low, least) if found else 0, min(high, most) if found < count else 1
-    return Interval(share, float(min(low, share)), float(max(high, share)))
-
-
-def _lower_end(share: float, rows: float) -> float:
+def _lower_end(share: Array, rows: Array) -> Array:
     hits = share * rows
-    wilson = (hits + _Z**2 / 2 - _Z * sqrt(hits * (1 - share) + _Z**2 / 4)) / (rows + _Z**2)
-    return min(wilson, float(betaincinv(hits, rows - hits + 1, 0.05))) if 0 < hits <= _FEW_ROWS else wilson
+    end: Array = (hits + _Z**2 / 2 - _Z * np.sqrt(hits * (1 - share) + _Z**2 / 4)) / (rows + _Z**2)
+    few = (hits > 0) & (hits <= _FEW_ROWS + 1e-9)
+    end[few] = np.minimum(end[few], betaincinv(hits[few], rows[few] - hits[few] + 1, RISK))
+    return np.where(hits > 0, end, 0)
+
+
+def newcombe(a: Array, b: Array) -> tuple[Array, Array]:
+    """The ends for b less a. The last axis of each has the estimate, the low end and the high end."""
+    (a, a_low, a_high), (b, b_low, b_high) = np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0)
+    return b - a - np.hypot(b - b_low, a_high - a), b - a + np.hypot(b_high - b, a - a_low)
+
+
+def p_values(a: Array, a_rows: Array, b: Array, b_rows: Array) -> Array:
+    """The larger p of Pearson's test and the G-test. For a rare class, each is too bold where the other is not."""
+    pooled = np.clip((a * a_rows + b * b_rows) / (a_rows + b_rows), 1e-12, 1 - 1e-12)
+    pearson = (b - a) ** 2 / (pooled * (1 - pooled) * (1 / a_rows + 1 / b_rows))
+    g = sum(2 * rows * (rel_entr(x, pooled) + rel_entr(1 - x, 1 - pooled)) for x, rows in ((a, a_rows), (b, b_rows)))
+    return np.asarray(chdtrc(1, np.clip(g, 0, pearson)))
+
+
+def holm(p: Array) -> Array:
+    """Which tests are significant, such that the chance of any false one among them all is at most 5%."""
+    ranked = np.sort(p)
+    passed = np.logical_and.accumulate(ranked * np.arange(len(p), 0, -1) <= RISK)
+    return np.asarray(p <= ranked[passed].max(initial=-1))

@@ -16,6 +16,8 @@ from zsc.runtime.shell import as_argument, command_line
 
 _FEW_CHECKED = 20
 
+census = flags.switch("--census", "Give intervals for these rows alone, and not for a population that they stand for.")
+
 
 @click.command()
 @click.argument("file", type=flags.PATH, metavar="LABELLED")
@@ -30,6 +32,7 @@ _FEW_CHECKED = 20
     "Find the lowest confidence at which at least this share of the answers is right, such as 0.95.",
     type=float,
 )
+@census
 @flags.as_json
 @flags.report
 @flags.overwrite
@@ -52,7 +55,7 @@ def audit(**options: Any) -> None:
         return
     by = labelled.column(options["by"]) if options["by"] else None
     checked = labelled.checked(*options["checked"], encoding=options["checked_encoding"])
-    result = zsc.audit(labelled.predicted, checked, labelled.confidence, by, options["precision"])
+    result = zsc.audit(labelled.predicted, checked, labelled.confidence, by, options["precision"], options["census"])
     if options["as_json"]:
         print_json(result.to_dict())
         if result.advice:
@@ -74,8 +77,8 @@ def _check_options(options: Options) -> None:
         raise zsc.ZscError("--draw needs a file to write. Add -o sample.csv, or -o sample.xlsx.")
     if options["checked"] and options["output"]:
         raise zsc.ZscError("-o goes with --draw. To keep the figures, use --report or --json.")
-    if options["draw"] and any(options[name] for name in ("by", "precision", "as_json", "report")):
-        raise zsc.ZscError("--by, --precision, --json and --report go with --checked. Leave them out of --draw.")
+    if options["draw"] and any(options[name] for name in ("by", "precision", "census", "as_json", "report")):
+        raise zsc.ZscError("--by, --precision, --census, --json and --report go with --checked, and not with --draw.")
 
 
 def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
@@ -84,33 +87,36 @@ def _draw(labelled: "zsc.LabelledFile", options: Options) -> None:
     start = command_line(["audit", as_argument(options["file"])])
     command = " ".join([start, *reading, as_flag("checked", options["output"])])
     zsc.notice(f"Wrote {counted(rows, 'random row')} to {options['output']}, without zsc's answers.")
+    if any("=" in labels for labels in labelled.predicted):
+        zsc.notice("Give each topic its tone, as in food=positive|service=negative.")
     zsc.notice(f"Next: Type each row's true label in the column 'label', or (none) if no label fits: {command}")
 
 
-def _show(result: "zsc.Audit", by: str | None) -> None:
-    def cells(interval: tuple[float, float, float]) -> tuple[str, str]:
-        estimate, low, high = interval
-        return f"{estimate:.1%}", f"{low:.1%} to {high:.1%}"
+def as_cells(interval: tuple[float, float, float]) -> tuple[str, str]:
+    estimate, low, high = interval
+    return f"{estimate:.1%}", f"{low:.1%} to {high:.1%}"
 
-    accuracy, interval = cells(result.accuracy)
+
+def _show(result: "zsc.Audit", by: str | None) -> None:
+    accuracy, interval = as_cells(result.accuracy)
     click.echo(
         f"Accuracy: {accuracy} (95% interval: {interval}), from {result.checked:,} of {counted(result.rows, 'row')}."
     )
     if result.given_rows:
         own = "unknown, since none of them was checked"
         if result.own_accuracy:
-            own = "{} (95% interval: {})".format(*cells(result.own_accuracy))
+            own = "{} (95% interval: {})".format(*as_cells(result.own_accuracy))
         click.echo(
             f"You or a teacher gave the labels of {result.given_rows:,} of the {counted(result.rows, 'row')}.\n"
             f"Accuracy of zsc's own answers, on the other {counted(result.rows - result.given_rows, 'row')}: {own}."
         )
-    click.echo()
-    rows = [(label, *cells(share), f"{result.uncorrected[label]:.1%}") for label, share in result.shares.items()]
+    click.echo(f"{result.meaning}\n")
+    rows = [(label, *as_cells(share), f"{result.uncorrected[label]:.1%}") for label, share in result.shares.items()]
     print_table(["class", "share", "95% interval", "uncorrected"], rows, right=(1, 2, 3))
     if by:
         click.echo()
         grouped = [
-            (*(("",) * 3 if place else (name, f"{group.rows:,}", f"{group.checked:,}")), label, *cells(share))
+            (*(("",) * 3 if place else (name, f"{group.rows:,}", f"{group.checked:,}")), label, *as_cells(share))
             for name, group in result.groups.items()
             for place, (label, share) in enumerate(group.shares.items())
         ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import count_words, folded, label_text, listed, quoted
@@ -19,19 +20,48 @@ ROW_COLUMN = "zsc_row"
 _ROWS_COMPARED = 200
 
 
-def checked_labels(labelled: Table, files: Sequence[Path], encoding: str | None) -> list[str | None]:
-    labels: list[str | None] = [None] * sum(1 for _ in labelled.rows())
+class _Row(NamedTuple):
+    """A row of a sample. Its `cells` are those that the labelled file has too, and the text comes first."""
+
+    number: int
+    cells: tuple[str, ...]
+    position: int | None
+    label: str
+
+
+class _Match(NamedTuple):
+    """A sample's rows, and for each of them the `places` in one labelled file that are most like it."""
+
+    rows: list[_Row]
+    places: dict[tuple[str, ...], list[int]]
+    length: int
+    merit: tuple[int, int, int]
+
+
+def checked_labels(waves: Sequence[Table], files: Sequence[Path], encoding: str | None) -> list[dict[int, str]]:
+    """For each labelled file, the labels of its checked rows. A sample belongs to the file that it is most like."""
     options = ReadOptions(encoding, holds="checked")
-    for file in files:
-        sample, _ = set_aside(open_table(file, options, [ROW_COLUMN, "label"]))
-        for position, label in _located(labelled, sample, _label_column(sample)):
-            if spelling_key(labels[position] or label) != spelling_key(label):
+    samples = [set_aside(open_table(file, options, [ROW_COLUMN, "label"]))[0] for file in files]
+    columns = list(map(_label_column, samples))
+    found: list[dict[int, str]] = [{} for _ in waves]
+    for turn, matches in enumerate(zip(*(_matches(wave, samples, columns) for wave in waves), strict=True)):
+        sample, best = samples[turn], max(match.merit for match in matches)
+        fitting = [at for at, match in enumerate(matches) if match.merit == best]
+        at = turn if len(files) == len(waves) and turn in fitting else fitting[0]
+        labels, located = found[at], list(_located(waves[at], sample, matches[at]))
+        if len(fitting) > 1 and len(files) != len(waves):
+            raise ZscError(
+                f"{sample.name} fits {listed(waves[at].name for at in fitting)} equally well. Give one sample for each "
+                "file, in the same order."
+            )
+        for position, label in located:
+            if spelling_key(labels.get(position, label)) != spelling_key(label):
                 raise ZscError(
-                    f"Row {position + 1:,} of {labelled.name} is checked twice, as {quoted(labels[position])} and as "
+                    f"Row {position + 1:,} of {waves[at].name} is checked twice, as {quoted(labels[position])} and as "
                     f"{quoted(label)}. Keep one of the two."
                 )
             labels[position] = label
-    return labels
+    return found
 
 
 def _label_column(sample: Table) -> int:
@@ -50,51 +80,65 @@ def _label_column(sample: Table) -> int:
     return sample.column("label")
 
 
-def _located(labelled: Table, sample: Table, label_column: int) -> Iterator[tuple[int, str]]:
+def _matches(labelled: Table, samples: Sequence[Table], label_columns: Sequence[int]) -> Iterator[_Match]:
     """A row is known by its text, since either file may have been sorted. Its other cells and then its number tell
     equal texts apart."""
-    own, theirs = zip(*_shared_columns(labelled, sample), strict=True)
-    numbers = sample.matching(ROW_COLUMN)
-    rows = [
-        (_keys(row, theirs), _position(row[numbers[-1]]) if numbers else None, label_text(row[label_column]))
-        for row in sample.rows()
-        if not repeats_header(sample, row)
-    ]
-    if not (filled := [row for row in rows if row[2]]):
+    read = []
+    # For each choice of columns, the file's rows that have one of the samples' texts.
+    by_text: dict[tuple[int, ...], dict[str, dict[int, tuple[str, ...]]]] = {}
+    for sample, label in zip(samples, label_columns, strict=True):
+        own, theirs = zip(*_shared_columns(labelled, sample), strict=True)
+        numbers = sample.matching(ROW_COLUMN)
+        rows = [
+            _Row(number, _keys(row, theirs), _position(row[numbers[-1]]) if numbers else None, label_text(row[label]))
+            for number, row in enumerate(sample.rows(), 1)
+            if not repeats_header(sample, row)
+        ]
+        by_text.setdefault(own, {}).update({row.cells[0]: {} for row in rows})
+        read.append((own, rows))
+    length = 0
+    for length, cells in enumerate(labelled.rows() if samples else (), 1):
+        for own, texts in by_text.items():
+            if (text := _keys(cells, own[:1])[0]) in texts:
+                texts[text][length - 1] = _keys(cells, own)
+    for own, rows in read:
+        alike = {row.cells: _most_alike(row.cells, by_text[own][row.cells[0]]) for row in rows}
+        places = {cells: positions for cells, (_, positions) in alike.items()}
+        marks = [(bool(places[row.cells]), alike[row.cells][0], row.position in places[row.cells]) for row in rows]
+        texts_found, cells_found, in_place = map(sum, zip((0, 0, 0), *marks, strict=True))
+        yield _Match(rows, places, length, (texts_found, cells_found, in_place))
+
+
+def _located(labelled: Table, sample: Table, match: _Match) -> Iterator[tuple[int, str]]:
+    rows, places, length, (texts_found, _, in_place) = match
+    if not (filled := [row for row in rows if row.label]):
         raise ZscError(f"No row of {sample.name} is checked yet. Type each row's true label in its column 'label'.")
-    if numbers and len(filled) < len(rows):
+    if sample.matching(ROW_COLUMN) and len(filled) < len(rows):
         warn(
             f"{len(rows) - len(filled):,} of the {len(rows):,} rows in {sample.name} have no label, and are left out. "
             "The figures hold unless rows were skipped for a reason, such as being hard or sorted last."
         )
-    by_text: dict[str, dict[int, tuple[str, ...]]] = {cells[0]: {} for cells, _, _ in rows}
-    count = 0
-    for count, row in enumerate(labelled.rows(), 1):
-        if (text := _keys(row, own[:1])[0]) in by_text:
-            by_text[text][count - 1] = _keys(row, own)
-    places = {cells: _most_alike(cells, by_text[cells[0]]) for cells, _, _ in rows}
     # A spreadsheet rewrites a few texts, such as those that look like dates. Their numbers hold if the others' do.
-    found = [position in places[cells] for cells, position, _ in rows if places[cells]]
-    numbers_hold = all(found) and 2 * len(found) > len(rows)
-    taken = {position for cells, position, _ in filled if position in places[cells]}
-    for cells, position, label in filled:
-        if position is not None and (position in places[cells] or (numbers_hold and position < count)):
+    numbers_hold = in_place == texts_found and 2 * texts_found > len(rows)
+    taken = {row.position for row in filled if row.position in places[row.cells]}
+    for number, cells, position, label in filled:
+        if position is not None and (position in places[cells] or (numbers_hold and position < length)):
             yield position, label
         elif places[cells]:
             taken.add(free := next((place for place in places[cells] if place not in taken), places[cells][0]))
             yield free, label
         else:
             raise ZscError(
-                f"{sample.name} has a text that {labelled.name} lacks: {quoted(cells[0])}. "
+                f"Row {number:,} of {sample.name} has a text that {labelled.name} lacks: {quoted(cells[0])}. "
                 "Give the file that the sample was drawn from."
             )
 
 
-def _most_alike(cells: tuple[str, ...], rows: Mapping[int, tuple[str, ...]]) -> list[int]:
-    """Not all cells need be equal, since a spreadsheet may have rewritten the dates."""
+def _most_alike(cells: tuple[str, ...], rows: Mapping[int, tuple[str, ...]]) -> tuple[int, list[int]]:
+    """How many cells are equal at most, and where. Not all need be, since a spreadsheet may have rewritten dates."""
     equal = {position: sum(map(str.__eq__, cells, own)) for position, own in rows.items()}
     most = max(equal.values(), default=0)
-    return [position for position, count in equal.items() if count == most]
+    return most, [position for position, count in equal.items() if count == most]
 
 
 def _shared_columns(labelled: Table, sample: Table) -> list[tuple[int, int]]:

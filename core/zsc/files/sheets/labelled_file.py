@@ -1,13 +1,17 @@
 """`zsc.LabelledFile`: a file that zsc labelled, from which rows are drawn to be checked."""
 
 import random
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from zsc.analysis.estimates.checked_rows import labels_in, served_as_examples
+from zsc.analysis.estimates.checked_rows import labels_in
+from zsc.analysis.estimates.sampling import served_as_examples
 from zsc.contract.errors import Remedy, ZscError
+from zsc.contract.sentiment import TONES, paired
 from zsc.files.cells import folded, label_text, listed, quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
@@ -20,6 +24,7 @@ from zsc.files.sheets.labelled import report_formulas
 from zsc.files.source import ReadOptions
 from zsc.files.table import Choices, Table
 from zsc.files.texts import check_rows_to_draw
+from zsc.model.labels.checking import SEPARATOR, split_labels
 
 
 class _Column(list[str]):
@@ -28,7 +33,79 @@ class _Column(list[str]):
     name = ""
 
 
-class LabelledFile:
+class Labels:
+    """The columns of a labelled file. `option` is the caller's name for the choice of `column`."""
+
+    def __init__(self, path: Path, column: str | None, sheet: str | None, encoding: str | None, option: str) -> None:
+        options = ReadOptions(encoding, sheet, holds="labelled")
+        self.table, self.length = set_aside(open_output(path, options, [column or "predicted"], column))
+        self._labels, self._confidence = _answers(self.table, column, option)
+        self.name = self.table.columns[self._labels]
+        self.has_confidence = self._confidence is not None
+        self._tones = _tone_column(self.table, self._labels)
+        self._left_out = _no_answers(self.table, self._labels)
+        self._read: dict[int, list[str]] = {}
+
+    @property
+    def predicted(self) -> list[str]:
+        """Each row's labels, with any tones, as in `food=positive|service=negative`. It is empty if it got none."""
+        if self._tones is None:
+            return list(self.cells(self._labels)[0])
+        rows = list(zip(*self.cells(self._labels, self._tones), strict=True))
+        pairs = {row: _with_tones(*row) for row in set(rows)}
+        # A column of that name with no tone in it is the user's own.
+        if not any(pairs[row] and row[1] for row in pairs):
+            return [labels for labels, _ in rows]
+        for at, row in enumerate(rows):
+            if pairs[row] is None:
+                raise ZscError(
+                    f"{self.place(at)} has the labels {quoted(row[0])} and the tones {quoted(row[1])}. "
+                    f"Give each label one of {', '.join(TONES)}."
+                )
+        return [pairs[row] or "" for row in rows]
+
+    @property
+    def confidence(self) -> list[float | None]:
+        """Each row's confidence. It is None for a blank row or a non-answer."""
+        if self._confidence is None:
+            raise _no_labels(self.table)
+        cells, labels = self.cells(self._confidence, self._labels)
+        numbers = {cell: confidence_in(cell) for cell in set(cells)}
+        # A row with neither a label nor a number, such as one of units, is no answer.
+        for at, (cell, label) in enumerate(zip(cells, labels, strict=True)):
+            if label and numbers[cell] is None:
+                raise ZscError(
+                    f"{self.place(at)} has {quoted(cell)} in {quoted(self.table.columns[self._confidence])} beside "
+                    f"the label {quoted(label)}, which is not a confidence from 0 to 1. Give the file as zsc wrote it."
+                )
+        return [numbers[cell] for cell in cells]
+
+    def cells(self, *columns: int) -> list[list[str]]:
+        """Reading a large file takes seconds, so each pass also keeps zsc's own columns."""
+        if not set(columns) <= set(self._read):
+            wanted = {*columns, self._labels, self._confidence, self._tones} - {*self._read}
+            found: dict[int, list[str]] = {column: [] for column in wanted if column is not None}
+            for at, row in enumerate(self.table.rows()):
+                for column, cells in found.items():
+                    cells.append("" if at in self._left_out else sys.intern(str(label_text(row[column]))))
+            self._read |= found
+        return [self._read[column] for column in columns]
+
+    def place(self, position: int) -> str:
+        return f"Row {position + 1:,} of {self.table.name}"
+
+    def without_answers(self, table: Table) -> Table:
+        hidden = added_by_zsc(table.columns) | {*table.matching(ROW_COLUMN), self._tones}
+        kept = [at for at in range(len(table.columns)) if at not in hidden]
+        return replace(
+            table,
+            columns=[table.columns[at] for at in kept],
+            rows=lambda: ([row[at] for at in kept] for row in table.rows()),
+            origin=None,
+        )
+
+
+class LabelledFile(Labels):
     """A file that zsc labelled, with what `audit` needs of it.
 
     Args:
@@ -46,25 +123,11 @@ class LabelledFile:
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        options = ReadOptions(encoding, sheet, holds="labelled")
-        table = open_output(Path(file), options, [output_column or "predicted"], output_column)
-        self._table, _ = set_aside(table)
-        self._labels, self._confidence = _answers(self._table, output_column)
-        self._left_out = _no_answers(self._table, self._labels)
-
-    @property
-    def predicted(self) -> list[str]:
-        """Each row's label. It is empty if the row got none."""
-        return self._cells(self._labels)
-
-    @property
-    def confidence(self) -> list[float | None]:
-        """Each row's confidence. It is None for a blank row or a non-answer."""
-        return list(map(self._number, self._cells(self._confidence), self.predicted))
+        super().__init__(Path(file), output_column, sheet, encoding, option="output_column")
 
     def column(self, name: str) -> list[str]:
         """Each row's cell in a column, as text."""
-        cells = _Column(self._cells(self._table.column(name, "by")))
+        cells = _Column(self.cells(self.table.column(name, "by"))[0])
         cells.name = name
         return cells
 
@@ -76,8 +139,8 @@ class LabelledFile:
         """
         check_rows_to_draw(rows)
         path = Path(file)
-        check_destination(path, [self._table.path], overwrite=overwrite)
-        check_format(path, self._table, 2, some_rows=True)
+        check_destination(path, [self.table.path], overwrite=overwrite)
+        check_format(path, self.table, 2, some_rows=True)
         confidence, dice = np.array(self.confidence, float), random.Random(seed)
         answered = np.flatnonzero(~np.isnan(confidence)).tolist()
         dice.shuffle(answered)
@@ -88,7 +151,7 @@ class LabelledFile:
         # A true class may be one that zsc gave to no row.
         choices = Choices(sorted(set().union(*labels_in(self.predicted).values())), strict=False)
         cells = ([position + 1, None] for position in positions)
-        blind = _without_answers(self._table.only(positions))
+        blind = self.without_answers(self.table.only(positions))
         added = {ROW_COLUMN: int, "label": str}
         report_formulas(write_table(path, blind, added, cells, choices=choices, overwrite=overwrite))
         return len(positions)
@@ -98,37 +161,52 @@ class LabelledFile:
 
         `encoding` is that of the samples, if they are text files that are not UTF-8.
         """
-        return checked_labels(_without_answers(self._table), list(map(Path, files)), encoding)
-
-    def _cells(self, column: int) -> list[str]:
-        return ["" if at in self._left_out else label_text(row[column]) for at, row in enumerate(self._table.rows())]
-
-    def _number(self, cell: str, label: str) -> float | None:
-        """A row with neither a label nor a number, such as one of units, is no answer."""
-        if (confidence := confidence_in(cell)) is None and label:
-            raise ZscError(
-                f"The column {quoted(self._table.columns[self._confidence])} of {self._table.name} holds "
-                f"{quoted(cell)} beside the label {quoted(label)}, which is not a confidence from 0 to 1. "
-                "Audit the file as zsc wrote it."
-            )
-        return confidence
+        return checked_in([self], list(map(Path, files)), encoding)[0]
 
 
-def _answers(table: Table, output_column: str | None) -> tuple[int, int]:
-    """The columns of the labels and of the confidences."""
+def checked_in(files: Sequence[Labels], samples: Sequence[Path], encoding: str | None) -> list[list[str | None]]:
+    found = checked_labels([file.without_answers(file.table) for file in files], samples, encoding)
+    return [list(map(labels.get, range(file.length))) for file, labels in zip(files, found, strict=True)]
+
+
+def _answers(table: Table, output_column: str | None, option: str) -> tuple[int, int | None]:
+    """The columns of the labels and of the confidences. Labels from elsewhere may have no confidences."""
     pairs = {at: own for at in answer_columns(table.columns) if (own := confidence_column(table, at)) is not None}
+    # A question's name stands for its labels.
+    wanted = {folded(output_column), folded(f"{output_column}_predicted")}
+    named = [at for at in pairs if output_column is None or folded(table.columns[at]) in wanted]
+    if len(named) == 1:
+        return named[0], pairs[named[0]]
+    if not named and table.matching(output_column or "predicted"):
+        return table.column(output_column or "predicted"), None
     if not pairs:
-        raise ZscError(
-            f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"
-            "Give the file that `zsc run -o` wrote."
-        )
-    named = [at for at in pairs if output_column is None or folded(table.columns[at]) == folded(output_column)]
-    if len(named) != 1:
-        raise ZscError(
-            f"zsc's labels in {table.name} are in {listed(table.columns[at] for at in pairs)}.",
-            Remedy("Give $output_column the one to audit.", output_column=...),
-        )
-    return named[0], pairs[named[0]]
+        raise _no_labels(table)
+    raise ZscError(
+        f"zsc's labels in {table.name} are in {listed(table.columns[at] for at in pairs)}.",
+        Remedy(f"Give ${option} one of them.", **{option: ...}),
+    )
+
+
+def _no_labels(table: Table) -> ZscError:
+    return ZscError(
+        f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"
+        "Give the file that `zsc run -o` wrote."
+    )
+
+
+def _tone_column(table: Table, labels: int) -> int | None:
+    name = folded(table.columns[labels])
+    own = name.replace("predicted", "sentiment")
+    found = [at for one in (f"{name}_sentiment", f"zsc_{own}", own) for at in table.matching(one) if at > labels]
+    return found[0] if found else None
+
+
+def _with_tones(labels: str, tones: str) -> str | None:
+    """None if the tones do not fit the labels."""
+    if not (labels and tones):
+        return labels
+    topics, own = split_labels(labels), split_labels(tones.casefold())
+    return SEPARATOR.join(map(paired, topics, own)) if len(own) == len(topics) and set(own) <= set(TONES) else None
 
 
 def _no_answers(table: Table, labels: int) -> set[int]:
@@ -141,14 +219,3 @@ def _no_answers(table: Table, labels: int) -> set[int]:
             given.add(label_text(row[labels]))
     # The answer "Average" with the rating 3 looks like a total too, but other rows have its label.
     return {at for at, label in doubted.items() if not label or label not in given}
-
-
-def _without_answers(table: Table) -> Table:
-    hidden = added_by_zsc(table.columns) | set(table.matching(ROW_COLUMN))
-    kept = [at for at in range(len(table.columns)) if at not in hidden]
-    return replace(
-        table,
-        columns=[table.columns[at] for at in kept],
-        rows=lambda: ([row[at] for at in kept] for row in table.rows()),
-        origin=None,
-    )

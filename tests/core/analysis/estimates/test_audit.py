@@ -30,7 +30,7 @@ def test_intervals_cover_the_truth_even_for_a_rare_class_and_beat_the_checked_ro
     covered, widths = [], []
     for seed in range(400):
         sample = checked(truth, seed=seed)
-        result = zsc.audit(predicted, sample, confidence)
+        result = zsc.audit(predicted, sample, confidence, census=True)
         covered.append([holds(result.shares[label], np.mean(truth == label)) for label in "abcd"])
         covered[-1].append(holds(result.accuracy, np.mean(predicted == truth)))
         low, high = binomtest(sample.count("a"), 150).proportion_ci(method="wilson")
@@ -49,8 +49,16 @@ def test_a_class_that_no_checked_row_has_still_gets_room():
     assert result.shares["b"].high > 0.03
 
 
-def test_checking_every_row_leaves_no_doubt():
-    result = zsc.audit(list("aabb"), ["A ", "b", "b", "b"]).to_dict()
+def test_checking_every_row_leaves_the_doubt_of_a_sample_of_that_size():
+    labels = ["a"] * 30 + ["b"] * 70
+    result = zsc.audit(labels, labels)
+
+    assert result.shares["a"][1:] == pytest.approx(binomtest(30, 100).proportion_ci(method="wilson"))
+    assert (result.to_dict()["interval"], "population" in result.meaning) == ("population", True)
+
+
+def test_checking_every_row_of_a_census_leaves_no_doubt():
+    result = zsc.audit(list("aabb"), ["A ", "b", "b", "b"], census=True).to_dict()
 
     assert result["accuracy"] == {"estimate": 0.75, "low": 0.75, "high": 0.75}
     assert result["shares"]["a"] == {"estimate": 0.25, "low": 0.25, "high": 0.25}
@@ -223,10 +231,11 @@ def test_names_that_share_the_part_before_a_bar_stay_whole():
     assert set(zsc.audit(names, names).shares) == set(names)
 
 
-def test_a_group_without_a_checked_row_keeps_zscs_count_and_the_widest_interval():
-    result = zsc.audit(list("ababcc"), ["b", "a", "a", "b", None, None], by=list("xxxxyy"))
+def test_a_group_without_a_checked_row_follows_zscs_count_with_the_widest_interval():
+    result = zsc.audit(list("ababcc"), [*"abab", None, None], by=list("xxxxyy"))
 
-    assert result.groups["y"].shares["c"] == (1, 0, 1)
+    assert result.groups["y"].shares["c"][1:] == (0, 1)
+    assert result.groups["y"].shares["c"].estimate > 0.6
 
 
 def test_months_may_be_named():

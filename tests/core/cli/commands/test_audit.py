@@ -67,6 +67,18 @@ def test_the_figures_are_corrected_and_drawn(sample, audit):
     assert "--min-confidence 0.5" in audit("--precision", 0.6, "--by", "day").stdout
 
 
+def test_every_output_says_what_its_intervals_are_for(sample, audit):
+    write("sample.csv", sample)
+    widths = {}
+    for kind, flags in {"population": [], "census": ["--census"]}.items():
+        figures = json.loads(audit("--json", "--report", "audit.html", *flags).stdout)
+        widths[figures["interval"]] = figures["accuracy"]["high"] - figures["accuracy"]["low"]
+
+        for output in audit(*flags).stdout, Path("audit.html").read_text():
+            assert ("are for a census" in output, "are for the population" in output) == (bool(flags), not flags), kind
+    assert widths["census"] < 0.9 * widths["population"]
+
+
 def test_sorting_and_a_spreadsheet_change_nothing(labelled, sample, audit):
     write("sample.csv", sample)
     clean = audit("--json").stdout

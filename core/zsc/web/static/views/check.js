@@ -55,7 +55,7 @@ function accuracyOf(audit, checked, again, goal, hasChatAnswers) {
     own && h("p.quiet", {}, `Without the rows that the chat model answered, it is ${percent(own.estimate)} (${percent(own.low)} to ${percent(own.high)}).`),
     h("progress", { max: goal, value: checked, "aria-label": "Rows checked" }),
     h("p.tally", {}, `${count(checked, "row")} checked.`),
-    h("small", {}, `Aim for ${goal}. The more you check, the narrower the 95% intervals become.`),
+    h("small", {}, `Aim for ${goal}. The more you check, the narrower the 95% intervals become. They are for the population, of which this file is a sample.`),
   ];
 }
 
