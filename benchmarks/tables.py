@@ -24,6 +24,8 @@ from common.scenarios import fitted
 from zsc.analysis.estimates.inference import FEWEST_CHECKED
 
 TRIALS = 400
+# The pipeline `fast` labels the other sets, so that the labels range from poor to very good.
+BY_AUTO = "agnews", "sst2", "dbpedia"
 once = Results("tables").get
 
 
@@ -45,7 +47,8 @@ def population(folder: Path, name: str) -> Population:
     def label() -> list[list[Any]]:
         several = name == "laptop_sentiment"
         data = topics(folder, name, 600) if several else first_rows(folder, name)
-        rows = zip(data.texts, data.truth, fitted(data, multi_label=several).classify(data.texts), strict=True)
+        model = fitted(data, multi_label=several, pipeline="auto" if name in BY_AUTO else "fast")
+        rows = zip(data.texts, data.truth, model.classify(data.texts), strict=True)
         return [[text, true, "|".join(one.labels), one.confidence] for text, true, one in rows if one.confidence]
 
     texts, truth, labels, confidence = (
@@ -117,6 +120,7 @@ def false_alarms(folder: Path) -> str:
         "12 of 300, uneven": [
             Wave(300, checked, spoilt, 1) for checked in (0, 15, 50, 150) for spoilt in (0, 0.1, 0.3)
         ],
+        "12 of 200, 150 checked in all": [Wave(200, 12), Wave(200, 13)] * 6,
         "12 of 40 to 1,000, none checked": [Wave(rows, 0) for rows in (40, 100, 300, 1000)] * 3,
     }
 

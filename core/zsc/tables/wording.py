@@ -74,17 +74,17 @@ def headlines(table: Figures) -> list[str]:
     leaves = [label for label in table.classes if label not in {*table.workings.codes.children, NO_LABEL}]
     shares = {label: table.shares[label].estimate for label in leaves}
     rankings = {
-        "The commonest classes are": (shares, ".1%"),
-        "Most often negative are": ({one: own[0] for one, own in table.tones.items() if one in shares}, ".1%"),
+        "The commonest classes are": (shares, "{:.1%}"),
+        "Most often negative are": ({one: own[0] for one, own in table.tones.items() if one in shares}, "{:.1%}"),
     }
     sure = {one.label: one.effect for one in table.drivers if one.label in shares and not one.small}
     for side, sign in ("lower", -1), ("higher", 1):
         points = {label: abs(own.estimate) for label, own in sure.items() if min(sign * own.low, sign * own.high) > 0}
-        rankings[f"In points, {table.workings.score_name} is {side} with"] = points, ".2f"
+        rankings[f"{table.workings.score_name} is {side} in rows with"] = points, "{:.2f} points"
     sentences = []
     for start, (values, form) in rankings.items():
         if top := sorted(filter(values.get, values), key=values.__getitem__, reverse=True)[:_LEADING]:
-            sentences.append(f"{start} {'; '.join(f'{label} ({values[label]:{form}})' for label in top)}.")
+            sentences.append(f"{start} {'; '.join(f'{label} ({form.format(values[label])})' for label in top)}.")
     return sentences + findings(table)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import xlsxwriter  # type: ignore[import-untyped]
+from xlsxwriter.utility import xl_range_abs  # type: ignore[import-untyped]
 
 from zsc.analysis.estimates.intervals import MEANINGS, Interval
 from zsc.analysis.metrics import NO_LABEL
@@ -23,7 +24,7 @@ _SHARE, _CHANGE, _COUNT = ({"num_format": one} for one in ("0.0%", "+0.0%;-0.0%"
 _PLAIN, _STARRED = {"num_format": "0.0%_*"}, {"num_format": '0.0%"*"', "bold": True, "bg_color": "#FBEFC9"}
 _TOTAL = {"bg_color": "#EEF1F6"}
 _MOST_BARS, _MOST_GROUPS_DRAWN, _MOST_DIFFERENCES = 40, 20, 10_000
-_CHART_WIDTH, _MOST_GROUPS_BESIDE = 620, 6
+_CHART_WIDTH, _MOST_GROUPS_BESIDE = 720, 6
 _ENDS = "95% low", "95% high"
 
 
@@ -38,7 +39,7 @@ def write_workbook(path: Path, table: Figures, title: str) -> None:
         for write in (_differences, _tones, _drivers, _quotations, _method):
             write(book, table)
         if names:
-            rows = book.sheet("Rows", [16] * len(names))
+            rows = book.sheet("Rows", [min(max(len(name) + 5, 14), 30) for name in names])
             rows.headings(*names, left=len(names))
             rows.sheet.hide_gridlines(0)
             rows.sheet.fit_to_pages(0, 0)
@@ -202,11 +203,16 @@ def _share_list(sheet: Sheet, table: Figures, labels: Sequence[str]) -> None:
 
 def _bars(book: Book, sheet: Sheet, figures: list[Interval], title: str, form: str) -> None:
     """Draw the rows that were written last."""
-    drawn = figures[:_MOST_BARS]
-    names, values = (sheet.cells(sheet.row - len(figures), column, len(drawn)) for column in (0, 1))
-    minus, plus = [one.estimate - one.low for one in drawn], [one.high - one.estimate for one in drawn]
-    errors = {"type": "custom", "minus_values": minus, "plus_values": plus}
-    chart = book.book.add_chart({"type": "bar"})
+    drawn, first = figures[:_MOST_BARS], sheet.row - len(figures)
+    names, values = (sheet.cells(first, column, len(drawn)) for column in (0, 1))
+    chart, errors = book.book.add_chart({"type": "bar"}), {"type": "custom"}
+    # LibreOffice takes error bars only from cells, so their lengths go in two hidden columns.
+    chart.show_hidden_data()
+    margins = {"minus": [own - low for own, low, _ in drawn], "plus": [high - own for own, _, high in drawn]}
+    for column, (side, lengths) in enumerate(margins.items(), len(sheet.widths)):
+        sheet.sheet.set_column(column, column, options={"hidden": True})
+        sheet.sheet.write_column(first, column, lengths)
+        errors[f"{side}_values"] = f"={sheet.sheet.name}!{xl_range_abs(first, column, first + len(drawn) - 1, column)}"
     look = {"fill": {"color": "#8FAFD9"}, "gap": 50, "x_error_bars": errors}
     chart.add_series({"categories": names, "values": values} | look)
     chart.set_legend({"none": True})

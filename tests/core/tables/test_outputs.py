@@ -34,6 +34,8 @@ def test_the_workbook_has_the_figures_as_numbers_with_charts_and_the_rows(wave, 
         [own["shares"]["pay"]["estimate"] for own in found["by"]["date"].values()]
     )
     assert line("Drivers", "pay")[:3] == pytest.approx(tuple(found["drivers"][0]["effect"].values()))
+    assert "rating is lower in rows with pay (2.0" in words("table.xlsx")
+    assert line("By date", "rows")[:4] == (134, 133, 133, 400)
     assert "pay" in line("Quotations", "pay")[0]
     header, *written = cells["Rows"]
     assert header == (*rows[0], "checked as", "hours", "pay")

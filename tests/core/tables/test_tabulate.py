@@ -111,8 +111,15 @@ def test_a_small_group_is_marked_and_never_significant():
     assert "small has under 30 rows" in table.key
 
 
+def test_a_group_with_few_checked_rows_has_a_steady_estimate_and_a_wide_interval():
+    predicted, checked = ["b"] + ["a"] * 1049, ["b"] + ["a"] * 39 + [None] * 1008 + ["b", "a"]
+    share = zsc.tabulate(predicted, checked, by={"site": ["x"] * 1000 + ["y"] * 50}).by["site"]["y"].shares["b"]
+
+    assert share.low <= share.estimate < 0.1 < 0.8 < share.high
+
+
 def test_na_and_blank_are_one_missing_group_that_is_not_compared():
-    sites = ["North", "north ", "NA", "", None, np.nan, pd.NA, "N/A", "South"] * 40
+    sites = ["North", "north. ", "NA", "", None, np.nan, pd.NA, "N/A", "South"] * 40
     table = zsc.tabulate(list("aabbbbbba") * 40, by={"site": sites})
 
     assert [(name, group.rows) for name, group in table.by["site"].items()] == [

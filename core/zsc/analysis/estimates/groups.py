@@ -53,10 +53,10 @@ def grouped(values: Sequence[str], heading: str, blank: str, period: str = "mont
     """The groups are in their natural order. The last, if any value is empty, has the name `blank`."""
     counts = Counter(filter(None, values))
     dates = {value: _period_of(month, period) for value, month in months_of(counts, heading).items()}
-    # Values that differ only in case take the commonest spelling.
+    # Values that differ only in case or by a full stop take the commonest spelling.
     others = [value for value, _ in counts.most_common() if value not in dates]
-    spellings = {label_key(value): value for value in reversed(others)}
-    names = {value: spellings[label_key(value)] for value in others} | dates | ({"": blank} if "" in values else {})
+    spellings = {_key(value): value for value in reversed(others)}
+    names = {value: spellings[_key(value)] for value in others} | dates | ({"": blank} if "" in values else {})
     if len(groups := set(names.values())) > MOST_GROUPS:
         column = f"The column {heading!r}" if heading else "The column"
         raise ZscError(
@@ -67,6 +67,10 @@ def grouped(values: Sequence[str], heading: str, blank: str, period: str = "mont
         )
     places = {name: at for at, name in enumerate(sorted(groups, key=lambda name: (name == blank, _natural(name))))}
     return Grouping(list(places), np.array([places[names[value]] for value in values]), bool(dates))
+
+
+def _key(value: str) -> str:
+    return label_key(value.removesuffix("."))
 
 
 def _period_of(month: str, period: str) -> str:
