@@ -1,5 +1,6 @@
-"""Converting a BERT-like checkpoint for ONNX Runtime, and checking the result. Importing this module imports torch."""
+"""Converting a BERT-like model or a T5 for ONNX Runtime, and checking the result. Importing this imports torch."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,21 +25,23 @@ def convert(checkpoint: Checkpoint, masked: bool, bits: int | None, folder: Path
     folder.mkdir()
     module = TokenStates(checkpoint, masked).requires_grad_(False)
     base = module.model.base_model
-    if sum(weight.numel() for weight in base.encoder.parameters()) * (1 if bits else 4) > _LARGEST_GRAPH_BYTES:
+    converted_layers = base if module.replies else base.encoder
+    if sum(weight.numel() for weight in converted_layers.parameters()) * (1 if bits else 4) > _LARGEST_GRAPH_BYTES:
         (folder / REFUSAL).write_text("it is too large for one ONNX file")
         return
 
-    tokens = tokens_of(checkpoint)
-    rows = _sample_rows(checkpoint, masked)
+    tokens, has_mask = tokens_of(checkpoint), masked and not module.replies
+    rows = _sample_rows(checkpoint, has_mask)
     with torch.inference_mode():
         inputs = _observe_inputs(module, rows[:-_TEXTS_A_BATCH])
         checked = rows[-_TEXTS_A_BATCH:]
         exact = module(checked).numpy()
-        _save_embeddings(base, tokens.limit, folder)
-    (folder / "graph.onnx").write_bytes(_graph(module.model, masked, bits, inputs).SerializeToString())
+        (_save_t5_embeddings if module.replies else _save_embeddings)(base, tokens.limit, folder)
+    graph = _t5_graph(base, bits, inputs) if module.replies else _graph(module.model, masked, bits, inputs)
+    (folder / "graph.onnx").write_bytes(graph.SerializeToString())
 
-    expected = exact[np.array(checked) == tokens.mask] if masked else exact.mean(axis=1)
-    converted = np.stack(OnnxNetwork(folder).states(checked, mean_state, tokens.mask if masked else None))
+    expected = exact[np.array(checked) == tokens.mask] if has_mask else exact.mean(axis=1)
+    converted = np.stack(OnnxNetwork(folder).states(checked, mean_state, tokens.mask if has_mask else None))
     cosine = torch.cosine_similarity(torch.from_numpy(expected), torch.from_numpy(converted)).mean().item()
     if not cosine >= (_LEAST_COSINE if bits else 0.9999):
         for file in folder.iterdir():
@@ -74,6 +77,14 @@ def _observe_inputs(module: TokenStates, rows: list[list[int]]) -> dict[torch.nn
     return {layer: torch.stack(moments).mean(dim=0).numpy() for layer, moments in seen.items()}
 
 
+def _joined(inputs: dict[torch.nn.Module, zsc.Array], *layers: Any) -> Linear:
+    """Layers that have the same input, as one."""
+    mean, square = inputs[layers[0]]
+    biases = [torch.zeros(layer.out_features) if layer.bias is None else layer.bias for layer in layers]
+    weight = torch.cat([layer.weight for layer in layers]).numpy().T
+    return Linear(weight, torch.cat(biases).numpy(), mean, np.sqrt(square))
+
+
 def _save_embeddings(base: Any, limit: int, folder: Path) -> None:
     embeddings = base.embeddings
     first_position = 0 if base.config.model_type == "bert" else embeddings.padding_idx + 1
@@ -91,13 +102,7 @@ def _graph(model: Any, masked: bool, bits: int | None, inputs: dict[torch.nn.Mod
 
     A masked model's gives only the states at `positions` (texts, masks, 1). MPNet also takes `position_bias`.
     """
-
-    def joined(*layers: Any) -> Linear:
-        mean, square = inputs[layers[0]]
-        weight = torch.cat([layer.weight for layer in layers]).numpy().T
-        return Linear(weight, torch.cat([layer.bias for layer in layers]).numpy(), mean, np.sqrt(square))
-
-    config, base = model.config, model.base_model
+    config, base, joined = model.config, model.base_model, partial(_joined, inputs)
     graph = Graph(bits, config.layer_norm_eps)
     states = graph.norm(graph.input("embedded", ["texts", "tokens", config.hidden_size]), base.embeddings.LayerNorm)
     bias = []
@@ -130,3 +135,49 @@ def _attention_layers(attention: Any, kind: str) -> tuple[list[Any], Any, Any]:
         return [attention.attn.q, attention.attn.k, attention.attn.v], attention.attn.o, attention.LayerNorm
     own, out = attention.self, attention.output
     return [own.query, own.key, own.value], out.dense, out.LayerNorm
+
+
+def _save_t5_embeddings(model: Any, limit: int, folder: Path) -> None:
+    attention = model.encoder.block[0].layer[0].SelfAttention
+    np.save(folder / "position_bias.npy", attention.compute_bias(limit, limit).numpy())
+    np.save(folder / "positions.npy", np.zeros((limit, 1), np.float32))
+    np.save(folder / "words.npy", model.shared.weight.numpy())
+
+
+def _t5_graph(model: Any, bits: int | None, inputs: dict[torch.nn.Module, zsc.Array]) -> ModelProto:
+    """A graph from `embedded` and `position_bias` to the decoder's state before its first word, (texts, 1, d)."""
+    config = model.config
+    graph = Graph(bits, config.layer_norm_epsilon)
+
+    def linear(value: str, *layers: Any) -> str:
+        return graph.linear(value, _joined(inputs, *layers))
+
+    def norm(value: str, layer: Any) -> str:
+        return graph.op("SimplifiedLayerNormalization", value, layer.weight.numpy(), epsilon=graph.epsilon)
+
+    def attended(states: str, out: Any, *given: str) -> str:
+        context = graph.op("MultiHeadAttention", *given, num_heads=config.num_heads, scale=1.0)
+        return graph.op("Add", states, linear(context, out))
+
+    def fed_forward(states: str, layer: Any) -> str:
+        dense = layer.DenseReluDense
+        gate, value = graph.split(linear(norm(states, layer.layer_norm), dense.wi_0, dense.wi_1), 2)
+        return graph.op("Add", states, linear(graph.op("Mul", graph.op("Gelu", gate), value), dense.wo))
+
+    states = graph.input("embedded", ["texts", "tokens", config.d_model])
+    bias = graph.input("position_bias", [1, "heads", "tokens", "tokens"])
+    for first, last in (block.layer for block in model.encoder.block):
+        own = first.SelfAttention
+        projected = graph.split(linear(norm(states, first.layer_norm), own.q, own.k, own.v), 3)
+        states = fed_forward(attended(states, own.o, *projected, "", "", bias), last)
+    read = norm(states, model.encoder.final_layer_norm)
+
+    shape = graph.op("Concat", graph.op("Shape", read, end=1), np.array([1, 1], np.int64), axis=0)
+    states = graph.op("Expand", model.shared.weight[config.decoder_start_token_id].numpy(), shape)
+    for first, middle, last in (block.layer for block in model.decoder.block):
+        # A lone token can attend only to itself.
+        own, cross = first.SelfAttention, middle.EncDecAttention
+        states = graph.op("Add", states, linear(linear(norm(states, first.layer_norm), own.v), own.o))
+        query = linear(norm(states, middle.layer_norm), cross.q)
+        states = fed_forward(attended(states, cross.o, query, *graph.split(linear(read, cross.k, cross.v), 2)), last)
+    return graph.finished(norm(states, model.decoder.final_layer_norm))

@@ -48,9 +48,10 @@ def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str
     if device == "cpu" and asked in ("auto", "int8", "float32"):
         bits = None if asked == "float32" else int8_weight_bits()
         precision = f"int8-w{bits}-v{_CONVERSION}" if bits else "float32"
-        kind = checkpoint.settings("config.json").get("model_type")
+        config = checkpoint.settings("config.json")
+        kind = config.get("model_type")
         reason = f"zsc has no conversion for models of the type {kind!r}"
-        if str(kind) in _CONVERTIBLE:
+        if str(kind) in _CONVERTIBLE or (masked and kind == "t5" and config.get("feed_forward_proj") == "gated-gelu"):
             plan = Plan(checkpoint, masked, precision, device, converted=True, bits=bits)
             if not (reason := plan.read_conversion(_refusal)):
                 return plan

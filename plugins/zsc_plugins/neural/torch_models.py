@@ -108,14 +108,19 @@ def padded(rows: Sequence[Sequence[int]], model: Any) -> dict[str, torch.Tensor]
 
 
 class TokenStates(torch.nn.Module):
-    """Token ids to each token's last state. In a masked model, that is the input of the output layer."""
+    """Token ids to each token's last state. In a masked model, that is the input of the output layer.
+
+    A masked T5 has one blank, the first word of its reply, and gives only the state for that.
+    """
 
     def __init__(self, checkpoint: Checkpoint, masked: bool, precision: str = "float32") -> None:
         super().__init__()
         has_encoder_class = checkpoint.settings("config.json").get("model_type") in _WITH_ENCODER_CLASS
         plain_class = "AutoModelForTextEncoding" if has_encoder_class else "AutoModel"
-        model = load_model(checkpoint, "AutoModelForMaskedLM" if masked else plain_class, precision)
-        if masked:
+        self.replies = masked and checkpoint.settings("config.json").get("model_type") in ("t5", "mt5")
+        masked_class = "AutoModelForSeq2SeqLM" if self.replies else "AutoModelForMaskedLM"
+        model = load_model(checkpoint, masked_class if masked else plain_class, precision)
+        if masked and not self.replies:
             self.output_layer = model.get_output_embeddings()
             path = next((name for name, module in model.named_modules() if module is self.output_layer), None)
             if path is None or not isinstance(self.output_layer, torch.nn.Linear):
@@ -146,7 +151,12 @@ class TokenStates(torch.nn.Module):
         return self
 
     def forward(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
-        states: torch.Tensor = self.model(**padded(rows, self.model))[0]
+        inputs = padded(rows, self.model)
+        states: torch.Tensor = (self.model.encoder if self.replies else self.model)(**inputs)[0]
+        if self.replies:
+            start = torch.full_like(inputs["input_ids"][:, :1], self.model.config.decoder_start_token_id)
+            read = {"encoder_hidden_states": states, "encoder_attention_mask": inputs["attention_mask"]}
+            states = self.model.decoder(start, **read, use_cache=False)[0]
         return states
 
 
