@@ -90,7 +90,7 @@ def on_tiny_models(tiny_settings, tiny_nli, tiny_t5):
     backbone = {"use": "sentence", **tiny_settings["sentence"]}
     classifier = {"use": "contextual", **tiny_settings["mask"]}
     parts = tiny_settings | {"nli": {"model": str(tiny_nli)}, "backbone": backbone, "classifier": classifier}
-    parts["multiple-choice"] = {"model": str(tiny_t5), "precision": "float32"}
+    parts["multiple-choice"] = parts["reply"] = {"model": str(tiny_t5), "precision": "float32"}
 
     def recipe(pipeline):
         # A second `extends` makes the tables inherited, so those that the pipeline does not use are ignored.
@@ -196,3 +196,14 @@ def pupil(toy):
         return toy(labels, settings=settings, progress=False, cache=False, **options)
 
     return classifier
+
+
+@pytest.fixture(scope="session")
+def mood_plugins(toy_plugin):
+    return [toy_plugin, toy_plugin.with_name("mood_plugin.py")]
+
+
+@pytest.fixture
+def moody(toy, mood_plugins):
+    """Makes toy classifiers with `sentiment`, for which "superb" is positive and "awful" negative."""
+    return lambda **options: toy(pipeline="moody", plugins=mood_plugins, **{"sentiment": True} | options)

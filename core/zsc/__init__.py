@@ -22,11 +22,13 @@ from zsc.contract.protocols import (
     ModelInfo,
     Refiner,
     Scorer,
+    SentimentModel,
     Splitter,
     Teacher,
     TrainableEncoder,
     part,
 )
+from zsc.contract.sentiment import TONES, Mention
 from zsc.contract.task import Answer, Array, Example, Label, Passage, Scores, State, Task, Verbalizer, Word
 from zsc.contract.web_address import WebAddress
 from zsc.runtime.atomic import made_once
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from zsc.files.sheets.labelled import write_labelled
     from zsc.files.sheets.labelled_file import LabelledFile
     from zsc.files.sheets.labels import read_labels, write_labels
+    from zsc.files.sheets.passages import write_passages
     from zsc.files.sheets.review import write_review
     from zsc.files.texts import Texts, read_texts
     from zsc.model.classifier import Classifier
@@ -83,6 +86,7 @@ _LATE = {
     "zsc.files.sheets.labelled_file": ("LabelledFile",),
     "zsc.files.sheets.labels": ("read_labels", "write_labels"),
     "zsc.files.formats.mail": ("mail_text",),
+    "zsc.files.sheets.passages": ("write_passages",),
     "zsc.files.sheets.review": ("write_review",),
     "zsc.files.texts": ("Texts", "read_texts"),
     "zsc.model.classifier": ("Classifier",),
@@ -101,6 +105,7 @@ _LATE = {
 }
 
 __all__ = [
+    "TONES",
     "Answer",
     "AnswersFile",
     "Array",
@@ -120,6 +125,7 @@ __all__ = [
     "LabelledFile",
     "Learner",
     "MaskedModel",
+    "Mention",
     "ModelInfo",
     "NextStep",
     "PartError",
@@ -132,6 +138,7 @@ __all__ = [
     "SavedModel",
     "Scorer",
     "Scores",
+    "SentimentModel",
     "Splitter",
     "State",
     "Summary",
@@ -185,6 +192,7 @@ __all__ = [
     "write_comparison",
     "write_labelled",
     "write_labels",
+    "write_passages",
     "write_report",
     "write_review",
 ]

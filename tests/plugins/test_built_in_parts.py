@@ -43,7 +43,7 @@ def test_there_are_built_in_parts_of_every_kind():
 
 
 def test_every_part_that_reads_a_text_has_fixed_options():
-    reading = CLEANER, ENCODER, *SCORING
+    reading = CLEANER, ENCODER, *SCORING, kinds.SENTIMENT
     parts = [one for own in Registry().parts.values() for one in own if one.kind in reading and options_of(one.value)]
 
     assert [one.name for one in parts if one.plugin.built_in and not zsc.Traits.of(one.value).fixed_options] == []

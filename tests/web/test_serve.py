@@ -187,3 +187,13 @@ def test_an_error_in_the_models_thread_is_worded_for_whoever_started_the_server(
         app = service(SimpleNamespace(classify=classify), None)
 
     assert asyncio.run(ask(app)).json() == {"detail": "It failed. Add --device cpu."}
+
+
+def test_a_model_with_tones_gives_them_with_their_passages(moody):
+    from fastapi.testclient import TestClient
+
+    client = TestClient(service(moody().fit(TEXTS), None), base_url="http://127.0.0.1")
+    mixed, blank = client.post("/classify", json={"texts": ["goal superb; loan awful", ""]}).json()["predictions"]
+
+    assert (mixed["label"], mixed["sentiment"]) == ("money|sport", "negative|positive")
+    assert (mixed["passages"], blank["sentiment"]) == (["loan awful", "goal superb"], None)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from sklearn.base import clone
 
-from zsc.analysis.metrics import Figures, measure
+from zsc.analysis.metrics import Figures, measure, measure_tones
 from zsc.contract.errors import ZscError
+from zsc.contract.sentiment import paired
 from zsc.contract.task import Answer, Example
 from zsc.model.classifier import Classifier
 from zsc.model.decisions import Prediction
@@ -22,14 +23,15 @@ from zsc.model.texts import clean_text, clean_texts, draw_sample, text_digest
 from zsc.runtime.console import notice, warn
 from zsc.runtime.session import Session
 
-_MEASURES = ("accuracy", "macro_f1", "micro_f1", "calibration_error", "answered")
+_MEASURES = ("accuracy", "macro_f1", "micro_f1", "calibration_error", "answered", "tone_accuracy", "pair_f1")
 
 
 class Case(NamedTuple):
-    """A text, with its true labels."""
+    """A text, with its true labels. Each has a tone, which is "" where none is known."""
 
     text: str
     labels: tuple[str, ...]
+    tones: tuple[str, ...] = ()
 
 
 # A pickled evaluation of release 1.1 knows it by this name.
@@ -57,8 +59,9 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         """Return the mean figures. "spread" has their standard deviations, and "runs" has each seed's figures."""
         runs = self._runs
-        means = {name: fmean(run[name] for run in runs) for name in (*_MEASURES, "seconds")}
-        spread = {name: stdev(run[name] for run in runs) if len(runs) > 1 else 0.0 for name in _MEASURES}
+        measures = [name for name in _MEASURES if name in runs[0]]
+        means = {name: fmean(run[name] for run in runs) for name in (*measures, "seconds")}
+        spread = {name: stdev(run[name] for run in runs) if len(runs) > 1 else 0.0 for name in measures}
         return {"pipeline": self._pipeline, "rows": runs[0]["rows"], **means, "spread": spread, "runs": runs}
 
     def __repr__(self) -> str:
@@ -102,7 +105,7 @@ def evaluate(
         fitted, name = model_of(classifier), pipeline_name(classifier)
         other = classifier.other_ if fitted else classifier.other
         labels = fitted.labels if fitted else topic_labels(classifier.labels, other)
-        find = LabelFinder(labels, other, several=classifier.multi_label)
+        find = LabelFinder(labels, other, several=classifier._rules().multi_label, tones=classifier.sentiment)
         rows, more = _true_rows(classifier, find, texts, y), list(clean_texts(unlabelled))
         given = [Example(clean_text(text), label) for text, entry in examples for label in find.all_in(entry)]
         if fitted and not (given or more or model_answers or holdout) and shots is None and seeds == 1:
@@ -112,7 +115,7 @@ def evaluate(
 
         def trial(seed: int) -> Trial:
             notice(f"Running {name}" + (f" with the seed {seed}." if seeds > 1 else "."))
-            pool = given or [Example(text, label) for text, true in rows for label in true]
+            pool = given or [Example(row.text, pair) for row in rows for pair in map(paired, row.labels, row.tones)]
             own = given if shots is None else draw_shots(pool, shots, seed)
             return _fit_and_score(
                 clone(classifier).set_params(seed=seed), rows, own, more, model_answers or {}, holdout
@@ -142,7 +145,8 @@ def _true_rows(classifier: Classifier, find: LabelFinder, texts: Iterable[Any], 
         return tuple(filter(find.find, names)) or tuple(filter(None, [classifier.other]))
 
     read = [(text, find.all_in(entry, "A row", strict=False)) for text, entry in rows_with_labels(texts, y)]
-    rows = [Case(text, true_labels(names)) for text, names in read if text and names]
+    apart = [(text, dict(map(find.apart, true_labels(names)))) for text, names in read if text and names]
+    rows = [Case(text, tuple(true), tuple(true.values())) for text, true in apart]
     if not rows:
         raise ZscError("No row has both a text and a true label. Check which columns are read.")
     if len(rows) < len(read):
@@ -185,4 +189,9 @@ def _scored(classifier: Classifier, rows: list[Case], start: float) -> Trial:
 
 
 def _figures_of(trial: Trial) -> dict[str, Any]:
-    return asdict(trial.figures) | {"seconds": trial.seconds}
+    figures = asdict(trial.figures) | {"seconds": trial.seconds}
+    if not any(any(row.tones) for row in trial.rows):
+        return figures
+    return figures | measure_tones(
+        [dict(zip(row.labels, row.tones, strict=True)) for row in trial.rows], trial.predictions
+    )

@@ -1,7 +1,7 @@
 """How good predictions are, given the true labels."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -125,6 +125,20 @@ def measure(truth: Sequence[Collection[str]], predictions: Sequence[Prediction])
         confusions=[Confusion(*pair, rows) for pair, rows in mistakes.most_common(_CONFUSIONS)],
         thresholds=_cutoffs(truth, predictions),
     )
+
+
+def measure_tones(truth: Sequence[Mapping[str, str]], predictions: Sequence[Prediction]) -> dict[str, float]:
+    """How often the tone is right on the true topics that were found, and the F1 of the pairs of a topic and a tone.
+
+    `truth` has each row's topics with their tones. A true topic without a tone counts for neither figure.
+    """
+    right = found = pairs = 0
+    for true, one in zip(truth, predictions, strict=True):
+        given = {topic: tone for topic, tone in zip(one.labels, one.sentiments, strict=True) if true.get(topic) != ""}
+        right += len(given.items() & true.items())
+        found += len(given.keys() & true.keys())
+        pairs += len(given) + sum(map(bool, true.values()))
+    return {"tone_accuracy": right / max(found, 1), "pair_f1": 2 * right / max(pairs, 1)}
 
 
 def _cutoffs(truth: Sequence[Collection[str]], predictions: Sequence[Prediction]) -> list[Cutoff]:

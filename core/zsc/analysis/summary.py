@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from zsc.contract.errors import Remedy
+from zsc.contract.sentiment import TONES
 from zsc.model.decisions import Prediction
 from zsc.model.labeller import Labeller, model_of
 from zsc.model.labels.hierarchy import ancestors_of, child_of, families, has_levels
@@ -51,13 +52,15 @@ class Summary(NamedTuple):
     """How many of the `rows` each quick student answered. The full pipeline answered the others."""
     outline: tuple[Line, ...] = ()
     """For labels written `Parent > Child`, the subtotals at every level, each followed by what is under it."""
+    tones: Mapping[str, Mapping[str, int]] = {}
+    """With `sentiment`, how many of each label's rows are negative, neutral and positive."""
 
 
 def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
     counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
     total, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
-    under, examples = Counter[str](), 0
+    under, examples, toned = Counter[str](), 0, Counter[tuple[str, str]]()
     for prediction in predictions:
         if prediction.non_answer:
             non_answers += 1
@@ -67,6 +70,7 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
             rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
             total, examples = total + prediction.confidence, examples + (prediction.confidence == 1)
             counts.update(prediction.labels)
+            toned.update(zip(prediction.labels, prediction.sentiments, strict=False))
             parents.update(prediction.parents)
             under.update(branches(prediction.labels))
             if prediction.student:
@@ -80,7 +84,8 @@ def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summar
     by_student = dict(students.most_common())
     confidence = mean_confidence(total, rows, examples * taught_by_model(classifier))
     lines = outline(list(ordered), counts, under)
-    return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines)
+    tones = {label: {tone: toned[label, tone] for tone in TONES} for label in ordered} if toned else {}
+    return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines, tones)
 
 
 def taught_by_model(classifier: Labeller) -> bool:

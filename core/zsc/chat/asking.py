@@ -9,7 +9,7 @@ from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Task
 from zsc.model.classifier import Classifier
 from zsc.model.decisions import Prediction
-from zsc.model.labeller import Labeller, with_predictions
+from zsc.model.labeller import Labeller, with_predictions, without_tones
 from zsc.model.labels.checking import catch_all_among, labels_in_order
 from zsc.model.labels.ordinal import recognised_steps
 from zsc.model.texts import clean_text, clean_texts, draw_sample, text_digest
@@ -24,13 +24,14 @@ def task_of(classifier: Classifier) -> Task:
     labels, other = labels_in_order(classifier.labels, classifier.other), classifier.other
     catch_all = catch_all_among(labels) if other is None and len(labels) > 2 else None
     rest = [label for label in labels if label != catch_all]
-    is_open = classifier.scale is None and not classifier.multi_label
+    several = classifier.multi_label or classifier.sentiment
+    is_open = classifier.scale is None and not several
     steps = rest if classifier.scale else recognised_steps(rest, taught=True) if is_open else []
     # With texts of its own, a label such as Other is a class like the rest. That suits no scale, and no list of labels.
-    if catch_all and (steps or classifier.multi_label):
+    if catch_all and (steps or several):
         labels, other = rest, catch_all.id
-    options: dict[str, Any] = {"multi_label": classifier.multi_label, "scale": [step.id for step in steps]}
-    return Task(labels, (), about=classifier.about or "", other=other, **options)
+    options: dict[str, Any] = {"multi_label": several, "sentiment": classifier.sentiment, "other": other}
+    return Task(labels, (), about=classifier.about or "", scale=[step.id for step in steps], **options)
 
 
 def knowledge_prompts(classifier: Classifier) -> list[str]:
@@ -70,7 +71,8 @@ def answer_prompts(
     model, asked = classifier._fitted().model, set(map(clean_text, asked))
     if predictions is None:
         texts = draw_sample(clean_texts(texts), _POOL_ROWS, classifier.seed)
-    pool = {text: one for text, one in with_predictions(classifier, texts, predictions) if one.confidence is not None}
+    answered = with_predictions(without_tones(classifier), texts, predictions)
+    pool = {text: one for text, one in answered if one.confidence is not None}
     # The examples stay in the pool, where they keep their near copies from being chosen.
     fresh = {text for text in pool if text not in asked and text_digest(text).hex() not in model.known}
     listed = [text for text, one in pool.items() if text in fresh or one.confidence == 1]
@@ -78,10 +80,8 @@ def answer_prompts(
     if not (chosen := list(dict.fromkeys([*best, *draw_sample(fresh, rows, classifier.seed)]))[:rows]):
         raise ZscError("No text is left to ask about: each has been asked about, or has a label already.")
 
-    rules: dict[str, Any] = {"multi_label": classifier.multi_label, "abstain": classifier.abstain}
-    prompts = ChatPrompts(
-        Task(model.labels, (), about=model.about, other=classifier.other_, scale=model.scale, **rules)
-    )
+    rules = {name: getattr(classifier._rules(), name) for name in ("multi_label", "abstain", "other", "sentiment")}
+    prompts = ChatPrompts(Task(model.labels, (), about=model.about, scale=model.scale, **rules))
     instructions, message = prompts.for_answers(chosen, _CHARACTERS_A_TEXT)
     parts: list[list[str]] = [[]]
     for line in message.split("\n"):

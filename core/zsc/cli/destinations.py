@@ -23,7 +23,8 @@ def output_path(options: Options) -> Path | None:
 
 def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | None" = None) -> None:
     """Refuse, before any encoding, an output that cannot be written or that would destroy something."""
-    paths = {name: options[name] for name in ("output", "review", "report", "answers", "save") if options.get(name)}
+    outputs = "output", "passages", "review", "report", "answers", "save"
+    paths = {name: options[name] for name in outputs if options.get(name)}
     if paths.get("output") == Path("-"):
         del paths["output"]
     for name, path in paths.items():
@@ -42,10 +43,12 @@ def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | 
             raise ZscError(f"--{first} {one} would be replaced by --{second} {other}. Give each a place of its own.")
     if texts is None:
         return
-    table = table_of(texts)
-    added = answer_names(table, options["output_column"], max(options["top_k"], 1 + ("review" in paths)))
+    table, ranks = table_of(texts), max(options["top_k"], 1 + ("review" in paths))
+    added = answer_names(table, options["output_column"], ranks, sentiment=options["sentiment"])
     if "output" in paths:
         check_format(paths["output"], table, len(added), some_rows=bool(options["sample"]))
+    if "passages" in paths:
+        check_format(paths["passages"], table, 0, some_rows=True)
     if "review" in paths:
         check_review(paths["review"], table)
     if "answers" in paths:

@@ -171,6 +171,7 @@ other = text("--other", "LABEL", "Give this label to a row that fits none. It is
 thorough = switch("--thorough", "Have the full pipeline read every row, however large the file.")
 decisions = _together(
     switch("--multi-label", "Give a row every label that fits, joined by |."),
+    switch("--sentiment", "Give a row every topic that fits, and the tone of each: negative, neutral or positive."),
     switch("--abstain", "Give no label to a row that fits none."),
     other,
     switch("--parents", "For labels written Parent > Child, also give each row's parent."),
@@ -210,6 +211,7 @@ writing = _together(
     ),
     switch("--verbatim", "In CSV and TSV, leave cells that look like formulas as they are."),
     number("--top-k", "Give the N best labels, with their scores.", default=1),
+    file("--passages", "Write a table with the passage that speaks for each label of each row."),
     report,
     file("--review", "Write the rows most worth checking, in a form that --examples reads."),
     number("--review-rows", "Write this many rows to --review.", default=20, show_default=True),

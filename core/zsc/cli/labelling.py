@@ -25,25 +25,35 @@ _ROWS_SHOWN, _CLASSES_SHOWN = 200, 100
 def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "zsc.Summary":
     def predictions() -> Iterator["zsc.Prediction"]:
         with zsc.progress("Labelling", len(texts)) as advance:
-            for prediction in classifier.stream(texts, top_k=max(options["top_k"], 2)):
+            for prediction in classifier.stream(
+                texts, top_k=max(options["top_k"], 2), passages=bool(options["passages"])
+            ):
                 advance(1)
                 yield prediction
 
     offer_discovery(classifier, options)
     answers = Spool(predictions())
     style = {name: options[name] for name in ("output_column", "verbatim", "overwrite")}
+    shape: dict[str, Any] = {
+        "top_k": options["top_k"],
+        "parents": classifier.parents,
+        "sentiment": classifier.sentiment,
+    }
     if options["output"] is None and sys.stdout.isatty():
-        _show_rows(texts, answers, options, classifier.parents)
+        _show_rows(texts, answers, options["output_column"], shape)
     elif "gathered" in options:
-        columns = answer_columns(texts, answers, options["output_column"], options["top_k"], classifier.parents)
+        columns = answer_columns(texts, answers, options["output_column"], **shape)
         options["gathered"].append(columns)
     else:
-        zsc.write_labelled(
-            texts, answers, options["output"] or "-", top_k=options["top_k"], parents=classifier.parents, **style
+        zsc.write_labelled(texts, answers, options["output"] or "-", **shape, **style)
+    if options["passages"]:
+        zsc.write_passages(
+            texts, answers, options["passages"], verbatim=options["verbatim"], overwrite=options["overwrite"]
         )
     if review := options["review"]:
         rows = len(zsc.write_review(classifier, texts, review, options["review_rows"], predictions=answers, **style))
-        then = f"Fill in their column 'label', then add --examples {quoted(review)}."
+        how = f", as in {classifier.classes_[0]}=positive" * classifier.sentiment
+        then = f"Fill in their column 'label'{how}, then add --examples {quoted(review)}."
         notice(f"Wrote {counted(rows, 'row')} to check. {then}" if rows else "No row is left to check.")
     summary = zsc.summarise(classifier, answers)
     if options["progress"]:
@@ -56,12 +66,12 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     return summary
 
 
-def _show_rows(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], options: Options, parents: bool) -> None:
+def _show_rows(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], column: str | None, shape: Options) -> None:
     def shown(cell: Any) -> str:
         return "" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell)
 
-    headings = list(answer_names(table_of(texts), options["output_column"], options["top_k"], parents))
-    cells = [list(map(shown, answer_cells(one, options["top_k"], parents))) for one in islice(answers, _ROWS_SHOWN)]
+    headings = list(answer_names(table_of(texts), column, **shape))
+    cells = [list(map(shown, answer_cells(one, **shape))) for one in islice(answers, _ROWS_SHOWN)]
     taken = sum(max(map(len, column)) + 2 for column in zip(headings, *cells, strict=True))
     width = max(20, terminal(stderr=False).width - taken)
     rows = [[one_line(text, width), *own] for own, text in zip(cells, texts, strict=False)]
@@ -85,6 +95,10 @@ def _show_summary(summary: "zsc.Summary") -> None:
     rows += [("(non-answer)", f"{summary.non_answers:,}", "", "")] * bool(summary.non_answers)
     terminal().print()
     print_table(["class", "rows", "share", ""], rows, right=(1, 2), stderr=True)
+    if toned := [(label, own) for label, own in summary.tones.items() if summary.counts[label]][:_CLASSES_SHOWN]:
+        terminal().print()
+        shares = [(label, *(f"{count / total:.0%}" for count in own.values())) for label, own in toned]
+        print_table(["share by tone", *zsc.TONES], shares, right=(1, 2, 3), stderr=True)
     several = sum(summary.counts.values()) + summary.withheld > summary.rows
     if several or summary.blank or summary.non_answers:
         each = " A row counts for each of its labels." * several

@@ -23,7 +23,7 @@ ARGUMENTS = "zsc.arguments"
 _FIRST_ROUND = 100
 _LABEL_OPTIONS = (
     "--labels", "--label", "--labels-file", "--labels-encoding", "--about", "--scale", "--other", "--multi-label",
-    "--reply", "--model",
+    "--sentiment", "--reply", "--model",
 )  # fmt: skip
 
 

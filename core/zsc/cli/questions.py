@@ -17,7 +17,7 @@ from zsc.runtime.model_folder import check_model_folder
 
 # It stands beside the questions' models, and names the column of each.
 _INDEX = "questions.json"
-_ONE_EACH = ("review", "report", "answers")
+_ONE_EACH = ("passages", "review", "report", "answers")
 
 
 def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[str, Any]) -> None:

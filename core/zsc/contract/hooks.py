@@ -50,6 +50,10 @@ class Hooks(Protocol):
         """Names, to `Learner` classes."""
 
     @hookspec
+    def zsc_sentiment_models(self) -> Mapping[str, type]:
+        """Names, to `SentimentModel` classes."""
+
+    @hookspec
     def zsc_teachers(self) -> Mapping[str, type]:
         """Names, to `Teacher` classes."""
 

@@ -25,17 +25,17 @@ REFINER = Kind("refiner", "zsc_refiners", protocols.Refiner, "refiners", several
 SCORER = Kind("scorer", "zsc_scorers", protocols.Scorer, "scorer")
 CLUSTERER = Kind("clusterer", "zsc_clusterers", protocols.Clusterer, "clusterer")
 LEARNER = Kind("learner", "zsc_learners", protocols.Learner, "learner")
+SENTIMENT = Kind("sentiment model", "zsc_sentiment_models", protocols.SentimentModel, "sentiment")
 TEACHER = Kind("teacher", "zsc_teachers", protocols.Teacher, "teacher")
 
+# The stages that score the labels, in the order in which a text passes through them.
+SCORING = (SCORER, CLUSTERER, LEARNER)
 KINDS = {
-    kind.key: kind
-    for kind in (CLEANER, SPLITTER, ENCODER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER, LEARNER, TEACHER)
+    kind.key: kind for kind in (CLEANER, SPLITTER, ENCODER, KNOWLEDGE, EXPANDER, REFINER, *SCORING, SENTIMENT, TEACHER)
 }
 # Learners that answer the easy rows of a large file in the pipeline's place. The quickest comes first.
 STUDENT = replace(LEARNER, key="students", several=True)
 STAGES = KINDS | {STUDENT.key: STUDENT}
-# The stages that learn a state, in the order in which a text passes through them.
-SCORING = (SCORER, CLUSTERER, LEARNER)
 
 
 def kind_of(protocol: object) -> Kind | None:

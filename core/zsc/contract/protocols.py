@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, field
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from zsc.contract.sentiment import Mention
 from zsc.contract.task import Answer, Array, Label, Passage, Scores, State, Task, Verbalizer, Word
 
 DEFAULT_PART = "zsc.default_part"
@@ -148,6 +149,17 @@ class Learner(Protocol):
 
     def load(self, state: State) -> Callable[[Sequence[str], Scores], Scores]:
         """The correcting function. A text's scores depend on no other text in the call."""
+
+
+@runtime_checkable
+class SentimentModel(Protocol):
+    """Says in what tone a text speaks of one of its topics."""
+
+    def fit(self, mentions: Sequence[Mention], tones: Sequence[str], earlier: State | None) -> State:
+        """Learn from the examples' mentions, of which there may be none, on top of a saved model's `earlier` state."""
+
+    def load(self, state: State) -> Callable[[Sequence[Mention]], Scores]:
+        """The scoring function, with a column for each of `TONES`. A mention's scores depend on no other."""
 
 
 @runtime_checkable

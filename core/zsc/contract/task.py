@@ -98,6 +98,8 @@ class Task:
     """The id of X, if the labels are X and "anything but X". It is set only if the scorer `reads_axes`."""
     model_labelled: Sequence[str] = ()
     """The texts of those examples and strays whose labels a model gave, and no person. Only a learner is told."""
+    sentiment: bool = False
+    """Whether a teacher should give each label with its tone, as in `food=positive`."""
 
     @property
     def ids(self) -> list[str]:

@@ -8,11 +8,12 @@ from numbers import Integral
 from pathlib import Path
 
 from zsc.contract.errors import Remedy, ZscError
-from zsc.files.cells import cell_text, is_blank, label_text, quoted
+from zsc.files.cells import cell_text, is_blank, quoted
 from zsc.files.fields import Field, text_of
 from zsc.files.formats.reading import open_table
 from zsc.files.layout.first_row import judge_first_row
 from zsc.files.layout.header import ROWS_COMPARED, Cells, has_numbers
+from zsc.files.layout.label_cells import label_reader
 from zsc.files.layout.other_rows import repeats_header, set_aside
 from zsc.files.layout.text_columns import no_texts, text_fields, text_fields_like
 from zsc.files.source import ReadOptions
@@ -50,15 +51,19 @@ class Texts:
     def __repr__(self) -> str:
         return f"<Texts in the column {' + '.join(map(repr, self.text_columns))} of {self.name}>"
 
-    def labels(self, column: str = "label") -> list[str]:
-        """Each row's cell in a column of known labels, which `fit` and `evaluate` take as `y`."""
+    def labels(self, column: str = "label", *, sentiment: bool = False) -> list[str]:
+        """Each row's cell in a column of known labels, which `fit` and `evaluate` take as `y`.
+
+        With `sentiment`, the labels get the tones in any column `sentiment` to the right of them.
+        """
         index = self._table.column(column, "label__column")
         if any(field.column == index for field in self._fields):
             raise ZscError(
                 f"The column {column!r} is both the texts and the labels.",
                 Remedy("Give $text_columns.", text_columns=...),
             )
-        return ["" if repeats_header(self._table, row) else label_text(row[index]) for row in self._table.rows()]
+        read = label_reader(self._table, index, sentiment)
+        return ["" if repeats_header(self._table, row) else read(row) for row in self._table.rows()]
 
     def by_column(self) -> list["Texts"]:
         """The texts of each of the `text_columns` by itself."""

@@ -24,9 +24,10 @@ from zsc.model.fitting.continuing import with_more_labels
 from zsc.model.fitting.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.fitting.preparation import Prepared, prepare
 from zsc.model.fitting.steps import fit
+from zsc.model.fitting.tones import with_tones
 from zsc.model.fitting.training_data import rows_with_labels, with_examples
 from zsc.model.label_codes import codes_in
-from zsc.model.labeller import Labeller, SavedModel, with_predictions
+from zsc.model.labeller import Labeller, SavedModel, with_predictions, without_tones
 from zsc.model.labels.checking import LabelFinder, topic_labels
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.predicting.predictor import Predictor
@@ -61,6 +62,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             the usual scales, such as stars.
         parents: For labels written `Parent > Child`, also give each text's parent and the confidence in that.
         multi_label: Give a text every label that fits it.
+        sentiment: Take the labels as topics, and give a text each that fits it together with its tone.
         abstain: Give no label to a text that fits none.
         other: Give this label to a text that fits none. By default it is any label named Other or the like.
         min_confidence: Also withhold the answers whose confidence is lower than this.
@@ -94,6 +96,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         scale: bool | None = None,
         parents: bool = False,
         multi_label: bool = False,
+        sentiment: bool = False,
         abstain: bool = False,
         other: str | None = None,
         min_confidence: float = 0.0,
@@ -117,6 +120,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.scale = scale
         self.parents = parents
         self.multi_label = multi_label
+        self.sentiment = sentiment
         self.abstain = abstain
         self.other = other
         self.min_confidence = min_confidence
@@ -152,6 +156,9 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             model, base, estimate = fit(
                 prepared, kept, model_answers or {}, self.teacher_rows, thorough=self.thorough, earlier=base
             )
+            if self.sentiment:
+                known = self._fit.model.tones if self._goes_on else {}
+                model = with_tones(prepared, model, [model_answers or {}, kept], known)
             predictor = None if model is prepared.start else Predictor(model, prepared.assembly)
             self._catch_all = prepared.rules.other if self.other is None else None
             before = ModelInUse(prepared.start, session) if prepared.start else None
@@ -172,8 +179,8 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise ZscError("The last fit did not go on from a model. Use Classifier.load or add_labels, and then fit.")
         if before.model is self._fit.model and before.model.rules == self._rules():
             return {}
-        old, (now, asked) = copy(self), tee(with_predictions(self, texts, predictions))
-        old.set_params(**asdict(before.model.rules), progress=False)
+        old, (now, asked) = copy(self), tee(with_predictions(without_tones(self), texts, predictions))
+        old.set_params(**asdict(replace(before.model.rules, sentiment=False)), progress=False)
         old._fit, old._catch_all, old.watches = before, None, False
         pairs = zip(old.stream(text for text, _ in asked), now, strict=True)
         moves = Counter((was.labels, new.labels) for was, (_, new) in pairs if {*was.labels} != {*new.labels})
@@ -209,10 +216,17 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def score(self, texts: Iterable[Any], y: Iterable[Any], sample_weight: Iterable[float] | None = None) -> float:
         """The share of texts whose whole answer is right. `y` is read as `fit` reads it."""
-        find = LabelFinder(self._fitted().model.labels, self.other_, several=self.multi_label)
+        find = LabelFinder(
+            self._fitted().model.labels, self.other_, several=self._rules().multi_label, tones=self.sentiment
+        )
         for_texts, for_truth = tee(rows_with_labels(texts, self._decoded(y)))
         pairs = zip(self.stream(text for text, _ in for_texts), for_truth, strict=True)
-        right = [set(answer.labels) == set(find.all_in(true, strict=False)) for answer, (_, true) in pairs]
+        truths = ((answer, set(find.all_in(true, strict=False))) for answer, (_, true) in pairs)
+        # A tone counts only where y gives one.
+        right = [
+            {find.apart(one)[0] for one in true} == {*answer.labels} and true <= {*answer.labels, *answer.pairs}
+            for answer, true in truths
+        ]
         weights = None if sample_weight is None else np.fromiter(sample_weight, float)
         if weights is not None and len(weights) != len(right):
             raise ZscError("The texts and sample_weight differ in length. Give one weight for each text.")
@@ -285,12 +299,12 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return tags
 
     def _prepared(self, texts: Iterable[Any], y: Iterable[Any] | None, answered: bool = False) -> Prepared:
-        rules = Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents)
+        rules = Rules(self.multi_label, self.abstain, self.other, self.min_confidence, self.parents, self.sentiment)
         loaded = self._fit.model if self._goes_on else None
         return prepare(self.get_params(deep=False), rules, loaded, texts, y, answered, self._must_go_on)
 
     def _read_codes(self, y: Iterable[Any] | None) -> Iterable[Any] | None:
-        if self._is_clone and not self.multi_label:
+        if self._is_clone and not self._rules().multi_label:
             classes = {*(label.id for label in topic_labels(self.labels, self.other)), *filter(None, [self.other])}
             self._codes = codes_in(y, sorted(classes))
         return self._decoded(y)

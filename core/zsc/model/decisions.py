@@ -1,6 +1,6 @@
 """From scores to answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zsc.contract.errors import Remedy, ZscError
+from zsc.contract.sentiment import TONES, paired, topic_and_tone
 from zsc.contract.task import Array
 from zsc.model.labels.checking import SEPARATOR, label_key
 from zsc.model.labels.hierarchy import has_levels, parent_of
@@ -38,6 +39,25 @@ class Prediction:
     """With `parents`, the chance that the best label's parent is right: the sum of its labels' probabilities."""
     student: str | None = None
     """The quick student that gave this answer in a large file, or None if the full pipeline did."""
+    sentiments: tuple[str, ...] = ()
+    """With `sentiment`, "negative", "neutral" or "positive" for each of `labels`."""
+    passages: tuple[str, ...] = ()
+    """With `sentiment` or `passages`, the stretch of the text that speaks for each of `labels`, letter for letter."""
+    passage_confidences: tuple[float, ...] = ()
+    """How clearly each passage speaks for its label, and in its tone, from 0 to 1."""
+
+    @property
+    def pairs(self) -> tuple[str, ...]:
+        """The labels with any tones, as an example gives them: `food=positive`."""
+        return tuple(map(paired, self.labels, self.sentiments)) or self.labels
+
+
+class Remark(NamedTuple):
+    """What a text says of one of its labels. The tone is "" unless it was asked for."""
+
+    tone: str
+    passage: str
+    confidence: float
 
 
 class Outcome(NamedTuple):
@@ -52,6 +72,8 @@ class Outcome(NamedTuple):
     """Where the pipeline does not say which labels fit, the best one does."""
     students: Array
     shortened: int
+    remarks: Mapping[tuple[int, str], Remark] = {}
+    """If passages were asked for, they are here under each row and label."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +85,10 @@ class Rules:
     other: str | None = None
     min_confidence: float = 0.0
     parents: bool = False
+    sentiment: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "multi_label", self.multi_label or self.sentiment)
 
     @property
     def withholds(self) -> bool:
@@ -94,6 +120,11 @@ class Rules:
             raise ZscError(
                 "None of the labels has a parent. Write them as in 'Billing > Refund', or give a labels "
                 "sheet with the columns Theme and Code."
+            )
+        if self.sentiment and (toned := [one for one in ids if topic_and_tone(one)[1] or label_key(one) in TONES]):
+            raise ZscError(
+                f"The label {toned[0]!r} holds a tone, and zsc is to find the tone of each label by itself.",
+                Remedy("Name only topics, such as food and service, or leave out $sentiment.", sentiment=True),
             )
         for label in ids if self.multi_label else ():
             if SEPARATOR in label:
@@ -141,5 +172,9 @@ class Rules:
                 share = min(float(outcome.probabilities[row, parents == parents[best[0]]].sum()), _ALMOST_SURE)
                 families = tuple(dict.fromkeys(map(parent_of, labels)))
                 prediction = replace(prediction, parents=families, parent_confidence=max(share, confidence))
+            if outcome.remarks and labels:
+                tones, passages, sure = zip(*(outcome.remarks[row, label] for label in labels), strict=True)
+                tones = tuple(filter(None, tones))
+                prediction = replace(prediction, sentiments=tones, passages=passages, passage_confidences=sure)
             predictions.append(prediction)
         return predictions

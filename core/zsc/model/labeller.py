@@ -21,11 +21,12 @@ from zsc.model.fitting.query_strategy import rows_to_review
 from zsc.model.labels.ordinal import check_one_label
 from zsc.model.model import Model
 from zsc.model.model_in_use import ModelInUse
+from zsc.model.passages.originals import with_passages_as_written
 from zsc.model.predicting.cascade import sure_enough
 from zsc.model.predicting.explanations import Explanation, Reason, reasons
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.storage import folders
-from zsc.model.texts import clean_text, clean_texts, in_chunks
+from zsc.model.texts import clean_text, clean_texts, in_chunks, one_column
 from zsc.model.waves.sketch import SKETCH_ROWS
 from zsc.model.waves.unfamiliar import Unfamiliar
 from zsc.recipes.draft import PipelineSpec
@@ -45,6 +46,7 @@ class _Labels(np.ndarray[Any, Any]):
 class Labeller:
     pipeline: PipelineSpec
     multi_label: bool
+    sentiment = False
     abstain: bool
     other: str | None
     min_confidence: float
@@ -101,7 +103,8 @@ class Labeller:
 
     def predict(self, texts: Iterable[Any]) -> Array:
         """Each text's label, or None if the text is blank or the answer withheld. `multi_label` gives lists."""
-        answers = (list(answer.labels) if self.multi_label else answer.label for answer in self.stream(texts))
+        several = self._rules().multi_label
+        answers = (list(one.labels) if several else one.label for one in without_tones(self).stream(texts))
         labels = np.fromiter(answers, dtype=object)
         return labels if isinstance(next(iter(labels), ""), str) else labels.view(_Labels)
 
@@ -119,15 +122,18 @@ class Labeller:
             tables.append(table)
         return np.concatenate(tables or [np.empty((0, len(classes)))])
 
-    def classify(self, texts: Iterable[Any], *, top_k: int = 2) -> list[Prediction]:
-        """Each text's label, confidence and runner-up."""
-        return list(self.stream(texts, top_k=top_k))
+    def classify(self, texts: Iterable[Any], *, top_k: int = 2, passages: bool = False) -> list[Prediction]:
+        """Each text's label, confidence and runner-up. `passages` adds quotations, which `sentiment` always has."""
+        return list(self.stream(texts, top_k=top_k, passages=passages))
 
-    def stream(self, texts: Iterable[Any], *, top_k: int = 2) -> Iterator[Prediction]:
+    def stream(self, texts: Iterable[Any], *, top_k: int = 2, passages: bool = False) -> Iterator[Prediction]:
         """Like `classify`, but for more texts than fit in memory. A stream keeps the model that it started with."""
         fitted, rules = self._fitted(), self._checked_rules()
-        outcomes = self._outcomes(fitted, texts)
-        return (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
+        quotes = passages or rules.sentiment
+        texts, originals = tee(one_column(texts, "texts")) if quotes else (texts, ())
+        outcomes = self._outcomes(fitted, texts, rules if quotes else None)
+        answers = (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
+        return map(with_passages_as_written, answers, originals) if quotes else answers
 
     def unfamiliar(self, texts: Iterable[Any]) -> Unfamiliar | None:
         """The groups of texts unlike those that the model has met. None if it is too old or has no encoder to tell."""
@@ -140,7 +146,7 @@ class Labeller:
 
     def explain(self, text: str) -> Explanation:
         """Which of the text's words drove its answer. Each is deleted in turn, and the rest is scored again."""
-        (answer,) = self.classify([text])
+        (answer,) = without_tones(self).classify([text])
         words = reasons_for(self, clean_text(text), answer.ranking[0][0]) if answer.ranking else ()
         return Explanation(answer.label, answer.confidence, words)
 
@@ -154,7 +160,7 @@ class Labeller:
             with self._session().active():
                 return self._predictor().views(chosen)
 
-        answered = with_predictions(self, texts, predictions)
+        answered = with_predictions(without_tones(self), texts, predictions)
         return rows_to_review(answered, rows, self.seed, views, taught=bool(fitted.model.known))
 
     def save(
@@ -208,7 +214,7 @@ class Labeller:
         return replace(self._fitted().session, device=self.device, cache=self.cache, progress=self.progress)
 
     def _rules(self) -> Rules:
-        return Rules(self.multi_label, self.abstain, self.other_, self.min_confidence, self.parents)
+        return Rules(self.multi_label, self.abstain, self.other_, self.min_confidence, self.parents, self.sentiment)
 
     def _checked_rules(self) -> Rules:
         """The rules can be changed after the fit, so they are checked again whenever they differ from the fit's."""
@@ -219,7 +225,7 @@ class Labeller:
                 rules.check(fitted.model.ids, [one for one in fitted.predictor().stages if one.kind != LEARNER])
         return rules
 
-    def _outcomes(self, fitted: ModelInUse, texts: Iterable[Any]) -> Iterator[Outcome]:
+    def _outcomes(self, fitted: ModelInUse, texts: Iterable[Any], quoting: Rules | None = None) -> Iterator[Outcome]:
         if not (self.thorough or fitted.model.students_follow(self._rules())):
             with self._session().active():
                 notice(
@@ -227,7 +233,7 @@ class Labeller:
                     "rows. For a quicker run, fit again with the options that you use now."
                 )
         tiers = self._tiers(fitted.model)
-        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), tiers, watches=self.watches)
+        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), tiers, quoting, watches=self.watches)
 
     def _tiers(self, model: Model) -> list[State]:
         """The students that may answer under the options as they stand now."""
@@ -245,7 +251,7 @@ class SavedModel(Labeller):
     """Labels texts with the model in a folder. It opens faster than `Classifier.load`, and cannot be fitted again.
 
     It has the methods of a fitted `Classifier`, and the keywords mean the same. To change the model's rules, set its
-    attributes `multi_label`, `abstain`, `other`, `min_confidence`, `parents` or `thorough`.
+    attributes `multi_label`, `sentiment`, `abstain`, `other`, `min_confidence`, `parents` or `thorough`.
     """
 
     def __init__(
@@ -272,6 +278,14 @@ class SavedModel(Labeller):
         self._fit = ModelInUse(predictor.model, session, predictor)
         self.pipeline, self.seed, self.thorough = model.recipe.content(), model.seed, False
         vars(self).update(asdict(model.rules))
+
+
+def without_tones(classifier: Labeller) -> Labeller:
+    """It gives the same labels, and saves the time that the tones would take."""
+    if classifier.sentiment:
+        classifier = copy(classifier)
+        classifier.multi_label, classifier.sentiment = True, False
+    return classifier
 
 
 def model_of(classifier: Labeller) -> Model | None:

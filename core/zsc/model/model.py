@@ -1,7 +1,7 @@
 """`Model`: all that a fit learnt, and its one written form, which folders, pickles and workers share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import SCORING, STUDENT
+from zsc.contract.kinds import SCORING, SENTIMENT, STUDENT
 from zsc.contract.protocols import ModelInfo
 from zsc.contract.task import Label, State, Word
 from zsc.model.decisions import Rules
@@ -25,6 +25,9 @@ Examples: TypeAlias = Mapping[str, tuple[str, ...]]
 
 Known: TypeAlias = Examples
 """The same, under digests of the texts."""
+
+Tones: TypeAlias = Mapping[str, Mapping[str, str]]
+"""The tone that an example gave to each of its topics, under a digest of its text."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Model:
     # What `zsc predict` should do as the run that saved it did.
     output_column: str | None = None
     encoding: str | None = None
+    tones: Tones = field(default_factory=dict)
 
     @property
     def ids(self) -> list[str]:
@@ -117,7 +121,7 @@ class Model:
         model = TypeAdapter(cls).validate_python({**content, "recipe": recipe, "states": states or content["states"]})
         if (
             not stages
-            or not model.states.keys() <= {*stages, STUDENT.key, ADDED, SKETCH}
+            or not model.states.keys() <= {*stages, *recipe.stages[SENTIMENT.key], STUDENT.key, ADDED, SKETCH}
             or stages[0] not in model.states
         ):
             raise ValueError("its recipe does not match what was learnt")

@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from zsc.contract.task import State
-from zsc.model.decisions import Outcome
+from zsc.model.decisions import Outcome, Rules
 from zsc.model.fitting.estimate import Estimate
 from zsc.model.fitting.zero_shot import Base
 from zsc.model.model import Model
+from zsc.model.passages.reading import PassageReader, reading_passages
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.texts import in_chunks
 from zsc.model.waves.sketch import SKETCH_ROWS
@@ -42,10 +43,21 @@ class ModelInUse:
             self.loaded = self.loaded or Predictor(self.model)
         return self.loaded if tiers is None else self.loaded.with_tiers(tiers)
 
+    @cached_property
+    def _passages(self) -> PassageReader:
+        return PassageReader(self.predictor())
+
     def outcomes(
-        self, session: Session, cluster: str | None, texts: Iterator[str], tiers: Sequence[State], *, watches: bool
+        self,
+        session: Session,
+        cluster: str | None,
+        texts: Iterator[str],
+        tiers: Sequence[State],
+        quoting: Rules | None,
+        *,
+        watches: bool,
     ) -> Iterator[Outcome]:
-        """If it `watches`, it warns at the end of any group of unfamiliar texts."""
+        """The labels that the rules in `quoting` give get passages. If it `watches`, it warns of unfamiliar texts."""
         with session.active():
             # The texts that students answer are encoded for this alone.
             watch = self.predictor().watch(SKETCH_ROWS // (2 if tiers else 1)) if watches else None
@@ -59,7 +71,8 @@ class ModelInUse:
 
         def here(chunk: list[str]) -> Outcome:
             with session.active():
-                outcome = self.predictor(tiers)(chunk)
+                predictor = self.predictor(tiers)
+                outcome = self._passages.read(predictor, quoting, chunk) if quoting else predictor(chunk)
                 if watch and not tiers and watch.is_needed(fitted):
                     watch.encode()
                 return outcome
@@ -68,7 +81,8 @@ class ModelInUse:
         if cluster:
             from zsc.distributed import driver
 
-            load = partial(Predictor, self.model.with_tiers(tiers))
+            model = self.model.with_tiers(tiers)
+            load = partial(reading_passages, model, quoting) if quoting else partial(Predictor, model)
             outcomes = driver.map_on_cluster(cluster, self.model.recipe, session, load, chunks(driver.PARTITION_ROWS))
         shortened = 0
         for outcome in outcomes:

@@ -15,6 +15,7 @@ from zsc.contract import kinds
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, ZscError
 from zsc.contract.protocols import LabelWriter, ModelInfo, TrainableEncoder
+from zsc.contract.sentiment import TONES, Mention
 from zsc.contract.task import Array, Label, Passage, Scores, State, Task, Verbalizer, Word
 from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
@@ -96,6 +97,16 @@ class Guard:
             held -= Counter(part for option in self.traits.fit_only for part in as_list(getattr(self.part, option)))
         return list(dict.fromkeys([self, *(inner for part in held for inner in part.with_held(fit_only=fit_only))]))
 
+    def _stamped(self, state: State) -> State:
+        version = self.traits.state_version
+        return outputs.checked_state(state) | ({_VERSION: version} if version > 1 else {})
+
+    def _up_to_date(self, state: State) -> State:
+        own = dict(state)
+        if (version := own.pop(_VERSION, 1)) > self.traits.state_version:
+            raise ZscError(f"{self.title} is older than the one that this model was fitted with. Upgrade it.")
+        return own if version == self.traits.state_version else self.part.upgrade(own, version)
+
 
 class CleanerGuard(Guard):
     def clean(self, texts: Sequence[str]) -> list[str]:
@@ -172,16 +183,6 @@ class FittedGuard(Guard):
             return scoring_once(self, self.name, self.cache_key, state, score)
         return score
 
-    def _stamped(self, state: State) -> State:
-        version = self.traits.state_version
-        return outputs.checked_state(state) | ({_VERSION: version} if version > 1 else {})
-
-    def _up_to_date(self, state: State) -> State:
-        own = dict(state)
-        if (version := own.pop(_VERSION, 1)) > self.traits.state_version:
-            raise ZscError(f"{self.title} is older than the one that this model was fitted with. Upgrade it.")
-        return own if version == self.traits.state_version else self.part.upgrade(own, version)
-
 
 class LearnerGuard(FittedGuard):
     def learn(
@@ -219,6 +220,22 @@ class LearnerGuard(FittedGuard):
         return score
 
 
+class SentimentGuard(Guard):
+    def fit(self, mentions: Sequence[Mention], tones: Sequence[str], earlier: State | None) -> State:
+        with blamed_on(self.title):
+            return self._stamped(self.part.fit(list(mentions), list(tones), earlier and self._up_to_date(earlier)))
+
+    def load(self, state: State) -> Callable[[Sequence[Mention]], Scores]:
+        with blamed_on(self.title):
+            function = self.part.load(self._up_to_date(state))
+
+        def score(mentions: Sequence[Mention]) -> Scores:
+            with blamed_on(self.title):
+                return outputs.checked_scores(function(list(mentions)), len(mentions), len(TONES), with_fits=False)
+
+        return score
+
+
 class TeacherGuard(Guard):
     @contextmanager
     def lesson(self, task: Task) -> Iterator["TeacherGuard"]:
@@ -249,6 +266,7 @@ _GUARDS = {
     kinds.EXPANDER: ExpanderGuard,
     kinds.REFINER: RefinerGuard,
     kinds.LEARNER: LearnerGuard,
+    kinds.SENTIMENT: SentimentGuard,
     kinds.TEACHER: TeacherGuard,
 }
 

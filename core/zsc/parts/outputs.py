@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from zsc.contract.sentiment import topic_and_tone
 from zsc.contract.task import Array, Label, Passage, Scores, Task, Word
 
 
@@ -91,7 +92,8 @@ def checked_answer(answer: Any, task: Task) -> tuple[str, ...]:
         return ()
     labels = [answer] if isinstance(answer, str) or not isinstance(answer, Iterable) else list(answer)
     for label in labels:
-        if not isinstance(label, str) or label not in (*task.ids, task.other):
+        topic = topic_and_tone(label)[0] if task.sentiment and isinstance(label, str) else label
+        if not isinstance(topic, str) or topic not in (*task.ids, task.other):
             raise WrongOutputError(f"the answer {label!r}, which is no label's id; None means that it cannot tell")
     if len(set(labels)) > 1 and not task.multi_label:
         raise WrongOutputError(

@@ -65,10 +65,8 @@ class Assembly:
 
     def scoring_parts(self, *, fit_only: bool = False) -> list[Any]:
         """The parts that prediction may need."""
-        stages = [
-            part for kind in (kinds.CLEANER, kinds.SPLITTER, *kinds.SCORING, kinds.STUDENT) for part in self.stage(kind)
-        ]
-        return self.parts_of(stages, fit_only=fit_only)
+        needed = kinds.CLEANER, kinds.SPLITTER, *kinds.SCORING, kinds.STUDENT, kinds.SENTIMENT
+        return self.parts_of((part for kind in needed for part in self.stage(kind)), fit_only=fit_only)
 
     @staticmethod
     def parts_of(stages: Iterable[Guard], *, fit_only: bool = False) -> list[Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from zsc.contract.credentials import without_secrets
-from zsc.contract.kinds import SPLITTER, STAGES, STUDENT
+from zsc.contract.kinds import SENTIMENT, SPLITTER, STAGES, STUDENT
 from zsc.parts.options import NONE, as_list, plain
 
 
@@ -44,7 +44,7 @@ class Recipe:
     def content(self) -> dict[str, Any]:
         """Return the recipe as a dictionary with the keys of a recipe file."""
         stages = {key: list(names) if STAGES[key].several else (*names, NONE)[0] for key, names in self.stages.items()}
-        for kind in (SPLITTER, STUDENT):
+        for kind in (SPLITTER, SENTIMENT, STUDENT):
             if not self.stages.get(kind.key):
                 stages.pop(kind.key, None)
         tables = {name: {key: plain(value) for key, value in own.items()} for name, own in self.tables.items() if own}

@@ -7,14 +7,14 @@ from typing import Any
 
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError, did_you_mean
-from zsc.contract.kinds import ENCODER, KNOWLEDGE, STAGES
+from zsc.contract.kinds import ENCODER, KNOWLEDGE, STAGES, Kind
 from zsc.contract.task import Label, Word
 from zsc.parts.guards import check_parts
 from zsc.parts.options import NONE
 from zsc.parts.registry import Registry
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import SET, PipelineSpec, part_and_option, read_draft
-from zsc.recipes.recipe import Recipe
+from zsc.recipes.recipe import DEFAULT_PIPELINE, Recipe
 from zsc.recipes.teaching_pipeline import teaching_pipeline
 from zsc.runtime.console import warn
 from zsc.runtime.session import Session
@@ -35,6 +35,11 @@ def assemble(
         return Assembly(read_draft(pipeline.content(), changes, registry), registry, pipeline.objects)
     registry = Registry(plugins)
     return Assembly(read_draft(pipeline, changes, registry), registry)
+
+
+def own_or_default(assembly: Assembly, kind: Kind) -> Any:
+    """The recipe's part for a stage that only some options need, or the default pipeline's if it names none."""
+    return (assembly.stage(kind) or assemble(DEFAULT_PIPELINE).stage(kind))[0]
 
 
 def assemble_with_teacher(

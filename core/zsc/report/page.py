@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 
 from zsc.analysis.estimates.auditing import Audit
+from zsc.contract.sentiment import TONES
 from zsc.report import text_map
 from zsc.report.section import Section, colours
 from zsc.report.tally import MAPPED_TEXTS
@@ -42,6 +43,7 @@ def _render(path: Path, template: str, topics: list[str], **values: object) -> N
     )
     templates.filters |= {"clip": _clip, "number": "{:,}".format, "percent": _percent}
     templates.globals |= {"colours": colours(topics), "text_map": text_map, "most_sampled": MAPPED_TEXTS}
+    templates.globals["all_tones"] = TONES
     page = templates.get_template(template).render(values)
     path.write_text(page, encoding="utf-8", errors="replace")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from zsc.analysis.metrics import NO_LABEL
 from zsc.analysis.summary import outline
 from zsc.model.predicting.explanations import Reason
 from zsc.model.splitting import pieces
@@ -44,6 +45,9 @@ class Section:
         self.outline = outline(self.topics, report.counts, report.under)
         # These stand for withheld answers: rows with no label, and rows with the catch-all label.
         self.leftovers = [label for label in report.counts if label not in report.words]
+        self.labelled = [
+            label for label in (*self.topics, *self.leftovers) if report.counts[label] and label != NO_LABEL
+        ]
         self.unused = sum(not report.counts[label] for label in self.topics)
         self.map = map_texts(report, encode)
         sampled = {label for row in report.sample() for label in row.prediction.labels or (row.label,)}

@@ -1,15 +1,18 @@
 """Gathering what a report shows, a row at a time, in memory that does not grow with the rows."""
 
 from bisect import insort
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 from zsc.analysis.metrics import NO_LABEL, Reliability
 from zsc.analysis.summary import branches, mean_confidence
 from zsc.contract.task import Verbalizer
 from zsc.model.decisions import Prediction
-from zsc.model.texts import draw_sample
+from zsc.model.texts import draw_sample, normalised
+from zsc.runtime.console import printable
 
 CONFIDENCE_BINS = 20
 MAPPED_TEXTS = 800
@@ -17,6 +20,7 @@ TYPICAL_TEXTS = 3
 LEAST_SURE_ROWS = 12
 # Few texts are longer, so the text that is kept nearly always has its vector in the cache.
 _CHARACTERS_KEPT = 4_000
+_CHARACTERS_AROUND = 70
 
 
 class Quote(NamedTuple):
@@ -26,10 +30,19 @@ class Quote(NamedTuple):
     text: str
     prediction: Prediction
     truth: str | None
+    passage: str = ""
 
     @property
     def label(self) -> str:
         return self.prediction.label or NO_LABEL
+
+    def around_its_passage(self) -> tuple[str, str, str]:
+        before, passage, after = " ".join(self.text.split()).partition(" ".join(normalised(self.passage).split()))
+        if len(before) > _CHARACTERS_AROUND:
+            before = "\u2026" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
+        if len(after) > _CHARACTERS_AROUND:
+            after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "\u2026"
+        return printable(before), passage, printable(after)
 
 
 class Leaders:
@@ -70,6 +83,9 @@ class Report:
         self.reliability = Reliability()
         self.typical = {label: Leaders(TYPICAL_TEXTS) for label in words}
         self.least_sure = Leaders(LEAST_SURE_ROWS)
+        # Both are under a label and a tone.
+        self.tones = Counter[tuple[str, str]]()
+        self.quotations = defaultdict[tuple[str, str], Leaders](partial(Leaders, TYPICAL_TEXTS))
         self._candidates: dict[str, Quote] = {}
 
     def add(self, text: str, prediction: Prediction, truth: str | None = None) -> None:
@@ -100,6 +116,10 @@ class Report:
         if row.label in self.words:
             # Many rows have a confidence that rounds to 1, while the runner-up's chance still tells them apart.
             self.typical[row.label].add(second_chance / confidence, row)
+        self.tones.update(zip(prediction.labels, prediction.sentiments, strict=False))
+        pairs = zip_longest(prediction.labels, prediction.sentiments, fillvalue="")
+        for pair, passage, sure in zip(pairs, prediction.passages, prediction.passage_confidences, strict=False):
+            self.quotations[pair].add(-sure, row._replace(text=text, passage=passage))
         self.least_sure.add(confidence, row)
         self._candidates.setdefault(row.text, row)
         if len(self._candidates) > 4 * MAPPED_TEXTS:

@@ -54,7 +54,7 @@ def write_comparison(
     sections = []
     for trial in (evaluation._first for evaluation in evaluations):
         report = _report(trial.classifier, title)
-        for (text, true), prediction in zip(trial.rows, trial.predictions, strict=True):
+        for (text, true, _), prediction in zip(trial.rows, trial.predictions, strict=True):
             report.add(text, prediction, prediction.label if prediction.label in true else (*true, NO_LABEL)[0])
         sections.append((trial.classifier, report))
     _write(path, sections, [], overwrite)

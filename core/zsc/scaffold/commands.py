@@ -7,12 +7,13 @@ KINDS_BY_NAME = {key.removesuffix("s"): kind for key, kind in KINDS.items()}
 
 def next_commands(name: str, kind: str) -> list[str]:
     """How to install, test and try the plugin, from the folder that it was written in."""
-    # A learner runs only when there are examples.
-    examples = " FILE --labels A,B --examples EXAMPLES" if kind == "learner" else ""
+    # Some kinds run only when there is work for them.
+    needed = {"learner": " FILE --labels A,B --examples EXAMPLES --pipeline match", "sentiment": " --sentiment"}
+    setting = f"{KINDS_BY_NAME[kind].key}={','.join(stage_with(name, kind))}"
     return [
         f"pip install --editable ./{name} pytest",
         f"pytest {name}",
-        f"zsc run{examples} --pipeline match --set {KINDS_BY_NAME[kind].key}={','.join(stage_with(name, kind))}",
+        f"zsc run{needed.get(kind, ' --pipeline match')} --set {setting}",
     ]
 
 

@@ -9,6 +9,7 @@ from zsc.testing.checks import (
     check_learner,
     check_refiner,
     check_scorer,
+    check_sentiment_model,
     check_splitter,
     check_teacher,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "check_learner",
     "check_refiner",
     "check_scorer",
+    "check_sentiment_model",
     "check_splitter",
     "check_teacher",
     "toy_task",

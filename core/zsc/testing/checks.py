@@ -4,13 +4,14 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from zsc.contract import kinds, protocols
+from zsc.contract.sentiment import TONES, Mention
 from zsc.contract.task import Answer, Array, Example, Label, Passage, Scores, State, Task, Word
 from zsc.model.decisions import Rules
 from zsc.model.labels.checking import topic_labels
@@ -159,6 +160,20 @@ def check_learner(learner: protocols.Learner, task: Task | None = None) -> None:
             require(whole.examples, "learns from examples, and the task has none. Pass a task with some")
             smallest = replace(_smallest(whole), examples=[Example(whole.examples[0].text, whole.ids[-1])])
             _check_fitted(guarded, _with_examples_last(whole), _with_examples_last(smallest))
+
+
+def check_sentiment_model(model: protocols.SentimentModel) -> None:
+    """Scores that depend only on the mention and on a state that survives saving, with examples and without."""
+    with checking(model, kinds.SENTIMENT) as guarded:
+        task = toy_task()
+        topics = cycle([*task.labels, Label("other")])
+        mentions = [Mention(text, next(topics), (Passage(text, 0),), (1.0,)) for text in (*task.texts[:8], *_ODD_TEXTS)]
+        state = None
+        for known in (0, len(TONES), 1):
+            state = untouched(guarded.fit, mentions[:known], TONES[:known], state)
+            scores, score = untouched(guarded.load(state), mentions), guarded.load(_saved_and_opened(state))
+            require(_agree([score(mentions)], scores), "needs more than its saved state. Return all it learns from fit")
+            require(_agree([score([one]) for one in mentions], scores), "scores otherwise alone than in a batch")
 
 
 def check_teacher(teacher: protocols.Teacher, task: Task | None = None) -> None:

@@ -34,6 +34,8 @@ class Choice(BaseModel):
 
 class Prediction(Choice):
     ranking: Annotated[list[Choice], Field(description="With top_k, the answer and then the runners-up.")] = []
+    sentiment: Annotated[str | None, Field(description="From a model with tones, each label's, joined by |.")] = None
+    passages: Annotated[list[str], Field(description="From a model with tones, each label's passage.")] = []
 
 
 class Predictions(BaseModel):
@@ -94,7 +96,7 @@ def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None) -> Fast
             answers = await _while_connected(request, batched([text or "" for text in asked.texts], top_k or 1))
         except (zsc.ZscError, zsc.PartError) as error:
             raise HTTPException(500, str(error)) from error
-        return Predictions(predictions=[_prediction(answer, top_k) for answer in answers])
+        return Predictions(predictions=[_prediction(answer, top_k, model.sentiment) for answer in answers])
 
     return app
 
@@ -112,9 +114,11 @@ async def _while_connected(request: Request, work: Awaitable[T]) -> T:
         leaving.cancel()
 
 
-def _prediction(answer: "zsc.Prediction", top_k: int | None) -> Prediction:
+def _prediction(answer: "zsc.Prediction", top_k: int | None, sentiment: bool) -> Prediction:
     cells = answer_cells(answer, top_k or 1)
     prediction = Prediction(label=cells[0], confidence=cells[1])
+    if sentiment:
+        prediction.sentiment, prediction.passages = answer_cells(answer, 1, sentiment=True)[-1], list(answer.passages)
     if top_k:
         pairs = zip(cells[::2], cells[1::2], strict=True)
         prediction.ranking = [Choice(label=label, confidence=chance) for label, chance in pairs if chance is not None]

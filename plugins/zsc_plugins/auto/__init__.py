@@ -4,6 +4,7 @@ from pathlib import Path
 
 import zsc
 from zsc_plugins.auto.anchored import Anchored
+from zsc_plugins.auto.aspects import Aspects
 from zsc_plugins.auto.cuts import Cuts
 from zsc_plugins.auto.multiple_choice import MultipleChoice
 from zsc_plugins.standard.recipe_files import recipes_beside
@@ -17,6 +18,11 @@ def zsc_scorers() -> dict[str, type]:
 @zsc.hookimpl
 def zsc_clusterers() -> dict[str, type]:
     return {"anchored": Anchored, "cuts": Cuts}
+
+
+@zsc.hookimpl
+def zsc_sentiment_models() -> dict[str, type]:
+    return {"aspects": Aspects}
 
 
 @zsc.hookimpl

@@ -9,4 +9,10 @@ from zsc_plugins.encoders.sentence import Sentence, SmallSentence
 
 @zsc.hookimpl
 def zsc_encoders() -> dict[str, type]:
-    return {"sentence": Sentence, "sentence-small": SmallSentence, "mask": Mask, "reply": Reply, "contextual": Contextual}
+    return {
+        "sentence": Sentence,
+        "sentence-small": SmallSentence,
+        "mask": Mask,
+        "reply": Reply,
+        "contextual": Contextual,
+    }

@@ -14,7 +14,7 @@ from zsc_plugins.neural.pretrained import Pretrained
 
 @dataclass(frozen=True)
 class Reply(Pretrained):
-    """Reads each text as a question to an instruction-tuned T5 model, and takes its vector for the reply's first word."""
+    """Puts each text as a question to an instruction-tuned T5 model, and takes the vector that begins its reply."""
 
     model: Path | str = "google/flan-t5-base"
 

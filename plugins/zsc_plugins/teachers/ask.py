@@ -12,6 +12,7 @@ import zsc
 from zsc_plugins.teachers.menu import Command, Menu
 
 _MOST_CLASSES_AT_EACH_TEXT, _MOST_CLASSES_AT_THE_START = 12, 30
+_TONES = dict(zip("-0+", zsc.TONES, strict=True))
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Interview:
                     _explain(menu, task, with_classes=len(menu) <= _MOST_CLASSES_AT_THE_START)
                 self._show(text, menu)
                 choice = self._choice(menu, task)
+                if task.sentiment and not isinstance(choice, Command):
+                    choice = list(map(self._with_tone, choice))
             except KeyboardInterrupt:
                 _say("")
                 choice = Command.QUIT
@@ -76,6 +79,13 @@ class Interview:
                 return choice
             _explain(menu, task, with_classes=True)
         return Command.QUIT
+
+    def _with_tone(self, label: str) -> str:
+        while typed := (self._line(f"Tone on {label} (+ positive, 0 neutral, - negative): ") or "").strip().casefold():
+            if len(tones := [tone for sign, tone in _TONES.items() if typed == sign or tone.startswith(typed)]) == 1:
+                return f"{label}={tones[0]}"
+            _say("Type +, 0 or -. Enter alone leaves the tone open.")
+        return label
 
     def _line(self, prompt: str) -> str | None:
         """None at the end of the input."""

@@ -21,10 +21,13 @@ class Question:
 
     def prompt(self, texts: list[str]) -> Prompt:
         ids, choices = list(map(self._prompts.id_of, texts)), [*self._task.ids, *filter(None, [self._task.other])]
+        most = len(choices)
+        if self._task.sentiment:
+            choices = [f"{label}={tone}" for label in choices for tone in zsc.TONES]
         answer: dict[str, Any] = {"type": "string", "enum": choices}
         if self._task.multi_label:
             # Without a bound, a small model may repeat a class until it is cut off.
-            answer = {"type": "array", "items": answer, "maxItems": len(choices)}
+            answer = {"type": "array", "items": answer, "maxItems": most}
         answer = {"anyOf": [answer, {"type": "null"}]}
         schema = object_of(dict.fromkeys(ids, answer))
         if len(texts) * len(choices) > _MOST_CHOICES:

@@ -112,6 +112,15 @@ def test_part_objects_reach_the_workers(address):
     assert list(classifier.set_params(cluster=address).predict(TEXTS)) == expected
 
 
+def test_the_workers_give_tones_and_passages(address, moody):
+    texts = [f"{row} goal superb; loan awful" for row in range(25)]
+    classifier = moody(cluster=address).fit(texts)
+
+    assert [dict(zip(one.pairs, one.passages, strict=True)) for one in classifier.stream(texts)] == [
+        {"sport=positive": f"{row} goal superb", "money=negative": "loan awful"} for row in range(25)
+    ]
+
+
 def test_each_worker_loads_the_model_once_and_keeps_no_shipment(address, client, plugin):
     assert list(by_length(plugin, address).fit_predict(TEXTS)) == labels_by_length(TEXTS)
 

@@ -125,3 +125,9 @@ def test_a_text_cannot_act_on_the_terminal(typing, capsys):
     assert "  | \\x1b[2Jred\\x9b\\u202e\n  | Class: xxx" in err
     assert "(1,017 more characters)" in err
     assert err.replace("\n", "").isprintable()
+
+
+def test_with_sentiment_each_class_is_given_a_tone_or_none(typing):
+    answers = typing("1,2,3\n+\nn\nNeg\n\n", multi_label=True, sentiment=True)
+
+    assert answers == [["billing=positive", "bug_report=negative", "sales"]]

@@ -231,3 +231,11 @@ def test_with_abstain_the_model_need_not_force_a_class(abstain, pupil, chat_serv
     pupil(teacher=Chat(chat_server.url, "tiny"), abstain=abstain).fit(["some sport"])
 
     assert ("If a text fits no class" in chat_server.requests[0].raw) == abstain
+
+
+def test_with_sentiment_the_model_chooses_among_topics_with_tones(teach, chat_server):
+    task = zsc.Task([zsc.Label("food", ("food",))], ["x"], multi_label=True, sentiment=True)
+    chat_server.script = [{"1": ["food=negative"]}]
+
+    assert teach(["cold soup"], task) == [["food=negative"]]
+    assert '["food=negative", "food=neutral", "food=positive"]' in json.dumps(chat_server.requests[0].body)

@@ -21,6 +21,8 @@ _MEASURES = {
     "micro_f1": "micro-F1",
     "calibration_error": "calibration error",
     "answered": "answered",
+    "tone_accuracy": "tone right",
+    "pair_f1": "pair F1",
 }
 
 
@@ -54,9 +56,9 @@ def evaluate(**options: Any) -> None:
     given = inputs.given_labels(options)
     if options["scale"] and not given:
         raise zsc.ZscError("The file does not say in which order the steps are. Give them with --labels.")
-    y = texts.labels(options["label_column"])
+    y = texts.labels(options["label_column"], sentiment=options["sentiment"])
     refuse_guesses(texts, options["label_column"])
-    labels = given or classes_in(y, several=options["multi_label"])
+    labels = given or classes_in(y, several=options["multi_label"], sentiment=options["sentiment"])
     inputs.show_labels(labels)
     labels, replied = inputs.read_replies(labels, options, texts)
     fitting = {
@@ -105,8 +107,9 @@ def _show(results: list[dict[str, Any]], options: Options) -> None:
         print_table(["--min-confidence", "% answered", "% of those right"], cutoffs, right=(1, 2))
         click.echo()
 
-    optional = {"micro_f1": options["multi_label"], "answered": options["abstain"] or options["min_confidence"]}
-    measures = [name for name in _MEASURES if optional.get(name, True)]
+    several, withholds = options["multi_label"] or options["sentiment"], options["abstain"] or options["min_confidence"]
+    optional = {"micro_f1": several, "answered": withholds}
+    measures = [name for name in _MEASURES if optional.get(name, name in results[0])]
 
     def figure(result: dict[str, Any], name: str) -> str:
         return f"{100 * result[name]:.1f}" + (
@@ -122,4 +125,4 @@ def _show(results: list[dict[str, Any]], options: Options) -> None:
         )
         for result in results
     ]
-    print_table(["pipeline", "rows", *(_MEASURES[name] for name in measures), "time"], rows, right=range(1, 9))
+    print_table(["pipeline", "rows", *(_MEASURES[name] for name in measures), "time"], rows, right=range(1, 11))

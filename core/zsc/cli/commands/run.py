@@ -22,6 +22,7 @@ from zsc.runtime.console import counted, notice
 _TEXTS_TIMED = 200
 # From about here on, the students can save half of the time or more.
 _LARGE_ROWS = 10_000
+_RULES = "multi_label", "sentiment", "abstain", "other", "min_confidence", "parents", "thorough"
 
 
 @click.command()
@@ -102,7 +103,7 @@ def _run(options: dict[str, Any]) -> None:
 def predict(**options: Any) -> None:
     """Label the texts in FILE with the model that `zsc run --save DIR` kept.
 
-    The model remembers --multi-label, --abstain, --other, --min-confidence, --parents, --text-column and
+    The model remembers --multi-label, --sentiment, --abstain, --other, --min-confidence, --parents, --text-column and
     --output-column, and uses its --encoding for a file that is not UTF-8. Give one here to change it for this run.
     """
     for_each_question(_predict, options)
@@ -111,7 +112,7 @@ def predict(**options: Any) -> None:
 def _predict(options: dict[str, Any]) -> None:
     file, start = options["file"], time.perf_counter()
     classifier = zsc.SavedModel(options["model"], **inputs.keywords_for(zsc.SavedModel, options))
-    for name in filter(_was_given, ("multi_label", "abstain", "other", "min_confidence", "parents", "thorough")):
+    for name in filter(_was_given, _RULES):
         setattr(classifier, name, options[name])
     texts = inputs.open_texts(file, options, classifier)
     options["output_column"] = options["output_column"] or classifier.output_column_
@@ -132,7 +133,7 @@ def _chosen_rows(texts: "zsc.Texts", options: Options) -> tuple["zsc.Texts", int
 def _label(classifier: Labeller, texts: "zsc.Texts", row_count: int, options: Options, start: float) -> "zsc.Summary":
     summary = label_table(classifier, texts, options)
     output = None if "gathered" in options else output_path(options)
-    written = "".join(f" Wrote {path}." for path in (output, options["report"]) if path)
+    written = "".join(f" Wrote {path}." for path in (output, options["passages"], options["report"]) if path)
     columns = " + ".join(map(repr, texts.text_columns))
     seconds = duration(time.perf_counter() - start)
     notice(f"Labelled {counted(len(texts), 'row')} from the column {columns} in {seconds}.{written}")
@@ -151,7 +152,7 @@ def _seconds_a_row(classifier: Labeller, texts: "zsc.Texts") -> float:
     uncached = copy(classifier)
     uncached.cache, uncached.progress, uncached.cluster = False, False, None
     timed = list(islice(texts, _TEXTS_TIMED))
-    uncached.predict(["Load the models."])
+    uncached.classify(["Load the models."])
     start = time.perf_counter()
-    uncached.predict(timed)
+    uncached.classify(timed)
     return (time.perf_counter() - start) / len(timed)

@@ -96,17 +96,26 @@ def answer_columns(columns: Sequence[str]) -> list[int]:
     ]
 
 
+def tone_column(columns: Sequence[str], labels: int) -> int | None:
+    """The column of tones that goes with a column of labels, and is not itself one of zsc's columns of labels."""
+    names, answers = [folded(name) for name in columns], answer_columns(columns)
+    name = names[labels]
+    wanted = f"{name}_sentiment", name.replace("predicted", "sentiment") if answers else "sentiment"
+    return next((at for at in range(labels + 1, len(names)) if names[at] in wanted and at not in answers), None)
+
+
 def own_width(columns: Sequence[str]) -> int:
     """How many columns the table had before zsc added its own to the right of them."""
     return min(answer_columns(columns), default=0) or len(columns)
 
 
 def added_by_zsc(columns: Sequence[str]) -> set[int]:
-    """The columns of labels and of confidences, with those of the runners-up and the parents."""
+    """The columns of labels and of confidences, with those of the runners-up, the parents and the tones."""
     own = {"label", "original_label", "confidence"}
     for name in (folded(columns[index]) for index in answer_columns(columns)):
         own |= {name, f"{name}_confidence", name.replace("predicted", "confidence")}
-    return {index for index, name in enumerate(columns) if _RANK.sub("", folded(name)) in own or folded(name) in own}
+    tones = {tone_column(columns, index) for index in answer_columns(columns)}
+    return {at for at, name in enumerate(map(folded, columns)) if {name, _RANK.sub("", name)} & own or at in tones}
 
 
 def _last_word(name: str) -> str:

@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
 
 
-def answer_names(table: Table, output_column: str | None, top_k: int, parents: bool = False) -> dict[str, type]:
+def answer_names(
+    table: Table, output_column: str | None, top_k: int, parents: bool = False, sentiment: bool = False
+) -> dict[str, type]:
     """The new columns with their types. None of them has a name that the table has."""
     if not isinstance(top_k, Integral) or top_k < 1:
         raise ZscError(f"The number of labels to give each row is {top_k!r}. Give a whole number, 1 or more.")
     if output_column is None:
-        names = _ranked("predicted", "confidence", top_k, parents)
+        names = _ranked("predicted", "confidence", top_k, parents) | dict.fromkeys(["sentiment"] * sentiment, str)
         while any(map(table.matching, names)):
             names = {f"zsc_{name}": kind for name, kind in names.items()}
         return names
@@ -26,7 +28,7 @@ def answer_names(table: Table, output_column: str | None, top_k: int, parents: b
         raise ZscError(
             "The name for the new column is blank.", Remedy("Give one, as in $output_column.", output_column="topic")
         )
-    names = _ranked(name, f"{name}_confidence", top_k, parents)
+    names = _ranked(name, f"{name}_confidence", top_k, parents) | dict.fromkeys([f"{name}_sentiment"] * sentiment, str)
     if taken := next(filter(table.matching, names), None):
         raise ZscError(
             f"{table.name} already has a column {quoted(taken)}, and zsc never writes over one.",
@@ -35,7 +37,7 @@ def answer_names(table: Table, output_column: str | None, top_k: int, parents: b
     return names
 
 
-def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False) -> list[Any]:
+def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False, sentiment: bool = False) -> list[Any]:
     runners_up = [pair for pair in prediction.ranking if pair[0] != prediction.label]
     ranked = [(SEPARATOR.join(prediction.labels) or None, prediction.confidence), *runners_up[: top_k - 1]]
     ranked += [(None, None)] * (top_k - len(ranked))
@@ -43,7 +45,10 @@ def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False) ->
         if prediction.parent_confidence is None and prediction.confidence is not None:
             raise ZscError("The predictions have no parents. Make them with Classifier(..., parents=True).")
         ranked.append((SEPARATOR.join(prediction.parents) or None, prediction.parent_confidence))
-    return [cell for label, chance in ranked for cell in (label, None if chance is None else _rounded(chance))]
+    if sentiment and prediction.labels and not prediction.sentiments:
+        raise ZscError("The predictions have no tones. Make them with Classifier(..., sentiment=True).")
+    cells = [cell for label, chance in ranked for cell in (label, None if chance is None else _rounded(chance))]
+    return [*cells, SEPARATOR.join(prediction.sentiments) or None] if sentiment else cells
 
 
 def confidence_column(table: Table, labels: int) -> int | None:

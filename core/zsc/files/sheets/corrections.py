@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zsc.contract.errors import Remedy, ZscError
-from zsc.files.cells import folded, label_text, quoted
+from zsc.files.cells import folded, quoted
 from zsc.files.fields import Field, text_of
+from zsc.files.layout.label_cells import label_reader
 from zsc.files.layout.names import answer_columns
 from zsc.files.layout.other_rows import repeats_header
 from zsc.files.layout.text_columns import text_fields_like
@@ -42,12 +43,13 @@ class Corrections(NamedTuple):
             )
 
 
-def corrections_in(table: Table, fields: Sequence[Field], labels: int) -> Corrections | None:
+def corrections_in(table: Table, fields: Sequence[Field], labels: int, sentiment: bool = False) -> Corrections | None:
     """None if there is no telling a person's labels from zsc's."""
     if (confidences := _confidences(table, labels)) is None:
         return None
+    read = label_reader(table, labels, sentiment)
     rows = [
-        Guess(text, confidence_in(row[confidences]), label_text(row[labels]))
+        Guess(text, confidence_in(row[confidences]), read(row))
         for row in table.rows()
         if (text := text_of(row, fields)) and not repeats_header(table, row)
     ]

@@ -6,9 +6,11 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from zsc.contract.errors import Remedy, ZscError
+from zsc.contract.sentiment import TONES
 from zsc.contract.task import Label
 from zsc.files.cells import folded, is_blank, label_text, listed, quoted
 from zsc.files.fields import Field, text_of
+from zsc.files.layout.label_cells import label_reader
 from zsc.files.layout.names import added_by_zsc, answer_columns
 from zsc.files.layout.other_rows import repeats_header, set_aside, without_totals
 from zsc.files.layout.text_columns import text_fields_like
@@ -22,6 +24,7 @@ from zsc.model.labels.spellings import spelling_key, usual_spellings, without_po
 from zsc.runtime.console import notice
 
 _OPTION = "examples__label_column"
+_TONE = re.compile(rf"\s*=\s*(?:{'|'.join(TONES)})", re.IGNORECASE)
 
 
 def read_examples(
@@ -32,6 +35,7 @@ def read_examples(
     output_column: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    sentiment: bool = False,
 ) -> list[tuple[str, str]]:
     """Each text of a table with its label as it was typed. A row that lacks either is skipped.
 
@@ -43,6 +47,7 @@ def read_examples(
         output_column: The name under which zsc wrote its labels, if that was not `predicted`.
         sheet: The title of the worksheet to read.
         encoding: The encoding of a text file that is not UTF-8.
+        sentiment: Give the labels the tones in any column `sentiment` to the right of them.
     """
     columns = names_in(text_columns)
     expect = [label_column or "label", output_column or "predicted", *columns]
@@ -56,21 +61,25 @@ def read_examples(
             "Name the texts' column 'text'.",
             _remedy("Or give $column another column."),
         )
-    answers, found = answer_columns(table.columns), corrections_in(table, fields, labels)
+    answers, found = answer_columns(table.columns), corrections_in(table, fields, labels, sentiment)
     named = label_column or labels in table.matching("label")
     if found or looks_like_guesses(table, labels) or (labels in answers and not named):
         return _corrected(table, labels, found)
     rows = (row for row in without_totals(table.rows(), labels) if not repeats_header(table, row))
-    pairs = ((text_of(row, fields), label_text(row[labels])) for row in rows)
+    read = label_reader(table, labels, sentiment)
+    pairs = ((text_of(row, fields), read(row)) for row in rows)
     examples = [(text, label) for text, label in pairs if text and label]
     if not answers or label_column or labels == answers[-1]:
         return examples
-    return _typed_over(table, fields, labels, dict(examples)) + examples
+    return _typed_over(table, fields, labels, dict(examples), sentiment) + examples
 
 
-def classes_in(cells: Sequence[str], *, several: bool) -> list[Label]:
+def classes_in(cells: Sequence[str], *, several: bool, sentiment: bool = False) -> list[Label]:
     """The labels that the cells name, each in its usual spelling."""
-    counts = Counter(filter(None, cells))
+    counts, several = (
+        Counter(_TONE.sub("", cell) if sentiment else cell for cell in cells if cell),
+        several or sentiment,
+    )
     whole = set(map(spelling_key, counts))
     has_bars = any(SEPARATOR in cell for cell in counts)
     sign = SEPARATOR if has_bars else next((one for one in "#;," if _joins_labels(one, counts, whole)), SEPARATOR)
@@ -142,11 +151,13 @@ def _corrected(table: Table, labels: int, found: Corrections | None) -> list[tup
     )
 
 
-def _typed_over(table: Table, fields: Sequence[Field], labels: int, known: Collection[str]) -> list[tuple[str, str]]:
+def _typed_over(
+    table: Table, fields: Sequence[Field], labels: int, known: Collection[str], sentiment: bool
+) -> list[tuple[str, str]]:
     """The corrections that were made in zsc's own column of a table that also has a column `label`."""
     column = answer_columns(table.columns)[-1]
     name = table.columns[column]
-    found = corrections_in(table, fields, column)
+    found = corrections_in(table, fields, column, sentiment)
     changed = found.changed if found else []
     # zsc never gives one label as both its first and its second choice, so a person has typed that.
     for second in table.matching(f"{name}_2"):

@@ -30,6 +30,7 @@ def write_labelled(
     output_column: str | None = None,
     top_k: int = 1,
     parents: bool = False,
+    sentiment: bool = False,
     verbatim: bool = False,
     overwrite: bool = False,
 ) -> None:
@@ -43,22 +44,30 @@ def write_labelled(
             `predicted` and `confidence`.
         top_k: How many labels to write for each row. Make the predictions with a `top_k` at least as large.
         parents: Add the columns `predicted_parent` and `confidence_parent`, from a classifier with `parents`.
+        sentiment: Add the column `sentiment`, from a classifier with `sentiment`.
         verbatim: In CSV and TSV, leave the cells that a spreadsheet would run as formulas as they are.
         overwrite: Replace the file even if it has been edited or zsc did not write it.
     """
-    write_columns(texts, [answer_columns(texts, predictions, output_column, top_k, parents)], file, verbatim, overwrite)
+    columns = answer_columns(texts, predictions, output_column, top_k, parents, sentiment)
+    write_columns(texts, [columns], file, verbatim, overwrite)
 
 
 def answer_columns(
-    texts: Texts, predictions: Iterable["Prediction"], output_column: str | None, top_k: int, parents: bool
+    texts: Texts,
+    predictions: Iterable["Prediction"],
+    output_column: str | None,
+    top_k: int,
+    parents: bool,
+    sentiment: bool,
 ) -> Columns:
-    added = answer_names(table_of(texts), output_column, top_k, parents)
+    added = answer_names(table_of(texts), output_column, top_k, parents, sentiment)
     if output_column is None and (first := next(iter(added))) != "predicted":
         notice(
             f"{texts.name} already has a column that zsc would add, so the new labels are in {quoted(first)}.",
             Remedy("You can name the new columns yourself, as in $output_column.", output_column="topic"),
         )
-    return added, (answer_cells(one, top_k, parents) for one in recorded(texts, one_for_each(texts, predictions)))
+    checked = recorded(texts, one_for_each(texts, predictions))
+    return added, (answer_cells(one, top_k, parents, sentiment) for one in checked)
 
 
 def write_columns(texts: Texts, columns: Sequence[Columns], file: Path | str, verbatim: bool, overwrite: bool) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from zsc.contract.errors import ZscError
 from zsc.files.cells import folded
 from zsc.files.sheets.answers import answer_cells
 from zsc.files.texts import Texts
-from zsc.model.labels.checking import split_labels
+from zsc.model.labels.checking import SEPARATOR, split_labels
 from zsc.model.labels.spellings import spelling_key
 from zsc.runtime.atomic import made_once
 from zsc.runtime.session import cache_dir
@@ -51,8 +52,8 @@ def recorded(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Pre
     for count, (prediction, text) in enumerate(zip(predictions, texts, strict=True), 1):
         label, confidence = answer_cells(prediction, 1)
         # Whoever corrects a label may clear the confidence, which no longer belongs to it.
-        for written in (confidence, None):
-            digests.extend(_digests(Guess(text, written, label or "")))
+        for written, answer in product((confidence, None), {label or "", SEPARATOR.join(prediction.pairs)}):
+            digests.extend(_digests(Guess(text, written, answer)))
         if count == len(texts):
             _keep(digests.tobytes())
         yield prediction

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from zsc.contract.sentiment import TONES, paired
 from zsc.files.cells import folded
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
@@ -47,15 +48,17 @@ def write_review(
 
     table = _without_label_column(table.only(positions))
     own_name = None if output_column is None or folded(output_column) == "label" else output_column
-    added = answer_names(table, own_name, _LABELS_SHOWN) | {"label": str}
-    cells = ([*answer_cells(chosen[position], _LABELS_SHOWN), None] for position in positions)
-    choices = Choices(list(classifier.classes_), strict=not classifier.multi_label)
+    toned = classifier.sentiment
+    added = answer_names(table, own_name, _LABELS_SHOWN, sentiment=toned) | {"label": str}
+    cells = ([*answer_cells(chosen[position], _LABELS_SHOWN, sentiment=toned), None] for position in positions)
+    offered = [paired(label, tone) for label in classifier.classes_ for tone in (TONES if toned else [""])]
+    choices = Choices(offered, strict=not (classifier.multi_label or toned))
     report_formulas(write_table(path, table, added, cells, verbatim=verbatim, choices=choices, overwrite=overwrite))
     return positions
 
 
 def check_review(path: Path, table: Table) -> None:
-    check_format(path, table, 2 * _LABELS_SHOWN + 1, some_rows=True)
+    check_format(path, table, 2 * _LABELS_SHOWN + 2, some_rows=True)
 
 
 def _without_label_column(table: Table) -> Table:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import ENCODER
+from zsc.contract.sentiment import topic_and_tone
 from zsc.contract.task import Answer, Array, Task
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.learning import learn
@@ -34,7 +35,7 @@ def earlier_answers(task: Task, answers: Answers) -> dict[str, tuple[str, ...]]:
     """Each answered text's labels. It has none where the teacher could not tell."""
     if not isinstance(answers, Mapping):
         raise ZscError(f"`answers` is a {type(answers).__name__}. Give a dictionary, or zsc.AnswersFile(FILE).")
-    find = LabelFinder(task.labels, task.other, several=task.multi_label)
+    find = LabelFinder(task.labels, task.other, several=task.multi_label, tones=task.sentiment)
     return {
         clean_text(text): find.all_in(answer, f"The earlier answer for {clean_text(text)[:60]!r}")
         for text, answer in answers.items()
@@ -43,7 +44,7 @@ def earlier_answers(task: Task, answers: Answers) -> dict[str, tuple[str, ...]]:
 
 def as_examples(answered: Mapping[str, tuple[str, ...]], task: Task) -> Examples:
     """An answer without a label teaches nothing, and an example without one is of the catch-all."""
-    return {text: tuple(sorted(set(labels) - {task.other})) for text, labels in answered.items() if text and labels}
+    return {text: tuple(sorted(_topics(own, task) - {task.other})) for text, own in answered.items() if text and own}
 
 
 def ask(
@@ -81,7 +82,7 @@ def ask(
             for text, labels in zip(guesses, teaching.answer(list(guesses), task), strict=False):
                 heard[text] = labels
                 kept[text] = None if not labels else list(labels) if task.multi_label else labels[0]
-            if foreseen := [guess in heard[text] for text, guess in guesses.items() if text in heard]:
+            if foreseen := [guess in _topics(heard[text], task) for text, guess in guesses.items() if text in heard]:
                 notice(
                     f"Asked about {earlier + len(heard):,} of {earlier + wanted:,} texts. "
                     f"zsc had foreseen {sum(foreseen)} of the last {len(foreseen)}."
@@ -93,6 +94,10 @@ def ask(
             Remedy("Describe the labels, add $about, or add $other for texts that fit no label.", about=..., other=...),
         )
     return heard
+
+
+def _topics(labels: Sequence[str], task: Task) -> set[str]:
+    return {topic_and_tone(label)[0] if task.sentiment else label for label in labels}
 
 
 def _pool(job: Job, base: Base, settled: set[str], budget: int, wanted: int) -> dict[str, int]:

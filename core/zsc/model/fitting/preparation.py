@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zsc.contract.errors import Remedy
-from zsc.contract.kinds import LEARNER, SCORING, TEACHER
-from zsc.contract.task import Label, Task
+from zsc.contract.kinds import LEARNER, SCORING, SENTIMENT, TEACHER
+from zsc.contract.task import Example, Label, Task
 from zsc.model.cleaning import cleaned
 from zsc.model.decisions import Rules
 from zsc.model.fitting.continuing import goes_on, is_new
@@ -19,8 +19,8 @@ from zsc.model.model import Examples, Known, Model
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
 from zsc.recipes.draft import PipelineSpec, part_and_option
-from zsc.recipes.recipe import DEFAULT_PIPELINE, PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
-from zsc.recipes.resolving import assemble, assemble_with_teacher, warn_of_an_idle_encoder
+from zsc.recipes.recipe import PIPELINE_FOR_OTHER_LANGUAGES, is_the_default
+from zsc.recipes.resolving import assemble_with_teacher, own_or_default, warn_of_an_idle_encoder
 from zsc.runtime.console import notice
 
 
@@ -32,6 +32,8 @@ class Prepared(NamedTuple):
     teaching: Assembly | None
     task: Task
     given: Examples
+    # The new examples in their order, with any tones.
+    as_given: Sequence[Example]
     known: Known
     rules: Rules
     fit_rows: int
@@ -58,7 +60,8 @@ def prepare(
     _check(assembly, labels, rules, options["cluster"])
 
     reading = {name: options[name] for name in ("fit_rows", "seed", "balanced", "about")}
-    task, given, known = make_task(labels, texts, y, rules=rules, earlier=loaded.known if loaded else {}, **reading)
+    earlier = loaded.known if loaded else {}
+    task, given, as_given, known = make_task(labels, texts, y, rules=rules, earlier=earlier, **reading)
     if better := pipeline_for_language(pipeline, options["settings"], assembly, [*task.texts[:TEXTS_READ], *given]):
         pipeline = better
         assembly, teaching = _assemble(pipeline, options)
@@ -70,13 +73,13 @@ def prepare(
     if loaded and goes_on(loaded, assembly, task, given, must=must_go_on):
         changed = {name: value for name in ("about", "seed") if (value := getattr(task, name)) != getattr(loaded, name)}
         start = replace(loaded, **changed) if changed else loaded
-    if start and (has_teacher or is_new(start.known, given)) and not assembly.stage(LEARNER):
-        # The other stages could learn the new examples only by forgetting the old.
-        learner = {LEARNER.key: assemble(DEFAULT_PIPELINE).stage(LEARNER)[0].name}
-        assembly, teaching = _assemble(pipeline, {**options, "settings": {**(options["settings"] or {}), **learner}})
+    # Without a learner, a saved model could learn the new examples only by forgetting the old.
+    needed = [LEARNER] * bool(start and (has_teacher or is_new(start.known, given))) + [SENTIMENT] * rules.sentiment
+    if added := {kind.key: own_or_default(assembly, kind).name for kind in needed if not assembly.stage(kind)}:
+        assembly, teaching = _assemble(pipeline, {**options, "settings": {**(options["settings"] or {}), **added}})
     for own in filter(None, (assembly, teaching)):
         own.adapt_cleaners(task)
-    return Prepared(pipeline, assembly, teaching, task, given, known, rules, options["fit_rows"], start)
+    return Prepared(pipeline, assembly, teaching, task, given, as_given, known, rules, options["fit_rows"], start)
 
 
 def pipeline_for_language(

@@ -55,10 +55,10 @@ def make_task(
     balanced: bool,
     about: str | None,
     earlier: Known,
-) -> tuple[Task, Examples, Known]:
-    """A task with a sample of the unlabelled texts, then the examples, then a loaded model's `earlier` examples."""
+) -> tuple[Task, Examples, list[Example], Known]:
+    """A task with a sample of the unlabelled texts, the examples by text and as given, and a loaded model's."""
     check_sampling(about, fit_rows, seed)
-    find = LabelFinder(labels, rules.other, several=rules.multi_label)
+    find = LabelFinder(labels, rules.other, several=rules.multi_label, tones=rules.sentiment)
     known = {digest: tuple(dict.fromkeys(map(find, own))) for digest, own in earlier.items()}
     given: list[Example] = []
     recalled: dict[str, tuple[str, ...]] = {}
@@ -73,12 +73,12 @@ def make_task(
                 yield text
 
     sample = draw_sample(unlabelled(), fit_rows, seed)
-    by_text = recalled | _labels_by_text(given, rules)
+    by_text = recalled | _labels_by_text([Example(text, find.apart(label)[0]) for text, label in given], rules)
     sample = sample or draw_sample(by_text, fit_rows, seed)
     if not sample:
         raise ZscError("There is nothing to fit on: every text is blank. Check that the right column is read.")
     task = Task(labels, sample, (), seed, balanced, (about or "").strip(), rules.multi_label, rules.other)
-    return replace(task, abstain=rules.abstain), by_text, known
+    return replace(task, abstain=rules.abstain, sentiment=rules.sentiment), by_text, given, known
 
 
 def _labels_by_text(examples: list[Example], rules: Rules) -> dict[str, tuple[str, ...]]:

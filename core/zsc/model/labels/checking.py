@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any
 
 from zsc.contract.errors import Remedy, ZscError, did_you_mean
+from zsc.contract.sentiment import paired, topic_and_tone
 from zsc.contract.task import Label
 from zsc.model.labels.hierarchy import child_of
 from zsc.model.labels.ordinal import recognised_steps, spelt_out
@@ -109,11 +110,16 @@ def labels_in_order(given: Iterable[str | Label], other: str | None) -> list[Lab
 
 
 class LabelFinder:
-    """Finds the label that an example or a true label means. With `several`, one entry can hold many."""
+    """Finds the label that an example or a true label means. With `several`, one entry can hold many.
 
-    def __init__(self, labels: Sequence[Label], other: str | None = None, *, several: bool = False) -> None:
+    With `tones`, a label may be written with one, and is then found as in `food=positive`.
+    """
+
+    def __init__(
+        self, labels: Sequence[Label], other: str | None = None, *, several: bool = False, tones: bool = False
+    ) -> None:
         self._ids = [label.id for label in labels] + ([] if other is None else [other])
-        self._several = several
+        self._several, self._tones = several, tones
         # A name that only one label has stands for that label, as it does after two labels were merged.
         names = {(name, label.id) for label in labels for name in (*label.names, child_of(label.id))}
         ids = {(label, label) for label in self._ids}
@@ -124,6 +130,15 @@ class LabelFinder:
         if (label := self.find(given)) is not None:
             return label
         subject, pieces = f"the label {given!r}, which", pieces_of(given)
+        for piece in (given, *pieces):
+            topic, equals, tone = piece.rpartition("=")
+            if equals and self._topic(topic) and not self.find(piece):
+                if self._tones:
+                    raise ZscError(
+                        f"{owner} has {piece!r}, but {tone!r} is no tone. Use negative, neutral or positive."
+                    )
+                if topic_and_tone(piece)[1]:
+                    raise ZscError(f"{owner} has a tone, in {piece!r}.", Remedy("Add $sentiment.", sentiment=True))
         if len(pieces) > 1 and any(map(self.find, pieces)):
             unknown = next((piece for piece in pieces if not self.find(piece)), given)
             subject, given = f"the labels {given!r}, of which {unknown!r}", unknown
@@ -139,6 +154,14 @@ class LabelFinder:
         raise ZscError(f"{owner} has {subject} is not among the labels.{did_you_mean(given, self._ids)}", *fix)
 
     def find(self, given: str) -> str | None:
+        topic, tone = self.apart(given)
+        return (label := self._topic(topic)) and paired(label, tone)
+
+    def apart(self, label: str) -> tuple[str, str]:
+        """The label's topic and its tone, which is "" if it has none."""
+        return topic_and_tone(label) if self._tones else (label, "")
+
+    def _topic(self, given: str) -> str | None:
         exact = self._by_key.get(label_key(given)) or self._by_key.get(label_key(as_words(given)))
         return exact or self._by_spelling.get(spelling_key(given))
 

@@ -82,7 +82,7 @@ def check_one_label(multi_label: bool) -> None:
     if multi_label:
         raise ZscError(
             "A text has only one place on a scale.",
-            Remedy("Leave out $scale or $multi_label.", scale=..., multi_label=...),
+            Remedy("Leave out $scale, or $multi_label and $sentiment.", scale=..., multi_label=..., sentiment=...),
         )
 
 

@@ -37,14 +37,14 @@ class Predictor:
 
     def __init__(self, model: Model, assembly: Assembly | None = None) -> None:
         assembly = assembly or assemble(model.recipe)
-        self.model, self._assembly = model, assembly
+        self.model, self.assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
         students = {part.name: part for part in assembly.stage(STUDENT)}
         self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
         self.sketch, self._width = Sketch.of(model, assembly), len(model.first.labels)
         self._students_parts = assembly.parts_of(students[tier["name"]] for tier in model.tiers)
         check_parts([*self._own_parts, *self._students_parts])
-        self._check_models()
+        self.check_models()
         self._columns = {label: column for column, label in enumerate(model.ids)}
         loaded = (stage.load(model.states[stage.name], self._width) for stage in self.stages)
         self._score: Callable[[Sequence[str]], Scores] = next(loaded)
@@ -66,7 +66,7 @@ class Predictor:
         digests = [text_digest(text).hex() for text in texts] if known else [""] * len(texts)
         is_example = np.array([digest in known for digest in digests], dtype=bool)
         empty = np.array([not text for text in texts], dtype=bool)
-        cleaning = zip(texts, cleaned(self._assembly, texts), is_example, strict=True)
+        cleaning = zip(texts, cleaned(self.assembly, texts), is_example, strict=True)
         texts = [clean or (text if labelled else "") for text, clean, labelled in cleaning]
         blank = np.array([not text for text in texts], dtype=bool)
         places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, texts)))}
@@ -84,7 +84,7 @@ class Predictor:
     def read(self, texts: Sequence[str]) -> Reading:
         """Each of the cleaned texts, none of which is blank, goes from tier to tier until one is sure of it."""
         # A local model's files can be replaced while a classifier is in use.
-        self._check_models()
+        self.check_models()
         probabilities = np.zeros((len(texts), self._width))
         students, too_long, left = np.full(len(texts), None), np.zeros(len(texts), bool), np.arange(len(texts))
         for student in self._students:
@@ -108,7 +108,7 @@ class Predictor:
         return widened(self.model, self.sketch.place(texts), probabilities, fits)
 
     def watch(self, rows: int) -> Watch | None:
-        return Watch(self.sketch, self._assembly, rows, self.model.seed) if self.sketch else None
+        return Watch(self.sketch, self.assembly, rows, self.model.seed) if self.sketch else None
 
     def scores(self, texts: Sequence[str]) -> Scores:
         """What the full pipeline makes of cleaned texts, none of which is blank."""
@@ -121,7 +121,7 @@ class Predictor:
         """The label's probability for each cleaned text, from the tier that answers `whole`. None is an example."""
         chances = np.full(len(texts), 1 / len(self._columns))
         if distinct := list(dict.fromkeys(filter(None, texts))):
-            self._check_models()
+            self.check_models()
             student = next((one for one in self._students if len(one.answers([whole])[0])), None)
             table = student.own_probabilities(distinct) if student else self.scores(distinct).probabilities
             table, _ = self.with_added_classes(distinct, table, table > 0)
@@ -130,18 +130,18 @@ class Predictor:
         return chances
 
     def clean(self, text: str) -> str:
-        return cleaned(self._assembly, [text])[0]
+        return cleaned(self.assembly, [text])[0]
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
         """The texts' vectors from the encoders of the quickest tiers that have any, or from the first `most`."""
         quick, own = (
             [one for one in parts if one.kind == ENCODER] for parts in (self._students_parts, self._own_parts)
         )
-        texts = Cleaning(self._assembly).texts(texts)
+        texts = Cleaning(self.assembly).texts(texts)
         return [part.encode(texts) for part in (quick or own)[:most]]
 
-    def _check_models(self) -> None:
-        for part in (*self._own_parts, *self._students_parts, *([self.sketch.encoder] if self.sketch else ())):
+    def check_models(self, *more: Any) -> None:
+        for part in (*more, *self._own_parts, *self._students_parts, *([self.sketch.encoder] if self.sketch else ())):
             before, now = self.model.models.get(part.name), part.info()
             if before and (now is None or now.revision != before.revision):
                 raise ZscError(

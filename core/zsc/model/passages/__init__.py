@@ -1,0 +1,1 @@
+"""Which part of a text speaks for each of its labels, and in what tone."""
