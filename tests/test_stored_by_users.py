@@ -14,6 +14,7 @@ import zsc
 from zsc import testing
 from zsc.workspace import checking
 from zsc.workspace.shelf import Shelf
+from zsc_plugins.neural.hardware import int8_weight_bits
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version_1"
 ANSWERS = json.loads((VERSION_1 / "answers.json").read_text())
@@ -21,6 +22,8 @@ RELEASE_1_0 = VERSION_1.with_name("release_1_0")
 REAL_ANSWERS = json.loads((RELEASE_1_0 / "answers.json").read_text())
 RELEASE_1_1 = VERSION_1.with_name("release_1_1")
 ANSWERS_1_1 = json.loads((RELEASE_1_1 / "real_answers.json").read_bytes())
+# The answers were recorded with weights of 8 bits. With 7, release 1.1 is itself up to 0.07 away from them.
+ROUNDING_1_1 = 0.02 if int8_weight_bits() == 8 else 0.1
 
 
 @pytest.mark.parametrize("model", ANSWERS["models"])
@@ -115,7 +118,7 @@ def test_what_release_1_1_stored_answers_messy_texts_as_it_did_even_when_stored_
         assert list(classifier.classes_) == expected["classes"]
         assert [list(answer.labels) for answer in answers] == expected["labels"]
         assert [answer.student for answer in answers] == expected["students"]
-        np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=0.02)
+        np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=ROUNDING_1_1)
 
 
 def test_a_workspace_of_release_1_1_has_its_answers_its_check_and_its_labels(tmp_path, monkeypatch):
@@ -138,4 +141,4 @@ def test_a_scale_and_a_question_answer_as_in_release_1_1_from_its_model_and_from
 
     for classifier in zsc.Classifier.load(RELEASE_1_1 / name), afresh.fit(answers["fitted_to"]):
         assert list(classifier.predict(texts)) == expected["answers"]
-        np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=0.02)
+        np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=ROUNDING_1_1)
