@@ -98,8 +98,8 @@ def torch_precision(asked: Precision, device: str) -> str:
     """The format for a model that runs in torch: half precision only where the hardware has it."""
     if asked == "int8":
         raise zsc.ZscError(
-            "The precision int8 works only for BERT, RoBERTa and MPNet encoders on a CPU. "
-            "Set the option precision to auto."
+            "The precision int8 works only for BERT, RoBERTa and MPNet encoders, and for the encoder reply, on a "
+            "CPU. Set the option precision to auto."
         )
     if asked != "auto":
         return asked

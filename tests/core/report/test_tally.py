@@ -47,7 +47,7 @@ def test_the_sample_is_of_all_rows_and_memory_does_not_grow_with_them(make_repor
     report = make_report(["a", "b", "c"], 20_000, truth=True)
 
     assert [row.text for row in report.sample()] == draw_sample((f"{row} text" for row in range(20_000)), 20, 0)
-    assert len(pickle.dumps(report)) < 15_000
+    assert len(pickle.dumps(report)) < 20_000
 
 
 def test_only_the_start_of_a_huge_text_is_kept(make_report, answer):

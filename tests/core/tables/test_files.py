@@ -75,7 +75,7 @@ def test_labels_from_elsewhere_need_no_confidence(write, figures):
     ("labels", "tones", "others"),
     [
         ("predicted", "sentiment", {"confidence": 0.9}),
-        ("predicted", "zsc_sentiment", {"confidence": 0.9}),
+        ("zsc_predicted", "zsc_sentiment", {"zsc_confidence": 0.9}),
         ("cons_predicted", "cons_predicted_sentiment", {"cons_predicted_confidence": 0.9}),
     ],
 )

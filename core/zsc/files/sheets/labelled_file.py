@@ -15,7 +15,7 @@ from zsc.contract.sentiment import TONES, paired
 from zsc.files.cells import folded, label_text, listed, quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
-from zsc.files.layout.names import added_by_zsc, answer_columns
+from zsc.files.layout.names import added_by_zsc, answer_columns, tone_column
 from zsc.files.layout.other_rows import is_total, repeats_header, set_aside
 from zsc.files.sheets.answers import confidence_column, confidence_in
 from zsc.files.sheets.checked_sample import ROW_COLUMN, checked_labels
@@ -42,7 +42,7 @@ class Labels:
         self._labels, self._confidence = _answers(self.table, column, option)
         self.name = self.table.columns[self._labels]
         self.has_confidence = self._confidence is not None
-        self._tones = _tone_column(self.table, self._labels)
+        self._tones = tone_column(self.table.columns, self._labels)
         self._left_out = _no_answers(self.table, self._labels)
         self._read: dict[int, list[str]] = {}
 
@@ -192,13 +192,6 @@ def _no_labels(table: Table) -> ZscError:
         f"{table.name} has no labels from zsc, with their confidences. Its columns are {listed(table.columns)}.\n"
         "Give the file that `zsc run -o` wrote."
     )
-
-
-def _tone_column(table: Table, labels: int) -> int | None:
-    name = folded(table.columns[labels])
-    own = name.replace("predicted", "sentiment")
-    found = [at for one in (f"{name}_sentiment", f"zsc_{own}", own) for at in table.matching(one) if at > labels]
-    return found[0] if found else None
 
 
 def _with_tones(labels: str, tones: str) -> str | None:
