@@ -37,6 +37,7 @@ from zsc.runtime.console import notice, printable, progress, warn
 from zsc.runtime.session import cache_dir, device, loaded_once
 
 if TYPE_CHECKING:
+    from zsc.analysis.agreement import Agreement, agree
     from zsc.analysis.estimates.auditing import Audit, audit
     from zsc.analysis.evaluation import evaluate
     from zsc.analysis.next_step import NextStep, next_step
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from zsc.chat.replies import Replies, read_replies
     from zsc.files.formats.mail import mail_text
     from zsc.files.sheets.answers_file import AnswersFile
+    from zsc.files.sheets.coders import read_coders, write_disputed
     from zsc.files.sheets.examples import read_examples
     from zsc.files.sheets.labelled import write_labelled
     from zsc.files.sheets.labelled_file import LabelledFile
@@ -71,6 +73,7 @@ if TYPE_CHECKING:
 
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
+    "zsc.analysis.agreement": ("Agreement", "agree"),
     "zsc.analysis.estimates.auditing": ("Audit", "audit"),
     "zsc.analysis.evaluation": ("evaluate",),
     "zsc.analysis.next_step": ("NextStep", "next_step"),
@@ -81,6 +84,7 @@ _LATE = {
     "zsc.chat.prompts": ("ChatPrompts",),
     "zsc.chat.replies": ("Replies", "read_replies"),
     "zsc.files.sheets.answers_file": ("AnswersFile",),
+    "zsc.files.sheets.coders": ("read_coders", "write_disputed"),
     "zsc.files.sheets.examples": ("read_examples",),
     "zsc.files.sheets.labelled": ("write_labelled",),
     "zsc.files.sheets.labelled_file": ("LabelledFile",),
@@ -106,6 +110,7 @@ _LATE = {
 
 __all__ = [
     "TONES",
+    "Agreement",
     "Answer",
     "AnswersFile",
     "Array",
@@ -156,6 +161,7 @@ __all__ = [
     "Wording",
     "ZscError",
     "ZscWarning",
+    "agree",
     "answer_prompts",
     "audit",
     "background_texts",
@@ -177,6 +183,7 @@ __all__ = [
     "part",
     "printable",
     "progress",
+    "read_coders",
     "read_examples",
     "read_labels",
     "read_replies",
@@ -190,6 +197,7 @@ __all__ = [
     "without_secrets",
     "write_audit",
     "write_comparison",
+    "write_disputed",
     "write_labelled",
     "write_labels",
     "write_passages",

@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from zsc.cli.commands.agree import agree
 from zsc.cli.commands.audit import audit
 from zsc.cli.commands.cache import cache
 from zsc.cli.commands.discover import discover
@@ -98,7 +99,7 @@ def _drop_standard_output() -> None:
 @click.group(
     cls=_Commands,
     commands=[
-        *(open_page, run, prompt, predict, discover, audit, table, explain, evaluate, serve),
+        *(open_page, run, prompt, predict, discover, audit, table, agree, explain, evaluate, serve),
         *(words, lookup, plugins, pipelines, new_plugin, cache),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
