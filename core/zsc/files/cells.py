@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, time, timedelta
-from typing import Any
+from typing import Any, Self
 
 from zsc.files.formulas import could_run, has_sign
 
@@ -18,6 +18,17 @@ _WORD = re.compile(
 
 class Literal(str):
     """A text from a format that has no need to guard formulas, so that an apostrophe at its start belongs to it."""
+
+
+class Coded(Literal):
+    """A value label of SPSS, which is blank for a missing value, with the `code` that it stands for."""
+
+    code: float | str
+
+    def __new__(cls, label: str, code: float | str = "") -> Self:
+        cell = super().__new__(cls, label)
+        cell.code = code
+        return cell
 
 
 def cell_text(cell: Any) -> str:
@@ -52,6 +63,11 @@ def label_text(cell: Any) -> str:
     return without_apostrophe(cell_text(cell)).strip()
 
 
+def number_text(cell: Any) -> str:
+    """The same for a column of numbers, in which a value label stands for its code."""
+    return label_text(cell.code if isinstance(cell, Coded) and cell else cell)
+
+
 def is_blank(cell: Any) -> bool:
     return cell is None or not cell_text(cell).strip()
 
@@ -78,7 +94,7 @@ def _literal(cell: Any) -> Any:
         return list(map(_literal, cell))
     if isinstance(cell, dict):
         return {key: _literal(item) for key, item in cell.items()}
-    return Literal(cell) if isinstance(cell, str) and _looks_guarded(cell) else cell
+    return Literal(cell) if isinstance(cell, str) and _looks_guarded(cell) and not isinstance(cell, Literal) else cell
 
 
 def _looks_guarded(text: str) -> bool:

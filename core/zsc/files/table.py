@@ -1,6 +1,6 @@
 """A user's table, whatever its format."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -17,6 +17,15 @@ class Choices(NamedTuple):
 
     options: Sequence[str]
     strict: bool
+
+
+class Codes(NamedTuple):
+    """How a statistics program holds a column of labels. With `several` a row, it needs two more of zsc's columns."""
+
+    numbers: Mapping[str, int]
+    several: bool = False
+    confidence: str = ""
+    tones: str = ""
 
 
 class Apart(list[Any]):
@@ -39,10 +48,12 @@ class Table:
     footers: Sequence[list[Any]] = ()
     # True of CSV, TSV and xlsx, where the header is a row like any other.
     is_sheet: bool = False
+    # True of SPSS, where no row is a title, a total or a note.
+    only_records: bool = False
     # True if zsc took a row to be the header without being told, and it holds no name that zsc knows.
     header_assumed: bool = False
     path: Path | None = None
-    # The worksheet or the Parquet file, from which a writer of the same format copies what plain cells do not hold.
+    # The worksheet, Parquet file or SPSS dictionary, from which a writer of that format copies what cells lack.
     origin: object = None
     # Which rows of the origin these are, unless they are all of them.
     positions: Sequence[int] | None = None

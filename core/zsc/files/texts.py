@@ -93,7 +93,7 @@ def read_texts(
     Args:
         file: The path, or "-" for standard input.
         text_columns: The column that holds the texts, or several to join. By default zsc finds it, or asks.
-        format: "csv", "tsv", "xlsx", "json", "jsonl", "parquet" or "lines", where the file's name does not say.
+        format: "csv", "tsv", "xlsx", "json", "jsonl", "parquet", "sav" or "lines", if the file's name does not say.
         encoding: The encoding of a text file that is not UTF-8, such as "cp1252".
         sheet: The title of the worksheet to read.
         header_rows: How many rows the header has. Give 0 if the first row is already a record.

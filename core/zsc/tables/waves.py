@@ -119,6 +119,7 @@ class _Waves:
             is_wave = len(self.files) > 1 or not own.table.matching(WAVES)
             columns = {one: own.table.column(one[1], one[0]) for one in wanted if one != ("by", WAVES) or not is_wave}
             read = dict(zip(columns, own.cells(*columns.values()), strict=True))
+            read |= {one: own.numbers(column) for one, column in columns.items() if one[0] != "by"}
             for one, cells in zip(wanted, found, strict=True):
                 cells += read[one] if one in read else [name] * own.length
         return found

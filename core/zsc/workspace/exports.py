@@ -15,8 +15,10 @@ from zsc.workspace.listening import listening
 from zsc.workspace.store import TAUGHT
 from zsc.workspace.workspace import Workspace
 
-Export: TypeAlias = Literal["xlsx", "xlsm", "csv", "tsv", "json", "jsonl", "parquet", "report", "audit", "model", "run"]
-_TABLES = ("xlsx", "xlsm", "csv", "tsv", "json", "jsonl", "parquet")
+Export: TypeAlias = Literal[
+    "xlsx", "xlsm", "csv", "tsv", "json", "jsonl", "parquet", "sav", "report", "audit", "model", "run"
+]
+_TABLES = ("xlsx", "xlsm", "csv", "tsv", "json", "jsonl", "parquet", "sav")
 
 
 def choices(workspace: Workspace) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from zsc.files.layout.header import extent, is_prose, looks_like_names
 from zsc.files.layout.names import names_a_text
 from zsc.files.source import Source
 
-FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "lines")
+FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "sav", "lines")
 BY_SUFFIX = {
     ".csv": "csv",
     ".tsv": "tsv",
@@ -23,9 +23,11 @@ BY_SUFFIX = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".parquet": "parquet",
+    ".sav": "sav",
+    ".zsav": "sav",
 }
 _AS_LINES = Remedy("If each line is a text, add $format.", format="lines")
-_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet", b"$FL2@(#)": "sav", b"$FL3@(#)": "sav"}
 _JSON_START = re.compile(
     r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*(,\s*"|\]\s*$)|\s*\[\s*\[\s*("|\d+\s*,)'
 )
@@ -45,7 +47,7 @@ def format_of(source: Source, expect: Sequence[str]) -> str:
     if source.suffix not in ("", ".txt"):
         raise ZscError(
             f"Cannot read {source.name}: {source.suffix} is not a known format. "
-            "Save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .txt.",
+            "Save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet, .sav or .txt.",
             source.offering(Remedy("If it is in one of those formats already, name that with $format.", format=...)),
         )
     return _format_by_content(source, expect)

@@ -78,7 +78,7 @@ def read_table(source: Source, expect: Sequence[str], *, may_be_empty: bool = Fa
     table = replace(table, path=source.path, header_assumed=assumed, is_sheet=kind in _WITH_HEADER_ROWS)
     table = with_subheaders(source, table)
     if not may_be_empty and next(table.rows(), None) is None:
-        if kind not in (*_WITH_HEADER_ROWS, "parquet"):
+        if kind not in (*_WITH_HEADER_ROWS, "parquet", "sav"):
             raise source.empty()
         raise NoRowsError(
             f"{table.name} has a header and no rows. Give a file with a header row and rows below it.",
@@ -96,6 +96,10 @@ def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:
         from zsc.files.formats.parquet import read_parquet
 
         return read_parquet(source)
+    if kind == "sav":
+        from zsc.files.formats.spss.reader import read_sav
+
+        return read_sav(source)
     if kind in ("json", "jsonl"):
         return read_json(source, expect)
     if kind in ("csv", "tsv"):

@@ -14,16 +14,20 @@ from typing import Any, BinaryIO
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, listed, with_apostrophe
 from zsc.files.formats.records import csv_line
-from zsc.files.table import Choices, Table
+from zsc.files.table import Choices, Codes, Table
 from zsc.runtime.console import notice, printable
 from zsc.runtime.user_files import replacing
 
 _WORKBOOKS = (".xlsx", ".xlsm")
-_EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parquet")
+_EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parquet", ".sav")
 
 
 def check_format(path: Path, table: Table, added: int, *, some_rows: bool = False) -> None:
     """Refuse a format that cannot hold the table. `some_rows` says that only a choice of its rows will be written."""
+    if _extension(path) == ".sav":
+        from zsc.files.formats.spss.writer import check_fits_sav
+
+        check_fits_sav(table)
     if _extension(path) not in _WORKBOOKS:
         return
     from zsc.files.formats.xlsx import new_book, own_book
@@ -44,6 +48,7 @@ def write_table(
     *,
     verbatim: bool = False,
     choices: Choices | None = None,
+    codes: Mapping[str, Codes] | None = None,
     overwrite: bool = False,
     draft: Path | None = None,
 ) -> int:
@@ -57,7 +62,7 @@ def write_table(
         return _print_csv(table.laid_out(list(added), cells), table.separator, verbatim)
 
     extension = _extension(path)
-    if extension not in (".csv", ".tsv", *_WORKBOOKS):
+    if extension not in (".csv", ".tsv", ".sav", *_WORKBOOKS):
         table = table.below_header()
     rows = table.laid_out(list(added), cells)
     with nullcontext(draft) if draft else replacing(path, overwrite=overwrite) as draft:
@@ -76,6 +81,10 @@ def write_table(
                 own_book.write_own_book(draft, sheet, list(added), cells, keep_macros=extension == ".xlsm")
             else:
                 new_book.write_new_book(draft, names, table, rows, choices)
+        elif extension == ".sav":
+            from zsc.files.formats.spss.writer import write_sav
+
+            write_sav(draft, table, added, cells, codes or {})
         elif extension == ".parquet":
             from zsc.files.formats.parquet import write_parquet
 
@@ -95,7 +104,7 @@ def _print_csv(rows: Iterator[Sequence[Any]], separator: str, verbatim: bool) ->
 def _extension(path: Path) -> str:
     if path.suffix.lower() not in _EXTENSIONS:
         raise ZscError(
-            f"Cannot tell a format from the name {path}. End it in .csv, .tsv, .xlsx, .json, .jsonl or .parquet."
+            f"Cannot tell a format from the name {path}. End it in .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .sav."
         )
     return path.suffix.lower()
 

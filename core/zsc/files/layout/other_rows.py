@@ -34,7 +34,7 @@ _NOTE = re.compile(
 def with_subheaders(source: Source, table: Table) -> Table:
     """The table with the further rows of its header, or a row of units, as subheaders."""
     width = own_width(table.columns)
-    if not table.is_sheet and width == len(table.columns):
+    if table.only_records or (not table.is_sheet and width == len(table.columns)):
         return table
     first = list(islice(table.rows(), ROWS_COMPARED))
     unlabelled = list(takewhile(lambda row: extent(row) <= width, first))
@@ -106,7 +106,7 @@ def reads_as_note(row: Cells) -> bool:
 def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
     """The most rows at the end that are all totals or notes. `gaps` counts the blank rows within the whole table."""
     width = own_width(table.columns)
-    if not table.is_sheet and width == len(table.columns):
+    if table.only_records or (not table.is_sheet and width == len(table.columns)):
         return []
     for start in range(max(len(last) - MOST_FOOTERS, 1), len(last)):
         records, ending = last[:start], last[start:]

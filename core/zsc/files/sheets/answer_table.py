@@ -18,7 +18,7 @@ from zsc.files.cells import (
 )
 from zsc.files.formats import amending
 from zsc.files.formats.amending import Change
-from zsc.files.formats.detection import format_of
+from zsc.files.formats.detection import BY_SUFFIX, format_of
 from zsc.files.formats.reading import read_table, sheet_titles
 from zsc.files.formats.writing import check_format, write_table
 from zsc.files.layout.other_rows import without_totals
@@ -38,6 +38,11 @@ class AnswerTable:
         self._source: Source | None = None
         self._table = Table(path.name, _COLUMNS, lambda: iter(()))
         self._format = path.suffix.lower().removeprefix(".")
+        if BY_SUFFIX.get(path.suffix.lower()) == "sav":
+            raise ZscError(
+                f"zsc cannot add answers to {path.name}, which is an SPSS file.",
+                Remedy("Give $answers a .csv file instead.", answers=...),
+            )
         if path.exists() and path.stat().st_size:
             source = Source(path, ReadOptions(encoding, holds="answers"))
             with suppress(NoRowsError):

@@ -12,7 +12,7 @@ from zsc.analysis.estimates.checked_rows import labels_in
 from zsc.analysis.estimates.sampling import served_as_examples
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.sentiment import TONES, paired
-from zsc.files.cells import folded, label_text, listed, quoted
+from zsc.files.cells import folded, label_text, listed, number_text, quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
 from zsc.files.layout.names import added_by_zsc, answer_columns, tone_column
@@ -90,6 +90,11 @@ class Labels:
                     cells.append("" if at in self._left_out else sys.intern(str(label_text(row[column]))))
             self._read |= found
         return [self._read[column] for column in columns]
+
+    def numbers(self, column: int) -> list[str]:
+        if not self.table.only_records:
+            return self.cells(column)[0]
+        return [number_text(row[column]) for row in self.table.rows()]
 
     def place(self, position: int) -> str:
         return f"Row {position + 1:,} of {self.table.name}"

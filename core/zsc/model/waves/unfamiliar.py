@@ -19,7 +19,7 @@ from zsc.runtime.console import warn
 FEWEST_TEXTS = 10
 _FALSE_ALARMS = 0.05
 _SIZES = (6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 60, 75, 90)
-_SMOOTHING = 10
+_SMOOTHING, _WIDE, _MOST_GROWTH = 10, 30, 8
 # At the heart of a group, the model has met at most this many texts for each new one. A topic that has only grown
 # has more.
 _MET_AT_HEART, _MET_AROUND = 0.2, 0.15
@@ -94,9 +94,13 @@ def unfamiliar_groups(new: Array, met: Array) -> list[Array]:
     sizes = np.array([size for size in _SIZES if size < len(points)])
     nearest = _nearest(smooth, sizes[-1])
     counts = np.cumsum(nearest < len(new), axis=1)
-    chances = np.column_stack([_tails(len(new), len(met), size)[counts[:, size - 1]] for size in sizes.tolist()])
+    wide = min(_WIDE, sizes[-1])
+    usual = float(np.median(counts[: len(new), wide - 1] - 1)) / (wide - 1)
+    # Where most of a file is about a few of the known topics, a surplus of new texts is usual.
+    effective = int(np.clip(len(new) * (1 - usual) / max(usual, 1e-9), len(met) / _MOST_GROWTH, len(met)))
+    chances = np.column_stack([_tails(len(new), effective, size)[counts[:, size - 1]] for size in sizes.tolist()])
     # A wide neighbourhood can owe its surplus to a group at its edge.
-    chances[(sizes - counts[:, sizes - 1]) * len(new) > _MET_AROUND * counts[:, sizes - 1] * len(met)] = 1
+    chances[(sizes - counts[:, sizes - 1]) * len(new) > _MET_AROUND * counts[:, sizes - 1] * effective] = 1
     groups: list[set[int]] = []
     taken: set[int] = set()
     for centre in np.argsort(chances.min(axis=1), kind="stable"):
@@ -124,8 +128,9 @@ def _nearest(points: Array, count: int) -> Array:
 
 def _tails(new: int, met: int, size: int) -> Array:
     """For each count, the chance that at least so many of `size` random texts are new."""
+    size = min(size, new + met)
     chances = [comb(new, count) * comb(met, size - count) / comb(new + met, size) for count in range(size + 1)]
-    return np.cumsum(chances[::-1])[::-1]
+    return np.pad(np.cumsum(chances[::-1])[::-1], (0, 100))
 
 
 def _has_met(group: Array, met: Array, new: int) -> bool:

@@ -4,7 +4,7 @@ import { download } from "../api.js";
 import { button, card, field, fill, h, heading, region, select, speak } from "../dom.js";
 import { lagNote, withResults } from "../parts/needs.js";
 
-const FORMATS = { xlsx: "Excel", xlsm: "Excel with macros", csv: "CSV", tsv: "TSV", json: "JSON", jsonl: "JSON Lines", parquet: "Parquet" };
+const FORMATS = { xlsx: "Excel", xlsm: "Excel with macros", csv: "CSV", tsv: "TSV", json: "JSON", jsonl: "JSON Lines", parquet: "Parquet", sav: "SPSS" };
 
 export default function (page) {
   const head = heading("Export", "Your own file is never changed. You can come back and export again at any time.");

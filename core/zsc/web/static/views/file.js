@@ -46,7 +46,7 @@ export default function (page) {
       ondrop: (event) => (zone.classList.remove("over"), upload([...event.dataTransfer.files])),
     },
     h("h2", {}, page.state ? "Drop another file here" : "Drop a file here"),
-    h("p.quiet", {}, "Excel, CSV, TSV, JSON, Parquet, or plain text with one text on each line"),
+    h("p.quiet", {}, "Excel, CSV, TSV, JSON, Parquet, SPSS, or plain text with one text on each line"),
     h("div.actions", {},
       button("Choose a file", () => chooser.click(), page.state ? "" : "primary"),
       button("Try a sample", () => open("Opening the sample…", () => call("POST", "sample")))),
@@ -100,9 +100,9 @@ function previewOf(page, file) {
     },
   });
   const cell = (tag, place, ...children) => h(`${tag}${chosen.includes(file.columns[place]) ? ".chosen" : ""}`, { dir: "auto" }, children);
-  const isSheet = !/\.(json|jsonl|ndjson|parquet)$/i.test(file.name);
-  const isText = !/\.(xls[xm]|parquet)$/i.test(file.name);
-  const isUnnamed = !/\.(csv|tsv|tab|xls[xm]|json|jsonl|ndjson|parquet|eml)$/i.test(file.name);
+  const isSheet = !/\.(json|jsonl|ndjson|parquet|z?sav)$/i.test(file.name);
+  const isText = !/\.(xls[xm]|parquet|z?sav)$/i.test(file.name);
+  const isUnnamed = !/\.(csv|tsv|tab|xls[xm]|json|jsonl|ndjson|parquet|z?sav|eml)$/i.test(file.name);
   const next = async () => (await read({ text_columns: chosen, confirmed: true })) && page.go("classes");
 
   return card(file.rows ? `${file.name} has ${count(file.rows, "row")}` : file.name,

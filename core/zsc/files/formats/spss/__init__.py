@@ -1,0 +1,1 @@
+"""SPSS's .sav files."""
