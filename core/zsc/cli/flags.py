@@ -203,7 +203,7 @@ reading = _together(
 overwrite = switch("--overwrite", "Replace an output file even if it has been edited or zsc did not write it.")
 report = file("--report", "Write a report to open in a browser.", metavar="FILE.html")
 writing = _together(
-    file("-o --output", "Write the labelled rows to this .csv, .tsv, .xlsx, .json, .jsonl or .parquet file."),
+    file("-o --output", "Write the labelled rows to this .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .sav file."),
     text(
         "--output-column",
         "NAME",

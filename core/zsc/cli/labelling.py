@@ -42,10 +42,10 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     if options["output"] is None and sys.stdout.isatty():
         _show_rows(texts, answers, options["output_column"], shape)
     elif "gathered" in options:
-        columns = answer_columns(texts, answers, options["output_column"], **shape)
+        columns = answer_columns(texts, answers, options["output_column"], **shape, classifier=classifier)
         options["gathered"].append(columns)
     else:
-        zsc.write_labelled(texts, answers, options["output"] or "-", **shape, **style)
+        zsc.write_labelled(texts, answers, options["output"] or "-", **shape, **style, classifier=classifier)
     if options["passages"]:
         zsc.write_passages(
             texts, answers, options["passages"], verbatim=options["verbatim"], overwrite=options["overwrite"]

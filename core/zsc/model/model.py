@@ -64,6 +64,11 @@ class Model:
         return [label.id for label in self.labels]
 
     @property
+    def ids_as_they_came(self) -> list[str]:
+        """A scale's are in its order, and the classes that were added later come last."""
+        return list(self.scale) or [*self.first.ids, *self.states.get(ADDED, ())]
+
+    @property
     def tiers(self) -> list[State]:
         """The students that answer before the full pipeline, in the order in which they are asked."""
         return list(self.states.get(STUDENT.key, {}).get("tiers", ()))

@@ -35,7 +35,8 @@ def write(workspace: Workspace, what: Export, folder: Path) -> Path:
     stem, title = source.file.stem, source.file.name
     with listening() as heard:
         if what in _TABLES:
-            zsc.write_labelled(source.opened, workspace.predictions(), file := folder / f"{stem}-labelled.{what}")
+            file = folder / f"{stem}-labelled.{what}"
+            zsc.write_labelled(source.opened, workspace.predictions(), file, classifier=model)
         elif what == "report":
             heard.warnings += workspace.results().warnings
             file = folder / f"{stem}-report.html"

@@ -1,7 +1,10 @@
 """`--model` and `--question`."""
 
+import json
 from pathlib import Path
 
+import pandas as pd
+import pyreadstat
 import pytest
 
 NEXT = "id,text\n1,a fine goal\n2,modern art\n3,the bank\n4,puck puck goal\n"
@@ -101,3 +104,31 @@ def test_a_mistake_in_the_questions_is_named(toy_command, flags, cause):
     result = toy_command("run", "survey.csv", "--pipeline", "toy", *flags)
 
     assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_an_spss_file_keeps_its_codes_from_wave_to_wave(go_on, toy_command, zsc_command):
+    cases = {
+        "site": [1, 2, 1, 2],
+        "text": ["a fine goal", "modern art", "the bank", ""],
+        "label": [None, None, 7, None],
+    }
+    labels = {"site": {1: "North", 2: "South"}, "label": {7: "money"}}
+    pyreadstat.write_sav(pd.DataFrame(cases), "next.sav", variable_value_labels=labels)
+    toy_command("run", "next.sav", "--model", "model", "--label", "art", "--examples", "next.sav", "-o", "out.sav")
+    written, dictionary = pyreadstat.read_sav("out.sav", output_format="dict")
+
+    assert written["topic"] == [2, 3, 1, None]
+    assert dictionary.variable_value_labels == labels | {"topic": {1: "money", 2: "sport", 3: "art"}}
+    assert written["topic_confidence"][2] == 1
+    assert list(json.loads(zsc_command("table", "out.sav", "--by", "site", "--json").stdout)["by"]["site"]) == [
+        "North",
+        "South",
+    ]
+
+
+def test_a_sample_from_an_spss_file_shows_none_of_its_answers(run, zsc_command, rows_of):
+    run("--multi-label", "-o", "out.sav")
+    zsc_command("audit", "out.sav", "--draw", 2, "-o", "sample.csv")
+
+    assert "predicted_c2" in pyreadstat.read_sav("out.sav")[0]
+    assert [name for name in rows_of("sample.csv")[0] if "predicted" in name] == []

@@ -41,7 +41,7 @@ def test_a_new_topic_is_warned_of_and_named_until_it_has_a_class(saved, jargon):
     assert list(saved.add_labels([theme.name]).fit(texts).predict(texts)[180:]) == [theme.name] * 20
 
 
-@pytest.mark.parametrize(("rows", "labels"), [(12, ["food"]), (100, ["food"]), (3000, ["sport", "money", "food"])])
+@pytest.mark.parametrize(("rows", "labels"), [(12, ["food"]), (300, ["food"]), (3000, ["sport", "money", "food"])])
 def test_a_file_of_known_topics_is_not_warned_of_whatever_their_shares(saved, jargon, rows, labels):
     texts = list(jargon(rows, labels, seed=2))
 

@@ -45,9 +45,9 @@ _RULES = "multi_label", "sentiment", "abstain", "other", "min_confidence", "pare
 def run(**options: Any) -> None:
     """Label the texts in FILE.
 
-    FILE is CSV, TSV, xlsx, JSON, Parquet, plain text, a folder of text files, or - for standard input. The output is
-    its rows, plus the columns `predicted` and `confidence`. With no file and no labels, zsc runs on a bundled
-    sample.
+    FILE is CSV, TSV, xlsx, JSON, Parquet, SPSS, plain text, a folder of text files, or - for standard input. The
+    output is its rows, plus the columns `predicted` and `confidence`. With no file and no labels, zsc runs on a
+    bundled sample.
 
     With --model, the saved model keeps its classes, settings and learning, and adds any labels and answers given now.
     """

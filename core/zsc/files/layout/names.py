@@ -38,7 +38,7 @@ _HEADING = re.compile(
 )
 # A form may put its question in the words of whoever answers it.
 _OWN_HEADING = re.compile(r"(what|why|how|(some|one |any)?things?) (i|we) [^,.!?:]{1,40}")
-_RANK = re.compile(r"_(?:\d+|parent)$")
+_RANK = re.compile(r"_(?:c?\d+|parent)$")
 
 
 def names_a_text(name: str) -> bool:
@@ -115,7 +115,13 @@ def added_by_zsc(columns: Sequence[str]) -> set[int]:
     for name in (folded(columns[index]) for index in answer_columns(columns)):
         own |= {name, f"{name}_confidence", name.replace("predicted", "confidence")}
     tones = {tone_column(columns, index) for index in answer_columns(columns)}
-    return {at for at, name in enumerate(map(folded, columns)) if {name, _RANK.sub("", name)} & own or at in tones}
+    # A .sav file has a further column for each class's tone.
+    each = tuple(f"{folded(columns[at])}_c" for at in tones if at is not None)
+    return {
+        at
+        for at, name in enumerate(map(folded, columns))
+        if {name, _RANK.sub("", name)} & own or at in tones or name.rstrip("0123456789") in each
+    }
 
 
 def _last_word(name: str) -> str:

@@ -1,16 +1,18 @@
 """The columns that zsc adds to a table: their names, and their cells for one prediction."""
 
+import re
 from contextlib import suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import folded, quoted
-from zsc.files.table import Table
+from zsc.files.table import Codes, Table
 from zsc.model.labels.checking import SEPARATOR
 
 if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
+    from zsc.model.labeller import Labeller
 
 
 def answer_names(
@@ -49,6 +51,20 @@ def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False, se
         raise ZscError("The predictions have no tones. Make them with Classifier(..., sentiment=True).")
     cells = [cell for label, chance in ranked for cell in (label, None if chance is None else _rounded(chance))]
     return [*cells, SEPARATOR.join(prediction.sentiments) or None] if sentiment else cells
+
+
+def answer_codes(names: list[str], top_k: int, sentiment: bool, classifier: "Labeller") -> dict[str, Codes]:
+    """For the columns of labels among the `answer_names`. A class keeps its number when others are added."""
+    ids, other = classifier._fitted().model.ids_as_they_came, classifier.other_
+    own = [label for label in (*ids, other) if label and re.fullmatch(r"0|[1-9][0-9]{0,4}", label)]
+    if set(ids) <= set(own):
+        numbers = {label: int(label) for label in own}
+    else:
+        numbers = {label: number for number, label in enumerate(ids, 1)}
+    if other:
+        numbers.setdefault(other, next(code for code in (99, 999, 999_999) if code > max(numbers.values())))
+    first = Codes(numbers, classifier.multi_label or sentiment, names[1], names[-1] * sentiment)
+    return {name: Codes(numbers) for name in names[: 2 * top_k : 2]} | {names[0]: first}
 
 
 def confidence_column(table: Table, labels: int) -> int | None:

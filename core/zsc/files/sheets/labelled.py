@@ -9,17 +9,19 @@ from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
-from zsc.files.sheets.answers import answer_cells, answer_names
+from zsc.files.sheets.answers import answer_cells, answer_codes, answer_names
 from zsc.files.sheets.own_answers import recorded
+from zsc.files.table import Codes
 from zsc.files.texts import Texts, table_of
 from zsc.runtime.console import notice
 
 if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
+    from zsc.model.labeller import Labeller
 
 STANDARD_OUTPUT = Path("-")
-Columns: TypeAlias = tuple[dict[str, type], Iterator[list[Any]]]
-"""The names and types of some new columns, and each row's cells in them."""
+Columns: TypeAlias = tuple[dict[str, type], Iterator[list[Any]], dict[str, Codes]]
+"""The names and types of some new columns, each row's cells in them, and the codes of those with labels."""
 
 
 def write_labelled(
@@ -31,6 +33,7 @@ def write_labelled(
     top_k: int = 1,
     parents: bool = False,
     sentiment: bool = False,
+    classifier: "Labeller | None" = None,
     verbatim: bool = False,
     overwrite: bool = False,
 ) -> None:
@@ -45,10 +48,11 @@ def write_labelled(
         top_k: How many labels to write for each row. Make the predictions with a `top_k` at least as large.
         parents: Add the columns `predicted_parent` and `confidence_parent`, from a classifier with `parents`.
         sentiment: Add the column `sentiment`, from a classifier with `sentiment`.
+        classifier: What made the predictions. With it, a .sav file has the labels as numbers with value labels.
         verbatim: In CSV and TSV, leave the cells that a spreadsheet would run as formulas as they are.
         overwrite: Replace the file even if it has been edited or zsc did not write it.
     """
-    columns = answer_columns(texts, predictions, output_column, top_k, parents, sentiment)
+    columns = answer_columns(texts, predictions, output_column, top_k, parents, sentiment, classifier)
     write_columns(texts, [columns], file, verbatim, overwrite)
 
 
@@ -59,6 +63,7 @@ def answer_columns(
     top_k: int,
     parents: bool,
     sentiment: bool,
+    classifier: "Labeller | None",
 ) -> Columns:
     added = answer_names(table_of(texts), output_column, top_k, parents, sentiment)
     if output_column is None and (first := next(iter(added))) != "predicted":
@@ -67,19 +72,21 @@ def answer_columns(
             Remedy("You can name the new columns yourself, as in $output_column.", output_column="topic"),
         )
     checked = recorded(texts, one_for_each(texts, predictions))
-    return added, (answer_cells(one, top_k, parents, sentiment) for one in checked)
+    codes = answer_codes(list(added), top_k, sentiment, classifier) if classifier else {}
+    return added, (answer_cells(one, top_k, parents, sentiment) for one in checked), codes
 
 
 def write_columns(texts: Texts, columns: Sequence[Columns], file: Path | str, verbatim: bool, overwrite: bool) -> None:
     """Write the rows with the columns of one question, or of several."""
     table, path = table_of(texts), Path(file)
-    added = {name: kind for names, _ in columns for name, kind in names.items()}
+    added = {name: kind for names, _, _ in columns for name, kind in names.items()}
     if path != STANDARD_OUTPUT:
         check_destination(path, [table.path], overwrite=overwrite)
         check_format(path, table, len(added))
-    cells = (list(chain(*row)) for row in zip(*(own for _, own in columns), strict=True))
+    cells = (list(chain(*row)) for row in zip(*(own for _, own, _ in columns), strict=True))
+    codes = {name: one for _, _, own in columns for name, one in own.items()}
     target = None if path == STANDARD_OUTPUT else path
-    report_formulas(write_table(target, table, added, cells, verbatim=verbatim, overwrite=overwrite))
+    report_formulas(write_table(target, table, added, cells, verbatim=verbatim, codes=codes, overwrite=overwrite))
 
 
 def one_for_each(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Prediction"]:

@@ -68,7 +68,7 @@ def are_taken(detector: State, points: Array) -> Array:
 
 def widened(model: Model, points: Array, probabilities: Array, fits: Array) -> tuple[Array, Array]:
     """The probabilities and fits of all the model's labels, from those of the labels that it was first fitted with."""
-    added, order = model.states[ADDED], np.argsort(np.array([*model.first.ids, *model.states[ADDED]], dtype=object))
+    added, order = model.states[ADDED], np.argsort(np.array(model.ids_as_they_came, dtype=object))
     chances = np.column_stack([_chances(detector, points) for detector in added.values()]).clip(1 - _SUREST, _SUREST)
     # The detector's odds are against the best of the other labels, so it wins just where it is more sure than not.
     odds = np.hstack([probabilities, probabilities.max(axis=1, keepdims=True) * chances / (1 - chances)])

@@ -38,6 +38,10 @@ class Sketch:
         stages = [*(one for one in assembly.stage(STUDENT) if one.name in taught), *assembly.first_stages()]
         if not (encoder := next((part for part in assembly.parts_of(stages) if part.kind == ENCODER), None)):
             return None
+        return cls.of_texts(encoder, texts)
+
+    @classmethod
+    def of_texts(cls, encoder: Any, texts: Sequence[str]) -> Self:
         vectors = unit_length(encoder.encode(texts))
         # A few texts' mean is mostly those texts themselves.
         mean = (vectors.sum(axis=0) / (len(texts) + 10)).astype(np.float32)

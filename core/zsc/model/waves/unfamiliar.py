@@ -20,9 +20,8 @@ FEWEST_TEXTS = 10
 _FALSE_ALARMS = 0.05
 _SIZES = (6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 60, 75, 90)
 _SMOOTHING, _WIDE, _MOST_GROWTH = 10, 30, 8
-# At the heart of a group, the model has met at most this many texts for each new one. A topic that has only grown
-# has more.
-_MET_AT_HEART, _MET_AROUND = 0.2, 0.15
+# Among a group's texts, the model has met at most this many for each new one. A topic that has only grown has more.
+_MET_AROUND = 0.1
 
 
 class Unfamiliar(NamedTuple):
@@ -98,8 +97,8 @@ def unfamiliar_groups(new: Array, met: Array) -> list[Array]:
     usual = float(np.median(counts[: len(new), wide - 1] - 1)) / (wide - 1)
     # Where most of a file is about a few of the known topics, a surplus of new texts is usual.
     effective = int(np.clip(len(new) * (1 - usual) / max(usual, 1e-9), len(met) / _MOST_GROWTH, len(met)))
+    sizes = sizes[sizes <= len(new) + effective]
     chances = np.column_stack([_tails(len(new), effective, size)[counts[:, size - 1]] for size in sizes.tolist()])
-    # A wide neighbourhood can owe its surplus to a group at its edge.
     chances[(sizes - counts[:, sizes - 1]) * len(new) > _MET_AROUND * counts[:, sizes - 1] * effective] = 1
     groups: list[set[int]] = []
     taken: set[int] = set()
@@ -113,8 +112,7 @@ def unfamiliar_groups(new: Array, met: Array) -> list[Array]:
             groups.append(group := set())
         group |= rows - taken
         taken |= rows
-    found = (np.array(sorted(group)) for group in groups if len(group) >= _SIZES[0] - 1)
-    return [group for group in found if not _has_met(points[group], points[len(new) :], len(new))]
+    return [np.array(sorted(group)) for group in groups if len(group) >= _SIZES[0] - 1]
 
 
 def _nearest(points: Array, count: int) -> Array:
@@ -128,14 +126,5 @@ def _nearest(points: Array, count: int) -> Array:
 
 def _tails(new: int, met: int, size: int) -> Array:
     """For each count, the chance that at least so many of `size` random texts are new."""
-    size = min(size, new + met)
     chances = [comb(new, count) * comb(met, size - count) / comb(new + met, size) for count in range(size + 1)]
-    return np.pad(np.cumsum(chances[::-1])[::-1], (0, 100))
-
-
-def _has_met(group: Array, met: Array, new: int) -> bool:
-    """A group's heart is the half of it that is nearest to its centre."""
-    centre = group.sum(axis=0)
-    # A text's likeness to itself would favour the group's own.
-    at_heart = (met @ centre >= np.median(group @ centre - 1)).sum()
-    return bool(at_heart > _MET_AT_HEART * len(group) / 2 * min(1, len(met) / new))
+    return np.cumsum(chances[::-1])[::-1]
