@@ -9,7 +9,7 @@ from zsc.runtime import untouched
 
 LABELS = ["--labels", "sport,money"]
 COMMANDS = [
-    *(["run", "in.csv", *LABELS, "-o", f"out.{suffix}"] for suffix in ("csv", "xlsx", "jsonl", "parquet")),
+    *(["run", "in.csv", *LABELS, "-o", f"out.{suffix}"] for suffix in ("csv", "xlsx", "jsonl", "parquet", "sav")),
     ["run", "in.csv", *LABELS, "--review", "check.xlsx"],
     ["run", "in.csv", *LABELS, "--report", "report.html"],
     ["eval", "in.csv", "--report", "report.html"],

@@ -32,7 +32,7 @@ def test_a_workbook_offers_the_classes_and_reads_back(review, options, strict):
     assert zsc.read_examples(path) == [(book.active["B2"].value, "007")]
 
 
-@pytest.mark.parametrize("name", ["check.csv", "check.xlsx", "check.json", "check.jsonl", "check.parquet"])
+@pytest.mark.parametrize("name", ["check.csv", "check.xlsx", "check.json", "check.jsonl", "check.parquet", "check.sav"])
 def test_a_file_that_nobody_has_filled_in_is_replaced(review, name):
     review(name)
     assert zsc.read_examples(review(name)) == []

@@ -45,7 +45,7 @@ def _read(source: Source, **options: Any) -> tuple[Any, Any]:
     options |= {"user_missing": True, "disable_datetime_conversion": True, "encoding": source.options.encoding}
     try:
         with source.opened() as stream:
-            return pyreadstat.read_sav(stream, output_format="dict", **options)  # type: ignore[no-any-return]
+            return pyreadstat.read_sav(stream, output_format="dict", **options)  # type: ignore[call-overload, no-any-return]
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
             raise ZscError(

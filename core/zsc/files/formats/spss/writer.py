@@ -91,10 +91,8 @@ def write_sav(
 
 
 def _kept(name: str, cells: Sequence[Any], origin: Any, key: str) -> _Variable:
-    values, shown_as = (
-        [cell.code if isinstance(cell, Coded) else cell for cell in cells],
-        origin.original_variable_types[key],
-    )
+    values: list[Any] = [cell.code if isinstance(cell, Coded) else cell for cell in cells]
+    shown_as = origin.original_variable_types[key]
     if origin.readstat_variable_types[key] == "string":
         values, width = list(map(cell_text, values)), int(re.sub(r"\D", "", shown_as or "") or 0)
         # pyreadstat goes by the longest value, and SPSS merges files only if their strings are equally wide.
@@ -115,7 +113,7 @@ def _plain(name: str, cells: Sequence[Any], table: Table, at: int) -> _Variable:
     kinds -= {date} if datetime in kinds else set()
     if (
         len(kinds) == 1
-        and (shown_as := _TIME_FORMATS.get(*kinds))
+        and (shown_as := _TIME_FORMATS.get(kinds.pop()))
         and not any(getattr(one, "tzinfo", None) for one in filled)
     ):
         return _Variable(name, list(map(_as_float, cells)), shown_as, "scale", label)
@@ -146,7 +144,7 @@ def _dichotomies(name: str, columns: Mapping[str, Sequence[Any]], codes: Codes) 
     """For several labels a row, each class has a variable of 0 and 1, and may have one of its tone."""
     if not codes.several:
         return
-    given = [cell.split(SEPARATOR) if cell else [] for cell in columns[name]]
+    given: list[list[str]] = [cell.split(SEPARATOR) if cell else [] for cell in columns[name]]
     answered = [cell is not None for cell in columns[codes.confidence]]
     for label, code in codes.numbers.items():
         values = [_as_float(label in own if answer else None) for own, answer in zip(given, answered, strict=True)]
