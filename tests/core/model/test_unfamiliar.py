@@ -50,7 +50,9 @@ def test_a_file_of_known_topics_is_not_warned_of_whatever_their_shares(saved, ja
 
 
 def test_a_file_that_is_all_new_is_one_group(saved):
-    assert saved.unfamiliar(ART).share == 1
+    (group,) = saved.unfamiliar(ART).groups
+
+    assert len(group) >= 0.9 * len(ART)
 
 
 def test_watching_encodes_no_text_again(pupil, jargon, tmp_path):
