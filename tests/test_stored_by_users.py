@@ -85,6 +85,13 @@ def test_what_the_first_release_stored_on_real_models_answers_as_it_did_even_whe
         assert_answers_as_in_the_release(zsc.Classifier.load(tmp_path / "model"), name)
 
 
+@pytest.mark.parametrize("name", ["fast", "fast.pickle"])
+def test_a_model_of_an_earlier_release_still_reads_only_the_ends_of_a_long_text(name):
+    ends, middles = "It was a day like any other. " * 20, ["The striker scored a goal. ", "Share prices fell. "]
+
+    np.testing.assert_array_equal(*stored(name).predict_proba([ends + 20 * middle + ends for middle in middles]))
+
+
 def test_a_classifier_that_the_first_release_pickled_can_be_fitted_again():
     assert list(stored("objects.pickle").fit_predict(["health care", "a business"])) == ["health", "business"]
 

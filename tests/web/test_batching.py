@@ -70,7 +70,7 @@ def test_a_large_request_gets_on_among_any_number_of_small_ones(model):
 def test_a_quick_model_gets_larger_slices_and_long_texts_make_shorter_ones(model):
     model.seconds_a_text = 0.0001
     run(at_once(model, LONG))
-    assert list(map(len, model.calls)) == [1, 1, 7, 14, 14, 3]
+    assert list(map(len, model.calls)) == [1, 1, 3, 6, 6, 6, 6, 6, 5]
 
     model.calls.clear()
     run(at_once(model, [f"{number:050}" for number in range(1000)]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import CLEANER
@@ -13,11 +14,17 @@ from zsc.recipes.assembly import Assembly
 
 def cleaned(assembly: Assembly, texts: Sequence[str]) -> list[str]:
     """Each text after all the cleaners. It is blank if there is nothing in it to classify."""
-    current = {text: text for text in texts if text}
+    return cleaned_and_shortened(assembly, texts)[0]
+
+
+def cleaned_and_shortened(assembly: Assembly, texts: Sequence[str]) -> tuple[list[str], list[bool]]:
+    """The cleaned texts, and whether each was too long for a cleaner to read."""
+    current, shortened = {text: text for text in texts if text}, set[str]()
     for cleaner in assembly.stage(CLEANER):
+        shortened.update(compress(current, cleaner.too_long(list(current.values()))))
         results = map(normalised, cleaner.clean(list(current.values())) if current else ())
         current = {text: result for text, result in zip(current, results, strict=True) if result}
-    return [current.get(text, "") for text in texts]
+    return [current.get(text, "") for text in texts], [text in shortened for text in texts]
 
 
 class Cleaning:

@@ -11,7 +11,7 @@ from zsc.runtime.vector_cache import VectorCache
 
 # A chunk is a few seconds of work. It is the most that a killed run loses, and one step of the progress bar.
 _CHUNK_CHARACTERS = 60_000
-_CHARACTERS_READ = 1_000
+_CHARACTERS_READ = 2_000
 
 
 def encode_once(

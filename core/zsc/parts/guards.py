@@ -21,10 +21,12 @@ from zsc.parts import outputs
 from zsc.parts.encoding import encode_once
 from zsc.parts.options import as_list
 from zsc.parts.scoring import scoring_once
+from zsc.runtime.console import progress
 from zsc.runtime.session import current
 
 # Where a state says which of its part's layouts it has. A state without the key has the first.
 _VERSION = "zsc.state_version"
+_TEXTS_CLEANED_AT_ONCE = 64
 
 
 @contextmanager
@@ -110,6 +112,18 @@ class Guard:
 
 class CleanerGuard(Guard):
     def clean(self, texts: Sequence[str]) -> list[str]:
+        if not self.held:
+            return self._clean(texts)
+        # Its parts may make many vectors of each text, which must not pile up in memory.
+        cleaned: list[str] = []
+        with progress(f"Cleaning with {self.name}", len(texts)) as advance:
+            for start in range(0, len(texts), _TEXTS_CLEANED_AT_ONCE):
+                with current().scratch():
+                    cleaned += self._clean(chunk := texts[start : start + _TEXTS_CLEANED_AT_ONCE])
+                advance(len(chunk))
+        return cleaned
+
+    def _clean(self, texts: Sequence[str]) -> list[str]:
         with blamed_on(self.title):
             return outputs.checked_texts(self.part.clean(list(texts)), len(texts))
 

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterator, MutableMapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -54,6 +54,10 @@ class Session:
             yield
         finally:
             _current.reset(token)
+
+    def scratch(self) -> AbstractContextManager[None]:
+        """A step of a call, whose results the rest of the call does not need."""
+        return self.active(fitting=self._fitting)
 
     def results_of(self, part: Hashable, *, keep: bool) -> MutableMapping[str, Any]:
         """Return the part's result for each text so far. With `keep`, results added during a fit outlast the fit."""

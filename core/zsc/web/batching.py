@@ -10,8 +10,8 @@ from typing import Protocol
 
 import zsc
 
-# Work is counted in characters. A text costs something however short it is, and no model reads all of a long one.
-_WORK_A_TEXT, _CHARACTERS_READ = 50, 2000
+# Work is counted in characters. A text costs something however short it is.
+_WORK_A_TEXT = 50
 # Models and machines differ a hundredfold in speed, so a slice's size follows from how long the last one took.
 _SECONDS_A_SLICE = 0.2
 _SMALLEST_SLICE, _LARGEST_SLICE = 1000, 30_000
@@ -102,4 +102,4 @@ def _next_slice(waiting: Sequence[_Request], size: float, owed: _Request | None)
 
 
 def _work(*texts: str) -> int:
-    return sum(_WORK_A_TEXT + min(len(text), _CHARACTERS_READ) for text in texts)
+    return sum(_WORK_A_TEXT + len(text) for text in texts)

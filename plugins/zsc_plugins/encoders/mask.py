@@ -11,14 +11,14 @@ import zsc
 from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.onnx_network import mean_state
 from zsc_plugins.neural.output_layer import output_layer_of, whole_words_of
-from zsc_plugins.neural.pretrained import Pretrained
 from zsc_plugins.neural.tokens import MASK, SLOT, Frame
+from zsc_plugins.neural.windows import Windowed
 
 _FILLER_BATCH = 256
 
 
 @dataclass(frozen=True)
-class Mask(Pretrained):
+class Mask(Windowed):
     """Puts each text in a sentence with a blank, and takes a language model's vector for that blank."""
 
     model: Path | str = "FacebookAI/roberta-base"
@@ -35,7 +35,7 @@ class Mask(Pretrained):
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
         network = network_for(self._plan(masked=True))
-        return np.stack(network.states(self._rows(texts), mean_state, self._tokens.mask))
+        return self._mean_of_windows(texts, lambda rows: network.states(rows, mean_state, self._tokens.mask))
 
     def model_info(self) -> zsc.ModelInfo:
         return self._plan(masked=True).info

@@ -12,12 +12,12 @@ import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint, find_checkpoint
 from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.pooling import PoolingMode, pooling_of
-from zsc_plugins.neural.pretrained import Pretrained
 from zsc_plugins.neural.tokens import Frame
+from zsc_plugins.neural.windows import Windowed
 
 
 @dataclass(frozen=True)
-class Sentence(Pretrained):
+class Sentence(Windowed):
     """Turns each text into a vector with a sentence model, so that texts of similar meaning get similar vectors."""
 
     model: Path | str = "sentence-transformers/all-mpnet-base-v2"
@@ -29,8 +29,8 @@ class Sentence(Pretrained):
     model's own prompts. By default, the model's default prompt is used if it has one."""
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
-        pool = self._pool(np)
-        return np.stack(network_for(self._plan(masked=False)).states(self._rows(texts), pool))
+        network, pool = network_for(self._plan(masked=False)), self._pool(np)
+        return self._mean_of_windows(self._cased(texts), lambda rows: network.states(rows, pool))
 
     def model_info(self) -> zsc.ModelInfo:
         return self._plan(masked=False).info
@@ -64,8 +64,11 @@ class Sentence(Pretrained):
         return self._tokens.frame(self._prompt, "", self.max_tokens, trained_length)
 
     def _rows(self, texts: Sequence[str]) -> list[list[int]]:
+        return super()._rows(self._cased(texts))
+
+    def _cased(self, texts: Sequence[str]) -> Sequence[str]:
         lower = self._checkpoint.settings("sentence_bert_config.json").get("do_lower_case")
-        return super()._rows([text.lower() for text in texts] if lower else texts)
+        return [text.lower() for text in texts] if lower else texts
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
-"""Texts to token ids: put in a template, shortened in the middle, and never read as special tokens."""
+"""Texts to token ids: put in a template, cut into windows or shortened, and never read as special tokens."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -84,6 +85,15 @@ class Tokens:
             + frame.after
             for ids in self._text_ids(texts, frame)
         ]
+
+    def windows(self, texts: Sequence[str], frame: Frame, most: int) -> list[list[list[int]]]:
+        """Each text in as few framed windows of one length as hold it. Past the `most`, its middle is left out."""
+        found = []
+        for ids in self.framed(texts, Frame([], [], most * frame.room, frame.space)):
+            count = max(1, -(-len(ids) // frame.room))
+            edges = [len(ids) * window // count for window in range(count + 1)]
+            found.append([frame.before + ids[start:end] + frame.after for start, end in pairwise(edges)])
+        return found
 
     def too_long(self, texts: Sequence[str], frame: Frame) -> list[bool]:
         suspects = [text for text in texts if len(text.encode()) >= frame.room]

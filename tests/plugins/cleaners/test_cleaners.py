@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from zsc_plugins.cleaners import zsc_cleaners
 from zsc_plugins.cleaners.non_answers import NonAnswers
 
+WITHOUT_MODELS = {name: cleaner for name, cleaner in zsc_cleaners().items() if name != "extract"}
 LOST = "I lost my card."
 
 
 def clean(text):
-    for cleaner in zsc_cleaners().values():
+    for cleaner in WITHOUT_MODELS.values():
         [text] = cleaner().clean([text]) if text else [""]
     return text
 
@@ -146,6 +147,6 @@ PIECES += [
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).map(str.strip).filter(bool))
 def test_any_mail_keeps_something(text):
-    for name, cleaner in zsc_cleaners().items():
+    for name, cleaner in WITHOUT_MODELS.items():
         [cleaned] = cleaner().clean([text])
         assert cleaned or name in ("markup", "non-answers")

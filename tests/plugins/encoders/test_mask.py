@@ -3,6 +3,7 @@ import pytest
 import torch
 import transformers
 
+import zsc
 from zsc_plugins.encoders.mask import Mask
 
 pytestmark = pytest.mark.usefixtures("on_the_cpu")
@@ -57,6 +58,18 @@ def test_a_long_text_keeps_its_head_its_tail_and_the_mask(tiny_mask):
     np.testing.assert_array_equal(mask.encode([long]), mask.encode(["the first last one"]))
     assert mask.too_long([long, "the first last one", "ok"]) == [True, False, False]
     assert len(Mask(tiny_mask, max_tokens=9999)._rows([long])[0]) == 512
+
+
+def test_a_long_text_is_the_mean_of_its_even_windows_until_it_needs_too_many(tiny_mask):
+    mask = Mask(tiny_mask, max_tokens=3, windows=2, template="{} it is <mask>")
+    halves = mask.encode(["the first", "last one"])
+
+    [whole] = mask.encode(["the first last one"])
+
+    np.testing.assert_allclose(zsc.unit_length(whole), zsc.unit_length(halves.sum(axis=0)), atol=1e-5)
+    assert np.linalg.norm(whole) == pytest.approx(np.linalg.norm(halves, axis=1).mean())
+    np.testing.assert_array_equal(*mask.encode(["a b c d e f g h", "a b c f g h"]))
+    assert mask.too_long(["a b c d e f g", "a b c d e f"]) == [True, False]
 
 
 def test_fillers_are_whole_words():

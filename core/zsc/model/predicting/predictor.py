@@ -10,7 +10,7 @@ import numpy as np
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import CLEANER, ENCODER, STUDENT
 from zsc.contract.task import Array, Scores, State
-from zsc.model.cleaning import Cleaning, cleaned
+from zsc.model.cleaning import Cleaning, cleaned, cleaned_and_shortened
 from zsc.model.decisions import Outcome
 from zsc.model.model import ADDED, Model
 from zsc.model.predicting.cascade import Student
@@ -40,10 +40,11 @@ class Predictor:
         self.model, self.assembly = model, assembly
         self.stages = [stage for stage in assembly.scoring_stages() if stage.name in model.states]
         students = {part.name: part for part in assembly.stage(STUDENT)}
-        self._own_parts = assembly.parts_of([*assembly.stage(CLEANER), *self.stages])
+        self._cleaners_parts = assembly.parts_of(assembly.stage(CLEANER))
+        self._own_parts = assembly.parts_of(self.stages)
         self.sketch, self._width = Sketch.of(model, assembly), len(model.first.labels)
         self._students_parts = assembly.parts_of(students[tier["name"]] for tier in model.tiers)
-        check_parts([*self._own_parts, *self._students_parts])
+        check_parts([*self._cleaners_parts, *self._own_parts, *self._students_parts])
         self.check_models()
         self._columns = {label: column for column, label in enumerate(model.ids)}
         loaded = (stage.load(model.states[stage.name], self._width) for stage in self.stages)
@@ -66,12 +67,14 @@ class Predictor:
         digests = [text_digest(text).hex() for text in texts] if known else [""] * len(texts)
         is_example = np.array([digest in known for digest in digests], dtype=bool)
         empty = np.array([not text for text in texts], dtype=bool)
-        cleaning = zip(texts, cleaned(self.assembly, texts), is_example, strict=True)
+        cleans, shortened = cleaned_and_shortened(self.assembly, texts)
+        cleaning = zip(texts, cleans, is_example, strict=True)
         texts = [clean or (text if labelled else "") for text, clean, labelled in cleaning]
         blank = np.array([not text for text in texts], dtype=bool)
         places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, texts)))}
         rows, found = [places[text] for text in texts if text], self.read(list(places))
         probabilities[~blank], fits[~blank], students[~blank], too_long = (values[rows] for values in found)
+        too_long |= np.array(shortened, bool)[~blank]
 
         # A text that the user labelled keeps that label.
         for row in np.flatnonzero(is_example):
@@ -141,7 +144,8 @@ class Predictor:
         return [part.encode(texts) for part in (quick or own)[:most]]
 
     def check_models(self, *more: Any) -> None:
-        for part in (*more, *self._own_parts, *self._students_parts, *([self.sketch.encoder] if self.sketch else ())):
+        more += (self.sketch.encoder,) if self.sketch else ()
+        for part in (*more, *self._cleaners_parts, *self._own_parts, *self._students_parts):
             before, now = self.model.models.get(part.name), part.info()
             if before and (now is None or now.revision != before.revision):
                 raise ZscError(

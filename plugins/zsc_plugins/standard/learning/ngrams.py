@@ -33,6 +33,9 @@ class Ngrams:
 
     examples_wanted: ClassVar[int] = 10_000
 
+    def too_long(self, texts: Sequence[str]) -> list[bool]:
+        return [len(text) > 2 * _EDGE_CHARACTERS for text in texts]
+
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         from scipy.sparse import csr_array
         from sklearn.linear_model import Ridge
