@@ -47,7 +47,9 @@ def find_passages(
             best = best[chances[best] >= _LEAST_SHARE_OF_BEST * chances[best[0]]]
             weights = (chances[best] + 1e-12) / (chances[best] + 1e-12).sum()
             mention = Mention(text, topic, tuple(passages[at] for at in best), tuple(weights.tolist()))
-            quote = _with_its_sentence(text, passages, best[0], table.argmax(axis=1) == column)
+            is_own = table.argmax(axis=1) == column
+            # A label that does not win even its best passage shares the sentence with the others.
+            quote = _with_its_sentence(text, passages, best[0], is_own | ~is_own[best[0]])
             yield Found(mention, quote, float(chances[best[0]]))
 
     return [list(found(*row)) for row in zip(texts, split, labels, whole, strict=True)]
