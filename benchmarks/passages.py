@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+import long_texts
 import zsc
 from common.data_sets import DataSet, load
 from common.results import Results, markdown_table, print_sections
@@ -165,7 +166,10 @@ def time_for_tones(folder: Path) -> str:
     return markdown_table(["pipeline", "rows a CPU second", "times as long as the topics alone"], rows)
 
 
-SECTIONS = {section.__name__: section for section in (tones, baselines, questions, quotations, time_for_tones)}
+SECTIONS = {section.__name__: section for section in (tones, baselines, questions, quotations, time_for_tones)} | {
+    name: lambda folder, section=section: section(long_texts.Bench(folder))
+    for name, section in long_texts.SECTIONS.items()
+}
 
 
 if __name__ == "__main__":

@@ -117,7 +117,7 @@ def open_texts(
 def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[str, str]]:
     examples = []
     columns = {"label_column": options["examples_column"], "output_column": options.get("output_column")}
-    columns["sentiment"] = options["sentiment"] or getattr(options.get("loaded"), "sentiment", False)
+    columns["sentiment"] = options.get("sentiment") or getattr(options.get("loaded"), "sentiment", False)
     for place, file in enumerate(options["examples"]):
         sheet = _sheet(options, "examples", place)
         found = zsc.read_examples(file, text_columns, sheet=sheet, encoding=options["examples_encoding"], **columns)

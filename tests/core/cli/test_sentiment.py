@@ -125,3 +125,10 @@ def test_the_report_splits_each_topic_by_tone_and_marks_its_passages(run):
     assert "Tone by topic" in page
     assert "<mark>The match &lt;x was superb</mark> but the bank was awful" in page
     assert "superb but <mark>the bank was awful</mark>" in page
+
+
+def test_a_command_without_tones_still_reads_examples(zsc_command, toy_flags):
+    Path("known.csv").write_text("text,label\na goal,sport\n")
+    flags = "--labels", "sport,money", "--examples", "known.csv"
+
+    assert "goal" in zsc_command("words", "known.csv", *toy_flags, *flags).stdout

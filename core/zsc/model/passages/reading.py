@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from zsc.contract.kinds import SENTIMENT
 from zsc.contract.sentiment import TONES, Mention
 from zsc.contract.task import Scores
-from zsc.model.cleaning import Cleaning
 from zsc.model.decisions import Outcome, Remark, Rules
 from zsc.model.model import Model
 from zsc.model.passages.finding import find_passages
@@ -32,9 +31,9 @@ class PassageReader:
 
     def read(self, predictor: Predictor, rules: Rules, texts: Sequence[str]) -> Outcome:
         """`predictor` is the reader's own, or a view of it with other tiers."""
-        outcome, model = predictor(texts), predictor.model
+        (outcome, cleaned), model = predictor.with_cleaned_texts(texts), predictor.model
         labels = {row: one.labels for row, one in enumerate(rules.decide(outcome, model.ids, 1)) if one.labels}
-        clean = Cleaning(predictor.assembly).texts([texts[row] for row in labels])
+        clean = [cleaned[row] for row in labels]
         found = find_passages(predictor, clean, list(labels.values()), outcome.probabilities[list(labels)])
         mentions = [one.mention for own in found for one in own]
         chances = iter(self._tones(mentions).probabilities if rules.sentiment and mentions else ())

@@ -61,6 +61,9 @@ class Predictor:
 
     def __call__(self, texts: Sequence[str]) -> Outcome:
         """The texts are normalised; some may be blank."""
+        return self.with_cleaned_texts(texts)[0]
+
+    def with_cleaned_texts(self, texts: Sequence[str]) -> tuple[Outcome, Sequence[str]]:
         known = self.model.known
         probabilities = np.full((len(texts), len(self._columns)), 1 / len(self._columns))
         fits, students = np.ones(probabilities.shape, dtype=bool), np.full(len(texts), None)
@@ -82,7 +85,7 @@ class Predictor:
             students[row] = None
             if fits[row].any():
                 probabilities[row] = fits[row] / fits[row].sum()
-        return Outcome(blank, blank & ~empty, is_example, probabilities, fits, students, int(too_long.sum()))
+        return Outcome(blank, blank & ~empty, is_example, probabilities, fits, students, int(too_long.sum())), texts
 
     def read(self, texts: Sequence[str]) -> Reading:
         """Each of the cleaned texts, none of which is blank, goes from tier to tier until one is sure of it."""
