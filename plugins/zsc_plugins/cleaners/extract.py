@@ -16,8 +16,8 @@ from zsc_plugins.standard.sentences import sentences_of, size
 # About 150 words, which a model reads at once.
 _SHORT = 800
 _MOST_WORDS = 20
-# As relevant as an article's usual sentence.
-_RELEVANT = 0.15
+# With several labels, a lost subject does more harm than kept small talk, which a personal review resembles.
+_CAUTION = 1.5
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ class Extract:
     """If a text is longer than this, its middle is left out."""
     subjects: tuple[str, ...] = ()
     """The labels' names, descriptions and words. The fit sets this. Without any, all texts stay as they are."""
-    each_subject: bool = False
-    """Whether each subject keeps its best sentence, as texts with several labels need. The fit sets this."""
+    multi_label: bool = False
+    """Whether a text may have several labels, so that more is kept, and each subject's best sentence. The fit sets
+    this."""
 
     fixed_options = True
 
@@ -48,7 +49,7 @@ class Extract:
             for label in task.labels
             for wording in (*label.names, label.description, ", ".join(label.words[:_MOST_WORDS]))
         )
-        return {"subjects": tuple(dict.fromkeys(filter(None, wordings))), "each_subject": task.multi_label}
+        return {"subjects": tuple(dict.fromkeys(filter(None, wordings))), "multi_label": task.multi_label}
 
     def too_long(self, texts: Sequence[str]) -> list[bool]:
         return [len(text) > self.most_characters for text in texts]
@@ -82,16 +83,17 @@ class Extract:
     def _extract(self, text: str, sentences: Sequence[str], leads: zsc.Array) -> str:
         """`leads` has each sentence's lead over small talk, for each subject."""
         relevance = leads.max(axis=1)
-        best, usual = relevance.max(), np.median(relevance)
+        best, usual, caution = relevance.max(), np.median(relevance), _CAUTION if self.multi_label else 1
         # An article's sentences are all relevant, so even its best does not stand out.
-        is_decisive = self.stand_out is not None and best - 2 * usual > self.stand_out
+        is_decisive = self.stand_out is not None and best - 2 * usual > caution * self.stand_out
         if not is_decisive and size(text) <= self.most_bytes:
             return text
-        order = np.argsort(-relevance, kind="stable")
-        rows = order[relevance[order] >= best - (best - usual) / 3] if is_decisive else order
-        if self.each_subject:
-            firsts = order[np.sort(np.unique(leads[order].argmax(axis=1), return_index=True)[1])]
-            rows = np.array(list(dict.fromkeys([*firsts[relevance[firsts] > _RELEVANT], *rows])))
+        rows = np.argsort(-relevance, kind="stable")
+        if is_decisive:
+            rows = rows[relevance[rows] >= best - caution * (best - usual) / 3]
+        if self.multi_label:
+            firsts = np.sort(np.unique(leads[rows].argmax(axis=1), return_index=True)[1])
+            rows = np.concatenate([rows[firsts], np.delete(rows, firsts)])
         rows = rows[: max(1, sum(np.cumsum([size(sentences[row]) + 1 for row in rows]) <= self.most_bytes))]
         # A model heeds a text's start the most, so decisive sentences are ranked, and their place cannot matter.
         return "\n".join(sentences[row] for row in (rows if is_decisive else sorted(rows)))

@@ -48,9 +48,9 @@ def test_the_place_of_a_decisive_passage_makes_no_difference():
 
 
 def test_an_article_is_left_as_it_is_until_it_is_longer_than_the_extract_may_be():
-    whole, cut = EXTRACT.clean([ARTICLE[:1900], ARTICLE])
+    whole, cut = EXTRACT.clean([ARTICLE[:1889], ARTICLE])
 
-    assert whole == ARTICLE[:1900]
+    assert whole == ARTICLE[:1889]
     assert 1900 < len(cut) <= 2000
     assert cut.splitlines() == sorted(cut.splitlines(), key=ARTICLE.index)
 
@@ -59,7 +59,14 @@ def test_with_several_labels_each_subject_keeps_a_sentence():
     text = f"{ARTICLE} I was also overcharged by a few pounds at one point. {ARTICLE}"
 
     assert "overcharged" not in EXTRACT.clean([text])[0]
-    assert "overcharged" in replace(EXTRACT, each_subject=True).clean([text])[0]
+    assert "overcharged" in replace(EXTRACT, multi_label=True).clean([text])[0]
+
+
+def test_with_several_labels_a_long_text_keeps_both_of_its_points():
+    text = " ".join([*TALK[:10], POINTS["billing"], *TALK[10:20], POINTS["login problems"], *TALK[20:]])
+    classifier = zsc.Classifier(list(POINTS), pipeline="fast", multi_label=True).fit(list(POINTS.values()))
+
+    assert set(classifier.predict([text])[0]) == {"billing", "login problems"}
 
 
 def test_short_texts_need_no_model_and_nor_do_texts_without_labels():
