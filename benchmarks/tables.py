@@ -4,6 +4,7 @@ A set's texts, with their true labels and zsc's, are the population. Each trial 
 """
 
 import csv
+import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -295,10 +296,13 @@ def large_file(folder: Path) -> str:
             command += ["--weight=weight", "--score=score", *(f"--by={name}" for name in [*sizes, "date"])]
             outputs = {"terminal": [], "JSON": ["--json"]}
             outputs |= {"web page": ["-o", f"{scratch}/out.html"], "workbook": ["-o", f"{scratch}/out.xlsx"]}
-            costs = {name: timing.command([*command, *flags]) for name, flags in outputs.items()}
-        return [[name, cost.seconds, f"{cost.gigabytes:.2f}"] for name, cost in costs.items()]
+            return [[name, *cost_of([*command, *flags])] for name, flags in outputs.items()]
 
-    return markdown_table(["output", "seconds", "GB"], once({"large file": 200_000}, measure))
+    def cost_of(command: list[Any]) -> list[Any]:
+        before, cost = sum(os.times()[2:4]), timing.command(command)
+        return [cost.seconds, sum(os.times()[2:4]) - before, f"{cost.gigabytes:.2f}"]
+
+    return markdown_table(["output", "seconds", "processor seconds", "GB"], once({"large file": 200_000}, measure))
 
 
 SECTIONS = {run.__name__: run for run in (false_alarms, power, coverage, small_groups, drivers, large_file)}

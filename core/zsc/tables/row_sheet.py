@@ -25,7 +25,7 @@ from zsc.tables.figures import Figures
 
 # An id that is long or begins with 0 stays text.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE, _SHORT = 1000, 40
 
 
 def header(table: Figures) -> list[str]:
@@ -72,18 +72,18 @@ def _lines(table: Figures) -> Iterator[str]:
 
 
 def _cell(value: Any) -> str:
-    text = without_apostrophe(cell_text(value))
-    return _short_cell(text) if len(text) < 40 else _text_cell(text)
+    """Most cells are short, and come again and again."""
+    return _short_markup(value) if isinstance(value, str) and len(value) < _SHORT else _markup(value)
 
 
-@lru_cache(maxsize=2**14)
-def _short_cell(text: str) -> str:
-    return "<c/>" if not text else f"<c><v>{text}</v></c>" if _NUMBER.fullmatch(text) else _text_cell(text)
-
-
-def _text_cell(text: str) -> str:
-    most = limits.XLSX_CELL_CHARACTERS
+def _markup(value: Any) -> str:
+    text, most = without_apostrophe(cell_text(value)), limits.XLSX_CELL_CHARACTERS
+    if not text or (len(text) < _SHORT and _NUMBER.fullmatch(text)):
+        return f"<c><v>{text}</v></c>" if text else "<c/>"
     if 2 * len(text) > most and (excess := length_in_excel(text) - most) > 0:
         warn(f"In the sheet of rows, a text is cut to the {most:,} characters that a cell can hold.")
         text = text.encode("utf-16-le")[: -2 * excess].decode("utf-16-le", "ignore")
     return f'<c t="inlineStr"><is><t xml:space="preserve">{escape(encoded(text))}</t></is></c>'
+
+
+_short_markup = lru_cache(maxsize=2**14)(_markup)

@@ -7,11 +7,17 @@ from zsc.analysis.estimates.groups import FEWEST_ROWS
 from zsc.analysis.estimates.inference import FEWEST_CHECKED
 from zsc.analysis.estimates.intervals import MEANINGS
 from zsc.analysis.metrics import NO_LABEL
+from zsc.contract.sentiment import topic_and_tone
 from zsc.runtime.console import counted
 from zsc.tables.comparing import MISSING, Difference
 from zsc.tables.figures import Figures
 
 _FINDINGS, _LEADING = 10, 3
+
+
+def spoken(label: str) -> str:
+    topic, tone = topic_and_tone(label)
+    return f"{topic} ({tone})" if tone else topic
 
 
 def notes(table: Figures) -> list[str]:
@@ -104,13 +110,14 @@ def findings(table: Figures) -> list[str]:
         clearest.setdefault((one.by, one.label), one)
     sentences = []
     for by, label, a, b, (change, low, high), *_ in list(clearest.values())[:_FINDINGS]:
-        first, second = (f"{table.by[by][name].shares[label].estimate:.1%} in {name}" for name in (a, b))
+        first, second = (f"{table.by[by][group].shares[label].estimate:.1%} in {group}" for group in (a, b))
         low, high = sorted([abs(low), abs(high)])
         size = f"{100 * abs(change):.1f} points (95% interval: {100 * low:.1f} to {100 * high:.1f})"
+        name = spoken(label)
         if table.workings.breakdowns[by].grouping.in_time:
-            sentences.append(f"{label} {'rose' if change > 0 else 'fell'} from {first} to {second}, by {size}.")
+            sentences.append(f"{name} {'rose' if change > 0 else 'fell'} from {first} to {second}, by {size}.")
         else:
-            sentences.append(f"By {by}, {label} is {first} and {second}, a gap of {size}.")
+            sentences.append(f"By {by}, {name} is {first} and {second}, a gap of {size}.")
     rest = len(table.significant) - len(sentences)
     return sentences + [f"{counted(rest, 'more difference is', 'more differences are')} significant."] * bool(rest)
 

@@ -10,6 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import zsc
 from zsc.report.page import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -58,7 +59,10 @@ def inspect(tmp_path, section_of):
             asked.add(self.path)
 
     def open_in_chromium(reports, typed=()):
-        write_page(tmp_path / "report.html", list(map(section_of, reports)))
+        if isinstance(reports, zsc.Tabulation):
+            reports.write(tmp_path / "report.html")
+        else:
+            write_page(tmp_path / "report.html", list(map(section_of, reports)))
         (tmp_path / "index.html").write_text(INSPECTOR.replace("TYPED", json.dumps(typed)))
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server"]
         flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -93,6 +97,19 @@ def test_every_chart_is_drawn_and_fits_with_few_labels_or_many(make_report, insp
         "Labels that get mixed up",
         "Least sure rows",
     ]
+
+
+def test_a_table_fits_with_many_classes_tones_and_waves(inspect):
+    tones = ["negative", "neutral", "positive"]
+    labels = [f"a_long_label_with_no_space_to_break_at_{at % 10}={tones[at % 3]}" for at in range(1200)]
+    waves = [f"wave {at // 60}" for at in range(1200)]
+
+    wide, narrow, asked = inspect(
+        zsc.tabulate(labels, labels, by={"file": waves}, score=range(1200), texts=[MARKUP] * 1200)
+    )
+
+    assert (wide["overflow"], narrow["overflow"], wide["foreign"], asked) == (0, 0, 0, {"/", "/report.html"})
+    assert wide["headings"][:3] == ["Main findings", "Corrected shares", "Tone by topic"]
 
 
 def test_markup_in_users_text_stays_text_and_nothing_is_fetched(make_report, inspect):
