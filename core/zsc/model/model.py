@@ -17,8 +17,8 @@ from zsc.recipes.recipe import Recipe
 from zsc.runtime.model_folder import FORMAT
 
 FORMAT_VERSION = 3
-ADDED, SKETCH = "zsc.added", "zsc.sketch"
-"""The keys among the states for the classes that came after the fit, and for the texts that the model has met."""
+ADDED, SKETCH, HELD = "zsc.added", "zsc.sketch", "zsc.held"
+"""The keys among the states for later classes, for the texts that it has met, and for a limit on its learner."""
 
 Examples: TypeAlias = Mapping[str, tuple[str, ...]]
 """The examples' labels, under their texts. An example of the catch-all has none."""
@@ -126,7 +126,7 @@ class Model:
         model = TypeAdapter(cls).validate_python({**content, "recipe": recipe, "states": states or content["states"]})
         if (
             not stages
-            or not model.states.keys() <= {*stages, *recipe.stages[SENTIMENT.key], STUDENT.key, ADDED, SKETCH}
+            or not model.states.keys() <= {*stages, *recipe.stages[SENTIMENT.key], STUDENT.key, ADDED, SKETCH, HELD}
             or stages[0] not in model.states
         ):
             raise ValueError("its recipe does not match what was learnt")

@@ -74,7 +74,9 @@ def base_from(job: Job, start: Model, examples: Examples) -> Base:
     for label in (label for label in task.labels if label.id not in start.words):
         known = [*label.texts, *(text for text, own in job.cleaning.examples(examples).items() if label.id in own)]
         rivals = np.array([name for other, name in names.items() if other != label.id])
-        added[label.id] = added_classes.fit_detector(names[label.id], rivals, sketch.place(known), texts, earlier)
+        added[label.id] = added_classes.fit_detector(
+            names[label.id], rivals, sketch.place(known), texts, earlier, several=job.rules.multi_label
+        )
     labels = tuple(start.labels[start.ids.index(one.id)] if one.id in start.words else one for one in job.task.labels)
     return Base.saved(job, replace(model, labels=labels, words=words, states={**model.states, ADDED: added}))
 

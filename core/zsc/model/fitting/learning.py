@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import numpy as np
+
 from zsc.contract.kinds import STUDENT
 from zsc.contract.task import Array, Scores, Task
 from zsc.model.fitting.continuing import is_new, with_added_classes_taught
@@ -12,9 +14,13 @@ from zsc.model.fitting.job import Job
 from zsc.model.fitting.query_strategy import POOL_ROWS
 from zsc.model.fitting.training_data import with_examples
 from zsc.model.fitting.zero_shot import Base, fit_base
-from zsc.model.model import ADDED, Examples, Model, among
+from zsc.model.model import ADDED, HELD, Examples, Model, among
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.texts import draw_sample, text_digest
+from zsc.model.waves.churn import SHARE_AN_EXAMPLE, support
+from zsc.runtime.console import notice
+
+_FEWEST_FOR_CHURN = 50
 
 
 @dataclass(frozen=True)
@@ -39,9 +45,28 @@ class Learnt:
             scores = job.learner.load(self.model.states[job.learner.name], len(self.base.task.labels))(texts, scores)
         return scores
 
+    def with_little_churn(self, job: Job, start: Model) -> "Learnt":
+        """A learner that is new to the saved model `start` may move as many rows as its examples allow."""
+        if self.task is None or (job.learner.name in start.states and HELD not in start.states):
+            return self
+        taught = {*self.task.strays, *(example.text for example in self.task.examples)}
+        if len(texts := [text for text in self.task.texts if text not in taught]) < _FEWEST_FOR_CHURN:
+            return self
+        found = np.sort(support(job.rules, self.base.scores(job, texts), self._scores(job, texts)))
+        changes, allowed = found[found < 1], int(len(texts) * SHARE_AN_EXAMPLE * len(self.model.first.known))
+        states = {name: own for name, own in self.model.states.items() if name != HELD}
+        if len(changes) > allowed:
+            states[HELD] = {"support": float(changes[-allowed - 1])}
+            notice(
+                f"A new fit with these examples would change about {len(changes) / len(texts):.0%} of the labels. To "
+                f"keep the waves comparable, the model changes only the surest {allowed / len(texts):.0%}. More "
+                "examples allow more."
+            )
+        return replace(self, model=replace(self.model, states=states))
+
     def estimate(self, job: Job, examples: Examples, *, chosen: bool, by_pipeline: bool) -> Estimate | None:
         """`chosen` says that zsc chose some of the examples, and `by_pipeline` that a pipeline labelled them."""
-        if self.task is None or self.left_out is None or ADDED in self.model.states:
+        if self.task is None or self.left_out is None or {ADDED, HELD} & self.model.states.keys():
             return None
         # The user knows the examples by their original texts.
         originals = dict(zip(job.cleaning.texts(list(examples)), examples, strict=True))

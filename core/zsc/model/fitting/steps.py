@@ -64,6 +64,7 @@ def fit(
     unsure = by_model.keys() | by_teacher if teacher and teacher.traits.is_model else by_model.keys() - by_teacher
     model_labelled = unsure - given.keys()
     learnt = learn(job, base, examples, model_labelled)
+    learnt = learnt.with_little_churn(job, start) if start else learnt
     model = distil(job, learnt.model, examples, [] if learnt.model.tiers else students, least_share=_WORTH_A_SMALL_FIT)
 
     if students and not model.tiers and not start:

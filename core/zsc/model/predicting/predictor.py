@@ -12,10 +12,11 @@ from zsc.contract.kinds import CLEANER, ENCODER, STUDENT
 from zsc.contract.task import Array, Scores, State
 from zsc.model.cleaning import Cleaning, cleaned, cleaned_and_shortened
 from zsc.model.decisions import Outcome
-from zsc.model.model import ADDED, Model
+from zsc.model.model import ADDED, HELD, Model
 from zsc.model.predicting.cascade import Student
 from zsc.model.texts import text_digest
 from zsc.model.waves.added_classes import widened
+from zsc.model.waves.churn import held_back
 from zsc.model.waves.sketch import Sketch
 from zsc.model.waves.unfamiliar import Watch
 from zsc.parts.guards import check_parts
@@ -118,10 +119,11 @@ class Predictor:
 
     def scores(self, texts: Sequence[str]) -> Scores:
         """What the full pipeline makes of cleaned texts, none of which is blank."""
-        scores = self._score(texts)
+        before = scores = self._score(texts)
         for correct in self._corrections:
-            scores = correct(texts, scores)
-        return scores
+            before, scores = scores, correct(texts, scores)
+        limit = self.model.states.get(HELD)
+        return held_back(self.model.rules, limit["support"], before, scores) if limit else scores
 
     def chance_of(self, label: str, whole: str, texts: Sequence[str]) -> Array:
         """The label's probability for each cleaned text, from the tier that answers `whole`. None is an example."""

@@ -12,15 +12,19 @@ from zsc.contract.geometry import unit_length
 from zsc.contract.task import Array, State, Word
 from zsc.model.model import ADDED, Model
 from zsc.model.waves.sketch import Sketch
+from zsc.model.waves.unfamiliar import unfamiliar_groups
 
-# A text must outscore all but this share of the earlier texts, or their median by so many standard deviations.
-_SHARE_TAKEN, _DEVIATIONS = 0.02, 3.0
-# Without earlier texts the file stands in for them, and it may well hold the class.
-_DEVIATIONS_IN_FILE, _FEWEST_ROWS = 2.5, 30
-# Scores that fall into two heaps so many standard deviations apart are split between the heaps.
-_APART = 4.0
+# A text's score must be so many standard deviations above the median of the earlier texts. Without those the file
+# stands in for them, and the class's own texts widen its spread.
+_DEVIATIONS, _DEVIATIONS_IN_FILE, _FEWEST_ROWS = 2.2, 1.7, 30
 _LEAST_SCORE, _LEAST_SPREAD = 0.1, 0.02
-_ROUNDS, _TEXTS_WEIGHT, _HALFWAY = 3, 2.0, 5
+# A class that has grown so much since the earlier texts is new, and may take only this share of them.
+_GROWTH, _SHARE_TAKEN = 1.5, 0.025
+# An unfamiliar group is the class's if the name alone gives it a mean score of so many standard deviations.
+_NAMED = 1.0
+_ROUNDS, _TEXTS_WEIGHT, _HALFWAY = 4, 2.0, 5
+# With several labels a row, a text need not be more like the new class than like any other.
+_RIVALRY = 0.5
 _SLOPE, _NOISE, _SUREST = 1.25, 0.3, 0.995
 
 
@@ -31,22 +35,33 @@ def name_vector(sketch: Sketch, words: Sequence[Word]) -> Array:
     return unit_length(unit_length(np.array(means)).sum(axis=0))
 
 
-def fit_detector(name: Array, rivals: Array, known: Array, texts: Array, earlier: Array) -> State:
-    """From the class's `name` and the others', by self-training on the file's `texts`.
+def fit_detector(name: Array, rivals: Array, known: Array, texts: Array, earlier: Array, *, several: bool) -> State:
+    """From the class's `name` and the others', by self-training on the file's `texts` and on the `earlier` ones.
 
-    `known` has texts that are of the class, and `earlier` those that the model met before.
+    `known` has texts that are of the class, and `several` says that a text may have several labels.
     """
-    has_earlier = len(earlier) >= _FEWEST_ROWS
-    direction = start = unit_length(name - rivals.mean(axis=0))
-    rivals = unit_length(rivals - (rivals.sum(axis=0) + name) / (len(rivals) + 1))
-    weights = np.zeros(len(texts), np.float32)
-    for _ in range(1 + _ROUNDS):
-        count = weights.sum() + len(known)
-        pull = unit_length(weights @ texts + known.sum(axis=0)) * count / (count + _HALFWAY)
-        direction = unit_length(start + _TEXTS_WEIGHT * pull)
-        least, spread = _threshold((earlier if has_earlier else texts) @ direction, has_earlier)
-        detector = {"direction": direction, "rivals": rivals, "least": max(least, _LEAST_SCORE), "spread": spread}
-        weights = np.clip(_margins(detector, texts) / 2, 0, 1)
+    has_earlier, names = len(earlier) >= _FEWEST_ROWS, np.vstack([name, rivals])
+    centres = start = unit_length(names - names.mean(axis=0)).astype(np.float32)
+    points, usual = np.vstack([texts, earlier]), earlier if has_earlier else texts
+    median, spread = _median_and_spread(usual @ start[0])
+    groups = (texts[group] for group in unfamiliar_groups(texts, earlier))
+    known = np.vstack([known, *(one for one in groups if (one @ start[0]).mean() > median + _NAMED * spread)])
+    weights = np.zeros((len(points), len(names)), np.float32)
+    for _ in range(_ROUNDS):
+        sums, counts = weights.T @ points, weights.sum(axis=0)[:, None]
+        sums[0], counts[0] = sums[0] + known.sum(axis=0), counts[0] + len(known)
+        centres = unit_length(start + _TEXTS_WEIGHT * unit_length(sums) * counts / (counts + _HALFWAY))
+        median, spread = _median_and_spread(usual @ centres[0])
+        least = median + (_DEVIATIONS if has_earlier else _DEVIATIONS_IN_FILE) * spread
+        least = max(least * (len(usual) >= _FEWEST_ROWS), _LEAST_SCORE)
+        detector = {"direction": centres[0], "rivals": centres[1:] * (_RIVALRY if several else 1)}
+        detector |= {"least": least, "spread": spread, "reserve": 0.0}
+        margins, nearest = _margins(detector, points), 1 + (points @ centres[1:].T).argmax(axis=1)
+        weights = ((nearest[:, None] == np.arange(len(names))) & (margins <= 0)[:, None]).astype(np.float32)
+        weights[:, 0] = np.clip(margins / 2, 0, 1)
+    now, before = margins[: len(texts)], margins[len(texts) :]
+    if has_earlier and (now > 0).mean() > _GROWTH * (before > 0).mean():
+        detector["reserve"] = max(0.0, float(np.quantile(before, 1 - _SHARE_TAKEN)))
     return {**detector, "examples": texts[:0], "weights": np.zeros(0)}
 
 
@@ -75,28 +90,15 @@ def widened(model: Model, points: Array, probabilities: Array, fits: Array) -> t
     return (odds / odds.sum(axis=1, keepdims=True))[:, order], np.hstack([fits, chances > 0.5])[:, order]
 
 
-def _threshold(scores: Array, are_earlier: bool) -> tuple[float, float]:
-    """The least score of the class's texts, and the standard deviation of the other texts' scores."""
+def _median_and_spread(scores: Array) -> tuple[float, float]:
     median = float(np.median(scores))
-    spread = max(1.48 * float(np.median(np.abs(scores - median))), _LEAST_SPREAD)
-    if len(scores) < _FEWEST_ROWS:
-        return 0.0, spread
-    least = median + _DEVIATIONS_IN_FILE * spread
-    if are_earlier:
-        least = min(median + _DEVIATIONS * spread, float(np.quantile(scores, 1 - _SHARE_TAKEN)))
-    middle = least
-    for _ in range(8):
-        low, high = scores[scores <= middle], scores[scores > middle]
-        if len(high) < 2:
-            return least, spread
-        middle = float(low.mean() + high.mean()) / 2
-    return min(least, middle) if high.mean() - low.mean() > _APART * low.std() else least, spread
+    return median, max(1.48 * float(np.median(np.abs(scores - median))), _LEAST_SPREAD)
 
 
 def _margins(detector: State, points: Array) -> Array:
     """In standard deviations, how far each text is above both the threshold and its score for every other class."""
     bar = np.maximum(detector["least"], (points @ detector["rivals"].T).max(axis=1))
-    return np.asarray((points @ detector["direction"] - bar) / detector["spread"])
+    return np.asarray((points @ detector["direction"] - bar) / detector["spread"] - detector["reserve"])
 
 
 def _chances(detector: State, points: Array) -> Array:
