@@ -118,10 +118,13 @@ def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[s
     examples = []
     columns = {"label_column": options["examples_column"], "output_column": options.get("output_column")}
     columns["sentiment"] = options.get("sentiment") or getattr(options.get("loaded"), "sentiment", False)
+    columns["questions"] = options.get("all_questions", ())
     for place, file in enumerate(options["examples"]):
         sheet = _sheet(options, "examples", place)
         found = zsc.read_examples(file, text_columns, sheet=sheet, encoding=options["examples_encoding"], **columns)
-        if not found:
+        if len(columns["questions"]) > 1:
+            options["examples_used"].extend([file] * bool(found))
+        elif not found:
             column = options["examples_column"] or "label"
             raise ZscError(
                 f"No row of {file} has both a text and a label. Fill in its column {column!r}, or, if your labels "

@@ -10,13 +10,12 @@ import zsc
 from zsc.cli import inputs
 from zsc.cli.destinations import output_path
 from zsc.cli.inputs import Options
+from zsc.files.layout.text_columns import SeveralTextColumnsError
 from zsc.files.sheets.labelled import write_columns
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import notice
-from zsc.runtime.model_folder import check_model_folder
+from zsc.runtime.model_folder import QUESTIONS, check_model_folder
 
-# It stands beside the questions' models, and names the column of each.
-_INDEX = "questions.json"
 _ONE_EACH = ("passages", "review", "report", "answers")
 
 
@@ -24,7 +23,11 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
     """Run the command for each question and write all their columns together, or just run it if there are none."""
     saved = _index(options["model"])
     if not (asked := _asked(options, saved)):
-        return command(options)
+        try:
+            return command(options)
+        except SeveralTextColumnsError as error:
+            hint = "To label each by itself, give each to --question instead." * ("labels_file" in options)
+            raise zsc.ZscError(*error.pieces, hint) from error
     save, gathered = options.get("save"), list[Any]()
     if save and not (kept := _index(save)):
         check_model_folder(save)
@@ -37,16 +40,22 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
     if save:
         index = {"folders": kept | folders, "encoding": options["encoding"] or saved.get("encoding")}
         save.mkdir(exist_ok=True)
-        with written_whole(save / _INDEX) as draft:
+        with written_whole(save / QUESTIONS) as draft:
             draft.write_text(json.dumps(index, indent=1), encoding="utf-8")
+    used: list[Path] = []
+    every = {column.casefold(): column for column in (*saved.get("folders", ()), *folders)}
+    options |= {"all_questions": list(every.values()), "examples_used": used}
     for own_texts, (column, folder), labels in zip(texts.by_column(), folders.items(), asked.values(), strict=True):
-        notice(f"The question {column!r}:")
+        notice(f"\nThe question {column!r}:")
         own = options | labels | {"texts": own_texts, "gathered": gathered}
         own |= {name: path.with_stem(f"{path.stem}-{folder}") for name in _ONE_EACH if (path := options.get(name))}
         own |= {"model": options["model"] / folder if saved else options["model"], "save": save and save / folder}
         if options["output_column"] or not saved:
             own["output_column"] = f"{column}_{options['output_column'] or 'predicted'}"
         command(own)
+    for file in options.get("examples", ()) if len(options["all_questions"]) > 1 else ():
+        if file not in used:
+            zsc.warn(f"No question learnt from {file}: it has no label or correction for {' or '.join(folders)}.")
     if gathered:
         rows = texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts
         write_columns(rows, gathered, options["output"] or "-", options["verbatim"], options["overwrite"])
@@ -92,12 +101,12 @@ def _folders(saved: Options, asked: list[str], columns: list[str], model: Path) 
 
 
 def _index(folder: Path | None) -> dict[str, Any]:
-    if not (folder and (folder / _INDEX).is_file()):
+    if not (folder and (folder / QUESTIONS).is_file()):
         return {}
     try:
-        index = dict(json.loads((folder / _INDEX).read_bytes()))
+        index = dict(json.loads((folder / QUESTIONS).read_bytes()))
         if index["folders"] and all(re.fullmatch(r"\w+", name) for name in index["folders"].values()):
             return index
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
-    raise zsc.ZscError(f"{folder / _INDEX} is damaged. Restore the folder from a copy, or fit its models again.")
+    raise zsc.ZscError(f"{folder / QUESTIONS} is damaged. Restore the folder from a copy, or fit its models again.")

@@ -8,6 +8,8 @@ from zsc.runtime.atomic import scratch_folder
 
 FORMAT = "zsc model"
 DESCRIPTION, ARRAYS = "model.json", "arrays.safetensors"
+QUESTIONS = "questions.json"
+"""It stands beside the models of several questions, and names the column of each."""
 # File managers leave these files in any folder that they have shown.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 

@@ -132,3 +132,44 @@ def test_a_sample_from_an_spss_file_shows_none_of_its_answers(run, zsc_command, 
 
     assert "predicted_c2" in pyreadstat.read_sav("out.sav")[0]
     assert [name for name in rows_of("sample.csv")[0] if "predicted" in name] == []
+
+
+@pytest.fixture
+def ask_both(toy_command, rows_of):
+    """Labels both questions, and gives each one's labels."""
+
+    def labels(*flags):
+        questions = "--question", "pros", "--question", "cons", "--labels", "sport,money", "--pipeline", "toy"
+        result = toy_command("run", "survey.csv", *questions, *flags, "-o", "out.csv", "--overwrite")
+        assert result.exit_code == 0, result.stderr
+        return [labels_in(rows_of("out.csv"), f"{one}_predicted") for one in ("pros", "cons")]
+
+    Path("survey.csv").write_text(SURVEY)
+    return labels
+
+
+def test_examples_teach_only_the_question_that_they_are_for(ask_both):
+    pros, cons = ask_both("--review", "check.csv")
+    review, output = (pd.read_csv(name, dtype=str) for name in ("check-cons.csv", "out.csv"))
+    review.assign(label=review["id"].map({"3": "money"})).to_csv("review.csv", index=False)
+    output.assign(cons_predicted=[*cons[:2], "money"]).to_csv("corrected.csv", index=False)
+    Path("own.csv").write_text("pros,cons,cons_label\na late goal,the match,money\n")
+    Path("one.csv").write_text("cons,label\nthe match,money\na late goal,money\n")
+
+    for name in "review.csv", "corrected.csv", "own.csv", "one.csv":
+        new_pros, new_cons = ask_both("--examples", name)
+        assert (new_pros, cons[2], new_cons[2]) == (pros, "sport", "money"), name
+
+
+def test_labels_that_could_be_for_either_question_are_refused(ask_both):
+    Path("either.csv").write_text("pros,cons,label\na late goal,the match,money\n")
+
+    with pytest.raises(AssertionError, match="as in 'pros_label'"):
+        ask_both("--examples", "either.csv")
+
+
+def test_a_user_is_led_to_the_questions_and_to_their_models(ask_both, toy_command):
+    ask_both("--save", "model")
+
+    assert "--question" in toy_command("run", "survey.csv", "--labels", "a,b", "--pipeline", "toy").stderr
+    assert str(Path("model/cons")) in toy_command("discover", "survey.csv", "--model", "model").stderr

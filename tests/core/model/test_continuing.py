@@ -163,3 +163,24 @@ def test_a_change_that_needs_a_new_fit_is_refused_after_add_labels(toy, reopened
 
     with pytest.raises(zsc.ZscError, match=cause):
         loaded.add_labels(more).fit(["a goal"])
+
+
+def test_a_models_first_examples_change_few_other_labels_and_later_ones_more(pupil, jargon, reopened):
+    texts, examples = jargon(600, seed=1), list(jargon(400, seed=2).items())
+    loaded = reopened(pupil().fit(list(jargon())))
+    before = loaded.score(list(texts), list(texts.values()))
+    loaded.fit(list(texts), answers=dict(examples[:20]))
+
+    assert 0 < sum(loaded.changes(list(texts)).values()) <= 20
+    assert before < reopened(loaded).score(list(texts), list(texts.values())) < 0.7
+    assert reopened(loaded).fit(list(texts), answers=dict(examples[20:])).score(list(texts), list(texts.values())) == 1
+
+
+def test_a_new_class_takes_the_unfamiliar_group_that_its_name_is_part_of(taught, jargon):
+    group = [f"easel canvas fresco{' art' * (number % 3 == 0)} n{number}" for number in range(24)]
+    stranger = [f"tort writ plea n{number}" for number in range(24)]
+    unseen = jargon(200, seed=1)
+    labels = list(taught.add_labels(["art"]).fit([*unseen, *group, *stranger]).predict([*group, *stranger, *unseen]))
+
+    assert labels[:24] == ["art"] * 24
+    assert labels[24:].count("art") <= 2

@@ -17,6 +17,10 @@ _CLEAR_LEAD = 4
 _MOST_CHOICES = 10
 
 
+class SeveralTextColumnsError(ZscError):
+    """More than one column could hold the texts."""
+
+
 class _Claim(NamedTuple):
     """A field that is not `plausible` can put the choice in doubt, but is never chosen."""
 
@@ -94,7 +98,9 @@ def _unclear(table: Table, fields: Sequence[Field]) -> ZscError:
         else f"No column of {table.name} is named 'text' or plainly holds texts."
     )
     headerless = Remedy("If that is not a header but the first record, add $header_rows.", header_rows=0)
-    return ZscError(cause, _choose(table), headerless if table.header_assumed else "")
+    return (SeveralTextColumnsError if fields else ZscError)(
+        cause, _choose(table), headerless if table.header_assumed else ""
+    )
 
 
 def _choose(table: Table) -> Remedy:

@@ -36,6 +36,7 @@ def read_examples(
     sheet: str | None = None,
     encoding: str | None = None,
     sentiment: bool = False,
+    questions: Sequence[str] = (),
 ) -> list[tuple[str, str]]:
     """Each text of a table with its label as it was typed. A row that lacks either is skipped.
 
@@ -48,11 +49,18 @@ def read_examples(
         sheet: The title of the worksheet to read.
         encoding: The encoding of a text file that is not UTF-8.
         sentiment: Give the labels the tones in any column `sentiment` to the right of them.
+        questions: The columns of all of a survey's questions, of which `text_columns` names one. A table that has
+            only the others' labels gives no examples.
     """
     columns = names_in(text_columns)
     expect = [label_column or "label", output_column or "predicted", *columns]
     options = ReadOptions(encoding, sheet, holds="examples")
     table, _ = set_aside(open_output(Path(file), options, expect, output_column))
+    if len(questions) > 1:
+        if table.matching(own := f"{columns[0]}_label") and not label_column:
+            label_column = own
+        elif not _is_about(table, columns[0], questions, label_column, output_column):
+            return []
     labels = table.column(label_column, _OPTION) if label_column else _label_column(table, output_column)
     fields = text_fields_like(table, columns)
     if any(field.column == labels for field in fields):
@@ -64,7 +72,8 @@ def read_examples(
     answers, found = answer_columns(table.columns), corrections_in(table, fields, labels, sentiment)
     named = label_column or labels in table.matching("label")
     if found or looks_like_guesses(table, labels) or (labels in answers and not named):
-        return _corrected(table, labels, found)
+        untouched = len(questions) > 1 and found and not (found.changed or found.confirmed or found.unknown)
+        return [] if untouched else _corrected(table, labels, found)
     rows = (row for row in without_totals(table.rows(), labels) if not repeats_header(table, row))
     read = label_reader(table, labels, sentiment)
     pairs = ((text_of(row, fields), read(row)) for row in rows)
@@ -102,6 +111,27 @@ def reviewer_column(table: Table) -> int | None:
 
 def _remedy(sentence: str) -> Remedy:
     return Remedy(sentence.replace("$column", f"${_OPTION}"), examples__label_column=...)
+
+
+def _is_about(
+    table: Table, question: str, questions: Sequence[str], label_column: str | None, output_column: str | None
+) -> bool:
+    """A table that has none of the questions' columns is about them all."""
+    present = [one for one in questions if table.matching(one)]
+    answers = [folded(table.columns[at]) for at in answer_columns(table.columns)]
+    if len(present) < 2:
+        return present in ([], [question])
+    if label_column:
+        if named := [one for one in present if folded(label_column).startswith(f"{folded(one)}_")]:
+            return max(named, key=len) == question
+    elif reviewer_column(table) is None and (answers or any(table.matching(f"{one}_label") for one in present)):
+        return folded(output_column) in answers
+    elif answers and (len(answers) == 1 or table.matching(f"{answers[-1]}_2")):
+        return folded(output_column) == answers[-1]
+    raise ZscError(
+        f"{table.name} has the questions {listed(present)}, and does not say which its labels are for. "
+        f"Name their column after the question, as in {quoted(f'{present[0]}_label')}."
+    )
 
 
 def _label_column(table: Table, output_column: str | None) -> int:

@@ -15,7 +15,7 @@ from zsc.contract.errors import ZscError
 from zsc.contract.task import Array
 from zsc.model.model import Model, check_format
 from zsc.runtime.atomic import finish_replacing, written_whole
-from zsc.runtime.model_folder import ARRAYS, DESCRIPTION, check_model_folder
+from zsc.runtime.model_folder import ARRAYS, DESCRIPTION, QUESTIONS, check_model_folder
 
 Place: TypeAlias = list[int | str]
 
@@ -44,6 +44,8 @@ def save(model: Model, folder: Path) -> None:
 
 def load(folder: Path, plugins: tuple[Path, ...] = ()) -> Model:
     finish_replacing(folder)
+    if (folder / QUESTIONS).is_file() and (each := sorted(str(one.parent) for one in folder.glob(f"*/{DESCRIPTION}"))):
+        raise ZscError(f"{folder} holds a model for each of its questions. Give one of them: {', '.join(each)}.")
     if not (folder / DESCRIPTION).is_file():
         raise ZscError(f"{folder} is no saved model: it has no {DESCRIPTION}. Give a folder in which zsc saved one.")
     try:
