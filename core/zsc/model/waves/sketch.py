@@ -17,7 +17,7 @@ SKETCH_ROWS = 1000
 
 @dataclass(frozen=True)
 class Sketch:
-    """`rows` has a byte for each number of each vector, which is measured from the first texts' `mean`."""
+    """`rows` has a byte for each number of each vector, less its part along the first texts' `mean`."""
 
     encoder: Any
     mean: Array
@@ -44,8 +44,8 @@ class Sketch:
     def of_texts(cls, encoder: Any, texts: Sequence[str]) -> Self:
         vectors = unit_length(encoder.encode(texts))
         # A few texts' mean is mostly those texts themselves.
-        mean = (vectors.sum(axis=0) / (len(texts) + 10)).astype(np.float32)
-        return cls(encoder, mean, _coarse(vectors - mean))
+        mean = (unit_length(vectors.sum(axis=0)) * (len(texts) / (len(texts) + 10)) ** 0.5).astype(np.float32)
+        return cls(encoder, mean, _coarse(_without(mean, vectors)))
 
     @property
     def state(self) -> State:
@@ -57,10 +57,15 @@ class Sketch:
 
     def place(self, texts: Sequence[str]) -> Array:
         """Cleaned texts as unit vectors that can be compared with the `points`."""
-        return unit_length(unit_length(self.encoder.encode(texts)) - self.mean).astype(np.float32)
+        return unit_length(_without(self.mean, unit_length(self.encoder.encode(texts)))).astype(np.float32)
 
     def with_more(self, points: Array) -> Self:
         return replace(self, rows=np.vstack([self.rows, _coarse(points)]))
+
+
+def _without(mean: Array, vectors: Array) -> Array:
+    """Subtracting the mean itself would make all the texts that are far from it alike."""
+    return np.asarray(vectors - np.outer(vectors @ mean, mean))
 
 
 def _coarse(vectors: Array) -> Array:
