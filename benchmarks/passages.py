@@ -166,10 +166,8 @@ def time_for_tones(folder: Path) -> str:
     return markdown_table(["pipeline", "rows a CPU second", "times as long as the topics alone"], rows)
 
 
-SECTIONS = {section.__name__: section for section in (tones, baselines, questions, quotations, time_for_tones)} | {
-    name: lambda folder, section=section: section(long_texts.Bench(folder))
-    for name, section in long_texts.SECTIONS.items()
-}
+SECTIONS = {section.__name__: section for section in (tones, baselines, questions, quotations, time_for_tones)}
+SECTIONS |= {name: lambda data, own=own: own(long_texts.Bench(data)) for name, own in long_texts.SECTIONS.items()}
 
 
 if __name__ == "__main__":
