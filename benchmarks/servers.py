@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -27,8 +28,10 @@ from common.results import Results, markdown_table, print_sections
 from common.scenarios import fitted
 from speed import cpu
 
-ROWS, CLIENTS, REQUESTS = 100_000, 32, 320
+ROWS, CLIENTS, REQUESTS = 50_000, 32, 320
 _DISTINCT_ROWS = 7600
+# The pipeline decides only how long zsc learns for, which no answer may wait on.
+_WITH_FAST = "import zsc; zsc.Classifier.__init__.__kwdefaults__['pipeline'] = 'fast'; import zsc.cli; zsc.cli.cli()"
 _PRESSES, _SHORT_REQUESTS = 100, 30
 # From the event to the first frame after the part of the page has changed.
 _STOPWATCH = """([event, selector]) => {
@@ -45,9 +48,7 @@ _STOPWATCH = """([event, selector]) => {
 
 @contextmanager
 def _running(*arguments: Any, **environment: str) -> Iterator[str]:
-    with subprocess.Popen(
-        [*ZSC, *arguments], env=os.environ | environment, stdout=subprocess.PIPE, text=True
-    ) as server:
+    with subprocess.Popen(arguments, env=os.environ | environment, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield re.search(r"http\S+", server.stdout.readline())[0]
         finally:
@@ -72,10 +73,12 @@ def _page_times(data: Path) -> dict[str, list[float]]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         with (file := Path(scratch, "news.csv")).open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream).writerows([["text"], *([news.texts[row % _DISTINCT_ROWS]] for row in range(ROWS))])
-        with _running("open", file, "--no-browser", ZSC_WORKSPACES_DIR=scratch) as address:
+        with _running(
+            sys.executable, "-c", _WITH_FAST, "open", file, "--no-browser", ZSC_WORKSPACES_DIR=scratch
+        ) as address:
             tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             tab.goto(address)
-            tab.get_by_role("button", name="Next:").click()
+            tab.get_by_role("button", name="Next: name").click()
             tab.get_by_label("Add classes").fill("\n".join(label.id for label in news.labels))
             tab.get_by_role("button", name="Next:").click()
             tab.wait_for_selector("td.text", timeout=0)
@@ -92,6 +95,8 @@ def _page_times(data: Path) -> dict[str, list[float]]:
             tab.get_by_role("button", name="Next:").click()
             presses = [partial(tab.keyboard.press, str(1 + press % 4)) for press in range(_PRESSES)]
             times["the next text, while zsc learns"] = _milliseconds(tab, "keydown", ".question .text", presses)
+            if "Learning" not in tab.locator(".tally").inner_text():
+                raise RuntimeError("zsc had stopped learning, so the times say nothing of that.")
             tab.get_by_role("link", name="Results").click()
             tab.reload()
             tab.wait_for_selector(".chart")
@@ -118,7 +123,7 @@ def _rates(data: Path, pipeline: str) -> list[float]:
     news = load(data, "agnews", 1000)
     with tempfile.TemporaryDirectory() as scratch:
         fitted(news, pipeline=pipeline).save(model := Path(scratch, "model"))
-        with _running("serve", model, "--port", "0") as address:
+        with _running(*ZSC, "serve", model, "--port", "0") as address:
             batches = [[text] for text in news.texts[:REQUESTS]]
 
             def rate(clients: int) -> float:
@@ -132,7 +137,7 @@ def _waits(data: Path) -> dict[str, list[float]]:
     news, articles = load(data, "agnews", 1000), load(data, "bbc", 1000)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as other_client:
         fitted(news, pipeline="auto").save(model := Path(scratch, "model"))
-        with _running("serve", model, "--port", "0") as address:
+        with _running(*ZSC, "serve", model, "--port", "0") as address:
 
             def waits() -> Iterator[float]:
                 for text in news.texts[:_SHORT_REQUESTS]:

@@ -12,8 +12,8 @@ import pytest
 
 import zsc
 from zsc import testing
-from zsc.workspace import checking
 from zsc.workspace.shelf import Shelf
+from zsc.workspace.steps import checking
 from zsc_plugins.neural.hardware import int8_weight_bits
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version_1"
@@ -133,10 +133,10 @@ def test_a_workspace_of_release_1_1_has_its_answers_its_check_and_its_labels(tmp
     monkeypatch.setenv("ZSC_WORKSPACES_DIR", str(shutil.copytree(RELEASE_1_1 / "workspaces", tmp_path / "kept")))
 
     with closing(Shelf()) as shelf:
-        workspace = shelf.open(expected["key"])
+        workspace = shelf.open(expected["key"]).question(1)
         assert {text: list(own) for text, own in workspace.answers().items()} == expected["answers"]
         assert {str(row): list(own) for row, own in checking.checked_rows(workspace).items()} == expected["checked"]
-        assert [one.label for one in workspace.predictions()] == expected["labels"]
+        assert [one.label for one in workspace.results().predictions] == expected["labels"]
 
 
 @pytest.mark.filterwarnings("ignore::zsc.ZscWarning")

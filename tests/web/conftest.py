@@ -5,10 +5,18 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+import threading
+import time
+from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import httpx
 import pytest
+import uvicorn
+
+from zsc.web.listening import LOOPBACK, address_of, listening_on
+from zsc.web.page import page
+from zsc.workspace.shelf import Shelf
 
 # Takes the place of the default pipeline, so that the page's tests need no model.
 QUICK_DEFAULT = """
@@ -41,7 +49,8 @@ def zsc_pipelines():
 
 PLAIN = {
     "cleaners": ["non-answers"], "encoder": "letters", "expanders": ["names"], "scorer": "blend",
-    "clusterer": "anchored", "learner": "residual", "parts": {"blend": {"scorers": ["anchors"], "weights": [1.0]}},
+    "clusterer": "anchored", "learner": "residual", "sentiment": "mood", "splitter": "clauses",
+    "parts": {"blend": {"scorers": ["anchors"], "weights": [1.0]}},
 }
 """
 
@@ -69,13 +78,14 @@ class Server:
 
 
 @pytest.fixture
-def quick_default(tmp_path, monkeypatch):
+def quick_default(tmp_path, monkeypatch, mood_plugins):
     """Installs the plugin. While the file that is returned exists, its encoder waits."""
     folder = tmp_path / "site"
     (details := folder / "quick_default-1.dist-info").mkdir(parents=True)
     (folder / "quick_default.py").write_text(QUICK_DEFAULT)
     (details / "METADATA").write_text("Name: quick_default\nVersion: 1\n")
-    (details / "entry_points.txt").write_text("[zsc]\nquick_default = quick_default\n")
+    (details / "entry_points.txt").write_text("[zsc]\nquick_default = quick_default\nmood = mood_plugin\n")
+    shutil.copy(mood_plugins[1], folder)
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     monkeypatch.syspath_prepend(folder)
     monkeypatch.delitem(sys.modules, "quick_default", raising=False)
@@ -103,6 +113,53 @@ def start():
 
 
 @pytest.fixture
+def shelf(quick_default, workspaces):
+    with closing(Shelf()) as own:
+        yield own
+        quick_default.unlink(missing_ok=True)
+
+
+@pytest.fixture
+def served(shelf):
+    """The page's server in this process, which saves the seconds that a new one takes to start."""
+    server = uvicorn.Server(uvicorn.Config(page(shelf, "token"), log_level="error", lifespan="off"))
+    with listening_on(LOOPBACK, 0) as listener:
+        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
+        yield SimpleNamespace(address=f"{address_of(listener)}/?token=token")
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def settle():
+    """Waits until a question's jobs have ended."""
+
+    def wait(question, stopped=()):
+        while question.jobs.current():
+            time.sleep(0.02)
+        assert set(question.jobs.stopped) == set(stopped), question.jobs.stopped
+        return question
+
+    return wait
+
+
+@pytest.fixture
+def asked(shelf, tickets, settle):
+    """Makes a project with one question, and has it labelled if it has classes."""
+
+    def question(classes="sport\nmoney\nfood", file=tickets[0], **options):
+        project = shelf.open(shelf.add(file))
+        own = project.question(project.add_questions([project.waves[0].suggested]))
+        own.classes.set_options(**options)
+        if classes:
+            own.classes.add_typed(classes)
+            own.label()
+        return settle(own)
+
+    return question
+
+
+@pytest.fixture
 def tickets(tmp_path, jargon):
     """A file of texts, with each one's true label."""
     truth = jargon(90)
@@ -125,7 +182,7 @@ def browser():
 @pytest.fixture
 def new_tab(browser):
     """Opens an address. A script's error, a breach of the security policy or a request elsewhere fails the test."""
-    faults, context = [], browser.new_context(viewport={"width": 1200, "height": 900})
+    faults, context = [], browser.new_context(viewport={"width": 1366, "height": 680})
     context.set_default_timeout(60_000)
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))

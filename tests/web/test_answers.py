@@ -1,115 +1,255 @@
-"""What the page's server makes of the user's answers and checks."""
+"""What a question makes of answers, checks, coders and waves, with a model that learns."""
 
-import time
+import csv
+import json
+import shlex
+import shutil
+import zipfile
 
+import openpyxl
 import pytest
 
 import zsc
+from zsc.workspace.steps import asking, chat_window, checking, coding, exports, overview, rows, tables, teaching
+from zsc.workspace.waves import digest
 
 NUMBERS = {"sport": 1, "money": 2, "food": 3}
+pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
 
 
-class Workspace:
-    def __init__(self, server):
-        self.server = server
-        self._path = f"/api/workspaces/{server.client.get('/api/workspaces').json()[0]['key']}"
+def give(question, kind, row, *labels, author="Ana", tones=()):
+    classes = [NUMBERS.get(label, 0) for label in labels]
+    return asking.answer(question, kind, row, digest(question.corpus.keys[row]), classes, author, tones)
 
-    def ask(self, method, path, **body):
-        return self.server.client.request(method, f"{self._path}/{path}".rstrip("/"), json=body or None)
 
-    def __call__(self, method, path="", **body):
-        return self.ask(method, path, **body).raise_for_status().json()
+def labels_of(question):
+    return [one.label for one in question.predictions()]
 
-    def rows(self):
-        return [row for page in range(4) for row in self("GET", f"rows?page={page}")["rows"]][:90]
 
-    def settled(self):
-        while (state := self("GET"))["job"]:
-            time.sleep(0.05)
-        assert state["stopped"] == {}
-        return state
+def accuracy(question):
+    found = tables.figures(question, plain=True)["accuracy"]
+    return found and found.estimate
+
+
+def wave(folder, name, texts, **columns):
+    with (folder / name).open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream).writerows([("message", *columns), *zip(texts, *columns.values(), strict=True)])
+    return folder / name
+
+
+def rows_in(file):
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
 
 
 @pytest.fixture
-def workspace(quick_default, start, tickets):
-    own = Workspace(start("open", tickets[0], "--no-browser"))
-    own("PUT", "reading", confirmed=True)
-    own("POST", "classes", text="sport, money, food")
-    own("POST", "jobs/label")
-    own.settled()
-    return own
+def export(shelf, tmp_path_factory):
+    def write(question, what, number=None):
+        return exports.write(shelf.open(question.project.name), question, what, number, tmp_path_factory.mktemp("out"))
+
+    return write
 
 
-def test_an_answer_that_is_sent_twice_is_gone_after_one_undo(workspace):
-    for path, count in ("answers", "answers"), ("checks", "checked"):
-        first, second = (workspace("POST", path, row=4, classes=[2]) for _ in range(2))
-        assert first == second
-        workspace("DELETE", f"{path}/{first['number']}")
-        assert workspace("GET")[count] == 0
-
-
-def test_the_page_shows_the_estimate_that_the_terminal_prints(workspace, tickets):
-    assert workspace("GET")["results"]["estimate"] is None
-    texts = list(tickets[1])
+def test_the_page_shows_the_estimate_that_the_terminal_prints(asked, settle, tickets):
+    question, texts = asked(), list(tickets[1])
     # Two of the answers are wrong.
-    given = ["food", "food", *(tickets[1][text] for text in texts[2:12])]
+    given = ["food", "food", *(tickets[1][text] for text in texts[2:10])]
     for row, label in enumerate(given):
-        workspace("POST", "answers", row=row, classes=[NUMBERS[label]])
-    shown = workspace.settled()["results"]["estimate"]
-    estimate = zsc.Classifier(list(NUMBERS)).fit([*texts, "n/a"], given + [None] * 79).estimate_
+        give(question, "taught", row, label)
+    shown = settle(question).results().facts.estimate
+    estimate = zsc.Classifier(list(NUMBERS)).fit([*texts, "n/a"], given + [None] * 81).estimate_
 
     assert (shown["accuracy"], shown["low"], shown["high"], shown["rows"]) == estimate[:4]
     assert shown["sentence"].endswith("Rows that zsc chose are harder than most.")
 
 
-def test_consent_that_is_sent_twice_sends_the_texts_once(workspace, chat_server, quick_default):
-    chat_server.usual = lambda request: dict.fromkeys(request.data, "sport")
+def test_answers_are_kept_and_texts_handed_out_while_a_refit_cannot_end(asked, quick_default, tickets):
+    question, seen = asked(), set()
     quick_default.touch()
-    replies = [workspace.ask("POST", "jobs/chat", url=chat_server.url, model="tiny", rows=10) for _ in range(2)]
-    quick_default.unlink()
+    question.jobs.start("label", lambda _: zsc.Classifier(["a", "b"], cache=False).fit(tickets[1]))
+    for _ in range(45):
+        seen.add(row := teaching.next_texts(question, "tab")[0]["row"])
+        give(question, "taught", row, "sport")
 
-    assert [reply.status_code for reply in replies] == [200, 400]
-    assert workspace.settled()["answers"] == sum(len(request.data) for request in chat_server.requests) == 10
+    assert (len(seen), len(question.answers()), question.is_behind()) == (45, 45, True)
+
+
+def test_consent_that_is_sent_twice_sends_the_texts_once(asked, settle, chat_server):
+    question, chat_server.usual = asked(), lambda request: dict.fromkeys(request.data, "sport")
+    question.teach_by_chat(chat_server.url, "tiny", 10)
+    with pytest.raises(zsc.ZscError, match="answering already"):
+        question.teach_by_chat(chat_server.url, "tiny", 10)
+
+    assert len(settle(question).answers()) == sum(len(request.data) for request in chat_server.requests) == 10
+    [act] = asking.history(question)
+    assert (act["author"], act["count"]) == ("tiny", 10)
+    asking.undo(question, act["number"], "Ana", whole=True)
+    assert question.answers() == {}
+
+
+def test_what_a_chat_model_said_before_a_cancel_is_learnt(asked, settle, chat_server, monkeypatch):
+    question, chat_server.usual = asked(), lambda request: dict.fromkeys(request.data, "sport")
+    add = question.log.add
+    monkeypatch.setattr(question.log, "add", lambda given: add(given) == 3 and question.cancel())
+    question.teach_by_chat(chat_server.url, "tiny", 40)
+    while not question.answers() or question.is_behind():
+        settle(question, question.jobs.stopped)
+
+    assert sum(one.confidence == 1 for one in question.results().predictions) == len(question.answers()) == 3
+
+
+def test_no_figure_is_known_until_the_sample_that_was_chosen_is_complete(asked, tickets):
+    question = asked()
+    assert checking.next_texts(question, "tab") == []
+    for size, counted in (10, 0), (20, 10):
+        checking.choose_size(question, size)
+        while waiting := checking.next_texts(question, "tab"):
+            assert len(checking.checked_rows(question)) == counted
+            give(question, "checked", waiting[0]["row"], tickets[1][waiting[0]["text"]])
+        assert tables.figures(question)["checked"] == size
+        with pytest.raises(zsc.ZscError, match=f"needs {2 * size} rows"):
+            checking.choose_size(question, size + 1)
 
 
 @pytest.mark.parametrize("results_of_release_1_1", [False, True])
-def test_correcting_checked_rows_does_not_raise_the_accuracy(workspace, start, workspaces, results_of_release_1_1):
-    rows = workspace.rows()
-    # Every row is checked, so the accuracy is exact. The user disagrees with zsc about nine of them.
-    truth = [NUMBERS[row["labels"][0]] for row in rows]
-    truth[:9] = [number % 3 + 1 for number in truth[:9]]
-    for row, number in enumerate(truth):
-        workspace("POST", "checks", row=row, classes=[number])
-    assert workspace("GET", "audit")["accuracy"]["estimate"] == pytest.approx(0.9)
+def test_correcting_checked_rows_does_not_raise_the_accuracy(asked, settle, shelf, results_of_release_1_1):
+    question = asked()
+    # Every row is checked. The user disagrees with zsc about nine of them.
+    truth = labels_of(question)[:90]
+    truth[:9] = [list(NUMBERS)[NUMBERS[label] % 3] for label in truth[:9]]
+    checking.choose_size(question, 90)
+    for row, label in enumerate(truth):
+        give(question, "checked", row, label)
+    assert accuracy(question) == pytest.approx(0.9)
 
-    for row in range(4):
-        workspace("POST", "answers", row=row, classes=[truth[row]])
-        assert workspace("GET", "audit")["accuracy"]["estimate"] <= 0.9
-        if row % 2:
-            workspace.settled()
-    workspace.server.stop()
+    for row in range(5):
+        give(question, "taught", row, truth[row])
+        assert accuracy(question) <= 0.9
+    settle(question)
+    shelf.close()
     if results_of_release_1_1:
-        next(workspaces.glob("*/results/own.json")).unlink()
-    workspace = Workspace(start("open", "--no-browser"))
+        (question.folder / "own.json").unlink()
+    question = shelf.open(question.project.name).question(1)
 
-    now = workspace.rows()
-    right = [NUMBERS[row["labels"][0]] == number for row, number in zip(now, truth, strict=True)]
-    audit = workspace("GET", "audit")
-    assert right[:4] == [True] * 4
-    assert (audit["checked"], audit["accuracy"]["estimate"]) == (90, pytest.approx(sum(right[4:]) / 90))
+    right = [one.label == label for one, label in zip(question.results().predictions, truth, strict=False)]
+    assert right[:5] == [True] * 5
+    assert accuracy(question) == pytest.approx(sum(right[5:]) / 90)
 
 
-def test_a_chat_models_answers_are_checked_as_they_stand(workspace, chat_server, tickets, quick_default):
-    chat_server.usual = lambda request: dict.fromkeys(request.data, "sport")
-    workspace("POST", "jobs/chat", url=chat_server.url, model="tiny", rows=90)
-    workspace.settled()
-    rows, truth = workspace.rows(), tickets[1]
-    wrong = [row for row in rows if row["labels"] != [truth[row["text"]]]]
-    for row in rows:
-        workspace("POST", "checks", row=row["row"], classes=[NUMBERS[truth[row["text"]]]])
-    mended = next(row for row in wrong if row["confidence"] == 1)
-    quick_default.touch()
-    workspace("POST", "answers", row=mended["row"], classes=[NUMBERS[truth[mended["text"]]]])
+def test_a_chat_models_answers_are_checked_as_they_stand(asked, settle, tickets):
+    question, truth = asked(), list(tickets[1].values())
+    chat_window.take_reply(question, json.dumps(dict.fromkeys(map(zsc.ChatPrompts.id_of, tickets[1]), "sport")))
+    checking.choose_size(settle(question), 90)
+    for row, label in enumerate(truth):
+        give(question, "checked", row, label)
+    give(question, "taught", 1, truth[1])
 
-    assert len(wrong) > 50
-    assert workspace("GET", "audit")["accuracy"]["estimate"] == pytest.approx(1 - len(wrong) / 90)
+    assert accuracy(question) == pytest.approx(1 / 3)
+
+
+def test_every_download_agrees_with_what_the_user_said(asked, settle, export):
+    question = asked()
+    checking.choose_size(question, 2)
+    give(question, "checked", 0, "food")
+    give(question, "checked", 1, "none of them")
+    give(question, "taught", 2, "money")
+    settle(question)
+
+    said = [(row["predicted"], row["confidence"]) for row in rows_in(export(question, "csv"))[:3]]
+    assert said == [("food", "1.0"), ("", "1.0"), ("money", "1.0")]
+    header, *lines = openpyxl.load_workbook(export(question, "workbook"))["Rows"].values
+    coded = [dict(zip(header, line, strict=True)) for line in lines[:3]]
+    assert [[row[name] for name in NUMBERS] for row in coded] == [[0, 0, 1], [0, 0, 0], [0, 1, 0]]
+    assert "On 2 random rows that were checked, zsc was 0% right" in export(question, "report").read_text()
+
+
+def test_a_new_wave_gets_the_labels_of_zsc_predict_and_a_class_for_what_is_unfamiliar(
+    asked, settle, shelf, export, tickets, jargon, tmp_path, zsc_command
+):
+    question = asked()
+    for row, label in list(enumerate(tickets[1].values()))[:15]:
+        give(question, "taught", row, label)
+    zipfile.ZipFile(export(settle(question), "model")).extractall(tmp_path)
+    before = labels_of(question)
+    strange = [f"puppy kitty yak zebu hyyppy {n}" for n in range(30)]
+    shelf.add(later := wave(tmp_path, "later.csv", [*jargon(60, seed=1), *strange]), question.project.name)
+
+    assert zsc_command("predict", "model", later, "-o", "out.csv").exit_code == 0
+    assert rows_in(export(settle(question), "csv", 2)) == rows_in(tmp_path / "out.csv")
+    assert labels_of(question)[:92] == before
+
+    [theme] = overview.state(shelf.open(question.project.name), 1)["themes"]
+    assert (theme["wave"], set(theme["texts"]) <= set(strange)) == (2, True)
+    question.take_themes({theme["name"]: "kitty"})
+    question.label()
+    assert labels_of(settle(question))[-30:] == ["kitty"] * 30
+    assert sum(moved for _, _, moved in question.log.get("moves")) == labels_of(question).count("kitty")
+
+
+def test_the_commands_repeat_the_labels_the_table_and_the_agreement(
+    asked, settle, shelf, export, jargon, tmp_path, zsc_command
+):
+    truth, files = {}, []
+    for seed in range(2):
+        truth |= (own := jargon(60, seed=seed))
+        files.append(wave(tmp_path, f"q {seed}.csv", own, site=["north", "south"] * 30, weight=[1, 2, 3, 4] * 15))
+    question = asked(file=files[0])
+    chat_window.take_reply(question, json.dumps({zsc.ChatPrompts.id_of(next(iter(truth))): "sport"}))
+    shelf.add(files[1], settle(question).project.name)
+    for row in range(60, 65):
+        give(settle(question) if row == 60 else question, "taught", row, truth[question.corpus.keys[row]])
+        give(question, "coded", row, "sport")
+        give(question, "coded", row, "food", author="Bo")
+    tables.lay_out(settle(question), tables.Layout(("site",), "weight", cross=True))
+    labelled = [rows_in(export(question, "csv", number)) for number in (1, 2)]
+    checking.choose_size(question, 8)
+    while waiting := checking.next_texts(question, "tab"):
+        give(question, "checked", waiting[0]["row"], truth[waiting[0]["text"]])
+    zipfile.ZipFile(export(question, "run")).extractall(tmp_path)
+
+    lines = (tmp_path / "commands.txt").read_text().splitlines()
+    assert [zsc_command(*shlex.split(line)[1:]).exit_code for line in lines] == [0] * 4
+    assert [rows_in(tmp_path / f"labelled-q {seed}.csv") for seed in range(2)] == labelled
+    assert (
+        openpyxl.load_workbook("table.xlsx").sheetnames
+        == openpyxl.load_workbook(export(question, "workbook")).sheetnames
+    )
+
+
+def test_a_figures_rows_are_found_with_their_other_columns_and_whatever_their_accents(asked, jargon, tmp_path):
+    texts = ["Caf\xe9 food", *jargon(59)]
+    question = asked(
+        file=wave(tmp_path, "in.csv", texts, date=["2026-01-05", "2026-02-11"] * 30, weight=["x", *"1" * 59])
+    )
+    tables.lay_out(question, tables.Layout(("date",)))
+
+    found = rows.page_of(question, rows.Search(label="sport", by="date", value="2026-02"))["rows"]
+    assert [one["row"] for one in found] == [at for at in range(1, 60, 2) if labels_of(question)[at] == "sport"]
+    assert found[0]["cells"] == [("date", "2026-02-11"), ("weight", "1")]
+    assert [one["row"] for one in rows.page_of(question, rows.Search(words="FOOD cafe"))["rows"]] == [0]
+    tables.lay_out(question, tables.Layout(weight="weight"))
+    assert tables.figures(question)["problem"].startswith("Row 1 of in has the weight 'x'")
+
+
+def test_coders_on_the_page_and_in_sheets_get_the_alpha_of_zsc_agree(asked, settle, export, tickets, tmp_path):
+    question, truth = asked(), tickets[1]
+    coding.choose_size(question, 20)
+    while waiting := coding.next_texts(question, "tab", "Ana"):
+        give(question, "coded", waiting[0]["row"], truth[waiting[0]["text"]])
+    book = openpyxl.load_workbook(shutil.copy(export(question, "sheet"), tmp_path / "bo.xlsx"))
+    texts = [row[0].value for row in book.active.iter_rows(min_row=2)]
+    theirs = ["(none)", None, "FOOD" if truth[texts[2]] != "food" else "Sport", *(truth[text] for text in texts[3:])]
+    for line, label in enumerate(theirs, 2):
+        book.active.cell(line, 2, label)
+    book.save(tmp_path / "bo.xlsx")
+    for _ in range(2):
+        assert coding.take_sheet(question, tmp_path / "bo.xlsx", "Bo") == 19
+
+    found, guesses = coding.agreement(question), [labels_of(question)[question.corpus.keys.index(one)] for one in texts]
+    expected = zsc.agree({"Ana": [truth[text] for text in texts], "Bo": theirs}, guesses)
+    assert (found["alpha"], found["zsc_matching"]) == (expected.alpha, expected.zsc_matching)
+    assert ({one["text"] for one in found["disputed"]}, len(question.log.every())) == ({texts[0], texts[2]}, 39)
+
+    coding.teach_agreed(question)
+    assert set(settle(question).answers()) == set(texts[3:])
+    assert coding.agreement(question)["zsc_matching"] == pytest.approx(expected.zsc_matching, abs=0.11)

@@ -13,34 +13,35 @@ def server(start, tickets):
 def test_it_answers_only_its_own_page_on_loopback(server):
     client = server.client
     assert server.origin.startswith("http://127.0.0.1:")
-    assert client.get(server.address).status_code == client.get("/api/workspaces").status_code == 200
+    assert client.get(server.address).status_code == client.get("/api/projects").status_code == 200
     assert "default-src 'none'" in client.get(server.address).headers["content-security-policy"]
     assert client.get("/").status_code == client.get("/?token=wr\xf6ng").status_code == 403
     for authorization in "", "Bearer wrong", server.token:
-        assert client.get("/api/workspaces", headers={"Authorization": authorization}).status_code == 401
+        assert client.get("/api/projects", headers={"Authorization": authorization}).status_code == 401
     for headers in {"Host": "example.org"}, {"Origin": "http://example.org"}, {"Origin": "http://127.0.0.1:1"}:
         assert client.post("/api/sample", headers=headers).status_code == 403
-    assert len(client.get("/api/workspaces").json()) == 1
+    assert len(client.get("/api/projects").json()["projects"]) == 1
 
 
 def test_no_route_takes_a_path_from_the_caller(server, workspaces, tmp_path):
     client = server.client
-    key = client.post("/api/upload", params={"name": "../../../escaped.txt"}, content="a text\n").json()["key"]
+    key = client.post("/api/upload", params={"name": "../../../escaped.txt"}, content="a text\n").json()
     assert list(tmp_path.rglob("escaped.txt")) == [workspaces / key / "file" / "escaped.txt"]
-    assert client.get("/api/workspaces/%2E%2E").status_code == client.delete("/api/workspaces/%2E").status_code == 400
+    assert client.get("/api/projects/%2E%2E").status_code == client.delete("/api/projects/%2E").status_code == 400
+    client.post(f"/api/projects/{key}/questions", json={"columns": [["text"]]})
     assert client.get("/static/%2E%2E/page.py").status_code == 404
-    assert client.get(f"/api/workspaces/{key}/exports/..%5Cworkspace.sqlite").status_code == 422
+    assert client.get(f"/api/projects/{key}/questions/1/exports/..%5Cworkspace.sqlite").status_code == 422
 
 
 def test_a_huge_request_is_refused(server):
-    [workspace] = server.client.get("/api/workspaces").json()
-    reply = server.client.post(f"/api/workspaces/{workspace['key']}/classes", json={"text": "a" * 10**6})
+    [project] = server.client.get("/api/projects").json()["projects"]
+    reply = server.client.patch(f"/api/projects/{project['key']}", json={"name": "a" * 10**6})
     assert reply.status_code == 413
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_it_stops_cleanly_and_leaves_no_token_behind(server, workspaces, how):
-    assert server.client.get("/api/workspaces").status_code == 200
+    assert server.client.get("/api/projects").status_code == 200
     assert server.stop(how) == (0, "")
     assert not any(server.token.encode() in file.read_bytes() for file in workspaces.rglob("*") if file.is_file())
 
@@ -64,7 +65,7 @@ async def cell():
 asyncio.new_event_loop().run_until_complete(cell())
 """
     server = start(program=program)
-    paths = "/static/base.css", "/static/views/file.js", "/static/icon.svg", server.address, "/"
+    paths = "/static/base.css", "/static/views/files.js", "/static/icon.svg", server.address, "/"
     types = [server.client.get(path).headers["content-type"].partition(";")[0] for path in paths]
 
     assert types == ["text/css", "text/javascript", "image/svg+xml", "text/html", "text/html"]

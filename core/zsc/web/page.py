@@ -20,7 +20,8 @@ from zsc.web.gate import Gate, is_token, new_app
 from zsc.web.listening import LOOPBACK, address_of, listening_on, serve_until_stopped
 from zsc.web.routes import router
 from zsc.workspace.listening import for_the_page
-from zsc.workspace.shelf import MOST_FILE_BYTES, Shelf
+from zsc.workspace.project import MOST_FILE_BYTES
+from zsc.workspace.shelf import Shelf
 
 _STATIC = Path(__file__).with_name("static")
 _MOST_JSON_BYTES = 10**6
@@ -31,13 +32,14 @@ _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 def open_workspace(file: Path | str | None = None, *, port: int = 0, browser: bool = True) -> None:
     """Print the page's address, open it in a browser, and serve it until Ctrl-C. The port 0 is any that is free.
 
-    The page goes on from where the work on that file stopped or, without a file, from the latest work on any.
+    The page goes on with the project that has that file, or asks what a new file is. Without one, it goes on with the
+    latest project.
     """
     # The page shows the warnings.
     quiet = warnings.catch_warnings(action="ignore", category=zsc.ZscWarning)
     with listening_on(LOOPBACK, port) as listener, _responsive(), closing(Shelf()) as shelf, quiet:
         if file is not None:
-            shelf.open(shelf.add(Path(file)))
+            shelf.offer(Path(file))
         token = secrets.token_urlsafe(24)
         address = f"{address_of(listener)}/?token={token}"
         print(f"zsc is open at {address}\nYour work is saved as you go. Press Ctrl-C here to stop.", flush=True)
@@ -70,7 +72,7 @@ def page(shelf: Shelf, token: str) -> FastAPI:
         token=token,
         # A browser sends no token with a page's scripts, which hold nothing of the user's.
         is_public=lambda path: path == "/" or path.startswith("/static/"),
-        most_bytes=lambda request: MOST_FILE_BYTES if request.scope["path"] == "/api/upload" else _MOST_JSON_BYTES,
+        most_bytes=lambda request: MOST_FILE_BYTES if request.scope["path"].endswith("/upload") else _MOST_JSON_BYTES,
         only_loopback=True,
     )
     app.include_router(router, prefix="/api")

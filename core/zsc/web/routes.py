@@ -1,25 +1,28 @@
-"""What the page can ask for. Each route only hands the request to the workspace."""
+"""What the page can ask for. Each route only hands the request to a function of the workspace."""
 
+import inspect
 import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Query, Request
+from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, Field
+from pydantic_core import to_json
 from starlette.background import BackgroundTask
 
-from zsc.workspace import chat_window, checking, exports, overview, teaching
-from zsc.workspace.classes import Options
+from zsc.contract.errors import ZscError
+from zsc.workspace.classes import Classes
+from zsc.workspace.listening import for_the_page
+from zsc.workspace.project import Project
+from zsc.workspace.question import Question
 from zsc.workspace.shelf import Shelf, plain_name
-from zsc.workspace.source import Reading
-from zsc.workspace.table import Search, page_of
-from zsc.workspace.workspace import Workspace
+from zsc.workspace.steps import asking, chat_window, checking, coding, exports, overview, rows, tables, teaching
 
 router = APIRouter()
+_PROJECT, _QUESTION = "/projects/{key}", "/projects/{key}/questions/{asked}"
 
 
 async def _shelf(request: Request) -> Shelf:
@@ -30,158 +33,138 @@ async def _shelf(request: Request) -> Shelf:
 TheShelf = Annotated[Shelf, Depends(_shelf)]
 
 
-def _workspace(key: str, shelf: TheShelf) -> Workspace:
+def _project(key: str, shelf: TheShelf) -> Project:
     return shelf.open(key)
 
 
-Open = Annotated[Workspace, Depends(_workspace)]
+TheProject = Annotated[Project, Depends(_project)]
 
 
-class ClassChange(BaseModel):
-    name: str | None = None
-    description: str | None = None
-    merge_into: int | None = None
-    removed: bool | None = None
-    move: Literal[-1, 1] | None = None
+async def _question(asked: int, project: TheProject) -> Question:
+    return project.question(asked)
 
 
-class Given(BaseModel):
-    """No classes at all mean that the text was skipped."""
-
-    row: int
-    classes: list[int]
+TheQuestion = Annotated[Question, Depends(_question)]
 
 
-class Chat(BaseModel):
-    url: str
-    model: str
-    rows: Annotated[int, Field(ge=1, le=5000)]
+async def _classes(question: TheQuestion) -> Classes:
+    return question.classes
 
 
-@router.get("/workspaces")
-def workspaces(shelf: TheShelf) -> Any:
-    return shelf.listing()
+def _routes(prefix: str, owner: Any, routes: dict[str, Callable[..., Any]]) -> None:
+    """A function gets the `owner` first. Its other parameters come from the path, and the query or else the body."""
+    for route, act in routes.items():
+        method, _, path = route.partition(" ")
+        first, *rest = inspect.signature(act).parameters.values()
+        parameters = [first.replace(annotation=owner)]
+        for one in rest:
+            place = Query() if method == "GET" else Body(embed=True)
+            in_path = f"{{{one.name}}}" in path
+            parameters.append(one if in_path else one.replace(annotation=Annotated[one.annotation, place]))
+        router.add_api_route(prefix + path, _endpoint(act, parameters), methods=[method])
 
 
-@router.post("/upload")
-async def upload(name: str, request: Request, shelf: TheShelf) -> Any:
+def _endpoint(act: Callable[..., Any], parameters: list[inspect.Parameter]) -> Callable[..., Response]:
+    def endpoint(**given: Any) -> Response:
+        return Response(to_json(act(**given), inf_nan_mode="null"), media_type="application/json")
+
+    endpoint.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return endpoint
+
+
+_routes(
+    "",
+    TheShelf,
+    {
+        "GET /projects": Shelf.overview,
+        "POST /offered": Shelf.take_offered,
+        "POST /sample": Shelf.add_sample,
+        f"DELETE {_PROJECT}": Shelf.delete,
+    },
+)
+_routes(
+    _PROJECT,
+    TheProject,
+    {
+        "GET": overview.state,
+        "PATCH": Project.change,
+        "PATCH /waves/{wave}": Project.change_wave,
+        "DELETE /waves/{wave}": Project.remove_wave,
+        "POST /questions": Project.add_questions,
+        "PATCH /questions/{number}": Project.change_question,
+    },
+)
+_routes(
+    _QUESTION,
+    Annotated[Classes, Depends(_classes)],
+    {
+        "POST /classes": Classes.add_typed,
+        "PATCH /classes/{number}": Classes.change,
+        "PUT /draft": Classes.keep_draft,
+        "PATCH /options": Classes.set_options,
+    },
+)
+_routes(
+    _QUESTION,
+    TheQuestion,
+    {
+        "POST /jobs/label": Question.label,
+        "POST /jobs/discover": Question.discover,
+        "POST /jobs/chat": Question.teach_by_chat,
+        "DELETE /jobs": Question.cancel,
+        "POST /themes": Question.take_themes,
+        "GET /prompts/knowledge": chat_window.knowledge_prompt,
+        "GET /prompts/answers": chat_window.answers_prompt,
+        "POST /replies": chat_window.take_reply,
+        "POST /forget/written": chat_window.forget_written,
+        "POST /forget/answers": chat_window.forget_answers,
+        "GET /shares": overview.shares,
+        "GET /rows": rows.page_of,
+        "GET /rows/{row}/reasons": rows.reasons,
+        "GET /next/taught": teaching.next_texts,
+        "GET /next/checked": checking.next_texts,
+        "GET /next/coded": coding.next_texts,
+        "POST /answers": asking.answer,
+        "POST /answers/{number}/undo": asking.undo,
+        "GET /history": asking.history,
+        "PUT /sample": checking.choose_size,
+        "PUT /coders": coding.choose_size,
+        "GET /agreement": coding.agreement,
+        "POST /agreed": coding.teach_agreed,
+        "GET /table": tables.figures,
+        "PUT /table": tables.lay_out,
+        "GET /exports": exports.choices,
+    },
+)
+
+
+async def _with_upload(request: Request, name: str, act: Callable[[Path], Any]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, plain_name(name))
         with file.open("wb") as stream:
             async for block in request.stream():
                 stream.write(block)
-        return {"key": await run_in_threadpool(shelf.add, file)}
+        try:
+            return await run_in_threadpool(act, file)
+        except ZscError as error:
+            raise ZscError(for_the_page(error).replace(str(file), file.name)) from error
 
 
-@router.post("/sample")
-def sample(shelf: TheShelf) -> Any:
-    return {"key": shelf.add_sample()}
+@router.post("/upload")
+async def upload(name: str, request: Request, shelf: TheShelf, into: str | None = None) -> Any:
+    return await _with_upload(request, name, lambda file: shelf.add(file, into))
 
 
-@router.delete("/workspaces/{key}")
-def delete(key: str, shelf: TheShelf) -> None:
-    shelf.delete(key)
+@router.post(_QUESTION + "/upload")
+async def upload_sheet(name: str, author: str, request: Request, question: TheQuestion) -> Any:
+    return await _with_upload(request, name, lambda file: coding.take_sheet(question, file, author))
 
 
-def _route(method: str, path: str, act: Callable[[Workspace], Any]) -> None:
-    """A request that says nothing but which workspace it is for."""
-
-    def endpoint(workspace: Open) -> Any:
-        return act(workspace)
-
-    router.add_api_route("/workspaces/{key}" + path, endpoint, methods=[method])
-
-
-_route("GET", "", overview.state)
-_route("POST", "/jobs/discover", Workspace.discover)
-_route("POST", "/jobs/label", Workspace.label)
-_route("DELETE", "/jobs", lambda workspace: workspace.jobs.cancel())
-_route("GET", "/shares", overview.shares)
-_route("GET", "/answers/next", teaching.next_texts)
-_route("DELETE", "/chat-answers", teaching.forget_chat)
-_route("GET", "/prompts/knowledge", chat_window.knowledge_prompt)
-_route("GET", "/prompts/answers", chat_window.answers_prompt)
-_route("DELETE", "/written", chat_window.forget_written)
-_route("GET", "/checks/next", checking.next_texts)
-_route("GET", "/audit", checking.figures)
-_route("GET", "/exports", exports.choices)
-
-
-@router.put("/workspaces/{key}/reading")
-def read_as(reading: Reading, workspace: Open) -> None:
-    workspace.read_as(reading)
-
-
-@router.post("/workspaces/{key}/classes")
-def add_classes(text: Annotated[str, Body(embed=True)], workspace: Open) -> None:
-    workspace.classes.add_typed(text)
-
-
-@router.put("/workspaces/{key}/draft")
-def keep_draft(text: Annotated[str, Body(embed=True)], workspace: Open) -> None:
-    workspace.classes.keep_draft(text)
-
-
-@router.patch("/workspaces/{key}/classes/{number}")
-def change_class(number: int, change: ClassChange, workspace: Open) -> None:
-    workspace.classes.change(number, **change.model_dump())
-
-
-@router.put("/workspaces/{key}/options")
-def set_options(options: Options, workspace: Open) -> None:
-    workspace.classes.set_options(options)
-
-
-@router.post("/workspaces/{key}/themes")
-def take_themes(names: Annotated[list[str], Body(embed=True)], workspace: Open) -> None:
-    workspace.take_themes(names)
-
-
-@router.post("/workspaces/{key}/jobs/chat")
-def teach_by_chat(chat: Chat, workspace: Open) -> None:
-    workspace.teach_by_chat(chat.url, chat.model, chat.rows)
-
-
-@router.post("/workspaces/{key}/replies")
-def take_reply(text: Annotated[str, Body(embed=True)], workspace: Open) -> Any:
-    return chat_window.take_reply(workspace, text)
-
-
-@router.get("/workspaces/{key}/rows")
-def rows(search: Annotated[Search, Query()], workspace: Open) -> Any:
-    return page_of(workspace, search)
-
-
-@router.get("/workspaces/{key}/rows/{row}/reasons")
-def reasons(row: int, workspace: Open) -> Any:
-    return workspace.explain(row).to_dict()
-
-
-@router.post("/workspaces/{key}/answers")
-def answer(given: Given, workspace: Open) -> Any:
-    return teaching.answer(workspace, given.row, given.classes)
-
-
-@router.delete("/workspaces/{key}/answers/{number}")
-def undo_answer(number: int, workspace: Open) -> Any:
-    return teaching.undo(workspace, number)
-
-
-@router.post("/workspaces/{key}/checks")
-def check(given: Given, workspace: Open) -> Any:
-    return checking.check(workspace, given.row, given.classes)
-
-
-@router.delete("/workspaces/{key}/checks/{number}")
-def undo_check(number: int, workspace: Open) -> Any:
-    return checking.undo(workspace, number)
-
-
-@router.get("/workspaces/{key}/exports/{what}")
-def export(what: exports.Export, workspace: Open) -> FileResponse:
+@router.get(_QUESTION + "/exports/{what}")
+def export(what: exports.Export, project: TheProject, question: TheQuestion, wave: int | None = None) -> FileResponse:
     folder = Path(tempfile.mkdtemp())
     try:
-        file = exports.write(workspace, what, folder)
+        file = exports.write(project, question, what, wave, folder)
     except BaseException:
         shutil.rmtree(folder)
         raise

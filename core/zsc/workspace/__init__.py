@@ -1,1 +1,1 @@
-"""The work on one file that the page shows: its classes, answers and results, kept on disk."""
+"""The projects that the page shows: their files, questions, answers and results, kept on disk."""

@@ -18,10 +18,12 @@ class _Job(NamedTuple):
 
 
 class Jobs:
-    """Of each kind, only the job that was asked for last is kept waiting."""
+    """Of each kind, only the job that was asked for last is kept waiting. A job holds `turns` while it runs."""
 
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
+    def __init__(self, turns: threading.Lock) -> None:
+        self._turns, self._changed = turns, threading.Condition()
+        # What the jobs are for, which is their owner's to say.
+        self.purpose: object = None
         self._waiting: dict[str, _Job] = {}
         self._running: _Job | None = None
         self._closed = False
@@ -53,11 +55,13 @@ class Jobs:
                 return {"kind": job.kind, "notice": next(iter(said), None), **job.listener.progress()}
         return None
 
-    def close(self) -> None:
+    def stop(self) -> None:
         with self._changed:
             self.cancel()
             self._closed = True
             self._changed.notify()
+
+    def join(self) -> None:
         self._thread.join()
 
     def _jobs(self) -> list[_Job]:
@@ -66,12 +70,15 @@ class Jobs:
     def _work(self) -> None:
         while job := self._next():
             try:
-                with listening(job.listener):
+                with self._turns, listening(job.listener):
+                    job.listener.check()
                     job.work(job.listener)
             except Cancelled:
                 pass
             except (zsc.ZscError, OSError) as error:
-                self.stopped[job.kind] = for_the_page(error)
+                # What a cancelled job was for may be gone, and its error with it.
+                if not job.listener.cancelled:
+                    self.stopped[job.kind] = for_the_page(error)
             except Exception as error:
                 logging.getLogger("zsc").exception("This is a bug. Please report it in the issues of zsc's repository.")
                 self.stopped[job.kind] = f"zsc failed with {type(error).__name__}. The terminal has the details."

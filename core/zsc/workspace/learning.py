@@ -1,14 +1,16 @@
-"""One round of learning: a fit to the answers so far, and then a label for every row."""
+"""A label for every row: from a fit to the answers so far or, in a new wave, from the model as it is."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import zsc
 from zsc.workspace import results
 from zsc.workspace.listening import Listener, for_the_page
-from zsc.workspace.results import Results, digest
-from zsc.workspace.source import Source
+from zsc.workspace.results import Facts, Results
+from zsc.workspace.waves import Corpus, digest
 
 KeepAnswer: TypeAlias = Callable[[str, tuple[str, ...]], None]
 
@@ -16,9 +18,9 @@ _QUEUE_ROWS, _LABELS_RANKED = 30, 5
 
 
 def learn(
-    workspace: Path,
+    folder: Path,
     classifier: "zsc.Classifier",
-    file: Source,
+    corpus: Corpus,
     answers: Mapping[str, tuple[str, ...]],
     by_model: Container[str],
     basis: str,
@@ -29,27 +31,48 @@ def learn(
     """A chat model gave the answers for the texts `by_model`. A teacher's new answers go to `keep_answer`."""
     given = {text: list(labels) for text, labels in answers.items() if text not in by_model}
     replied: dict[str, zsc.Answer] = {text: labels for text, labels in answers.items() if text in by_model}
-    y, heard = [*given.values(), *[None] * len(file.keys)], _Heard(keep_answer)
-    classifier.fit([*given, *file.keys], y, answers=heard, model_answers=replied)
-    predictions = []
-    with zsc.progress("Labelling the rows", len(file.keys)) as advance:
-        for prediction in classifier.stream(file.keys, top_k=_LABELS_RANKED):
-            predictions.append(prediction)
-            advance(1)
+    y, heard = [*given.values(), *[None] * len(corpus.keys)], _Heard(keep_answer)
+    classifier.fit([*given, *corpus.keys], y, answers=heard, model_answers=replied)
+    predictions = _labelled(classifier, corpus.texts)
     # This warns of a class that no row got.
     zsc.summarise(classifier, predictions)
     learnt = {**heard.labels, **answers}
-    facts = {
-        "basis": basis,
-        "learnt": digest(learnt),
-        "queue": classifier.to_review(file.keys, _QUEUE_ROWS, predictions=predictions),
-        "warnings": list(map(for_the_page, filter(None, listener.warnings))),
-        "estimate": classifier.estimate_ and _figures(classifier.estimate_),
-    }
-    before = earlier.untaught().predictions if earlier else predictions
-    own = {row: before[row] for text in learnt for row in file.rows_of[text] if before[row].confidence != 1}
+    facts = Facts(
+        basis,
+        digest(learnt),
+        classifier.to_review(corpus.keys, _QUEUE_ROWS, predictions=predictions),
+        list(map(for_the_page, filter(None, listener.warnings))),
+        corpus.waves,
+        [part.digest for part in corpus.parts],
+        classifier.estimate_ and _figures(classifier.estimate_),
+    )
+    before = earlier.untaught(corpus) if earlier else predictions
+    own = {text: one for text in learnt if (one := before[corpus.rows_of[text][0]]).confidence != 1}
     listener.check()
-    return results.keep(workspace, classifier, file, predictions, own, **facts)
+    return results.keep(folder, facts, predictions, classifier, own, corpus.parts[-1].opened.text_columns)
+
+
+def extend(folder: Path, earlier: Results, corpus: Corpus) -> Results:
+    """The waves that had labels keep them."""
+    rest, model = iter(earlier.predictions), earlier.model
+    known = {wave: list(islice(rest, rows)) for wave, rows in earlier.facts.waves}
+    predictions = [
+        one
+        for part in corpus.parts
+        for one in known.get(part.digest) or _labelled(model, corpus.texts[part.start : part.rows.stop])
+    ]
+    queue = model.to_review(corpus.keys, _QUEUE_ROWS, predictions=predictions)
+    facts = replace(earlier.facts, waves=corpus.waves, queue=queue)
+    return results.keep(folder, facts, predictions, model, earlier.own)
+
+
+def _labelled(model: "zsc.Classifier | zsc.SavedModel", texts: Sequence[str]) -> list["zsc.Prediction"]:
+    predictions = []
+    with zsc.progress("Labelling the rows", len(texts)) as advance:
+        for prediction in model.stream(texts, top_k=_LABELS_RANKED):
+            predictions.append(prediction)
+            advance(1)
+    return predictions
 
 
 def _figures(estimate: "zsc.Estimate") -> dict[str, Any]:

@@ -14,23 +14,34 @@ from zsc.workspace.store import workspaces_folder
 
 _ENCODING = "Encoding with "
 _CONTROLS = {
-    "sheet": "“Sheet” under File",
-    "format": "“Format” under File",
-    "encoding": "“Encoding” under File",
-    "header_rows": "“Header rows” under File",
+    "sheet": "“Sheet” under Files",
+    "format": "“Format” under Files",
+    "encoding": "“Encoding” under Files",
+    "header_rows": "“Header rows” under Files",
     "other": "“Other” under Classes",
     "about": "“What are the texts?” under Classes",
     "multi_label": "“Several classes for a row” under Classes",
     "scale": "“The steps of a scale” under Classes",
+    "sentiment": "“Topics, each with a tone” under Classes",
+    "period": "“Dates by” under Table",
     "examples": "some answers under Teach",
     "knowledge_prompts": "press “Copy the prompt for the classes”.",
     "answer_prompts": "press “Copy the prompt with rows”.",
+}
+# The chat client names its settings, of which the page has two.
+_CHAT_SETTINGS = {
+    r"chat\.url": "the address",
+    r"chat\.model": "the model",
+    r", or raise chat\.\w+| If the model is just slow, raise chat\.timeout\.": "",
+    r"Raise chat\.max_tokens, or use": "Use",
+    r"chat\.max_tokens": "a limit on the reply",
 }
 _CHOICES = {
     ("format", "csv"): "“Format: A table”",
     ("format", "lines"): "“Format: One text on each line”",
     ("header_rows", 0): "“Header rows: None”",
     ("header_rows", 1): "“Header rows: 1 row”",
+    ("period", "year"): "“Dates by: year”",
     ("scale", False): "“Not a scale” under Classes",
 }
 
@@ -40,12 +51,13 @@ def as_control(option: str, value: Any) -> str | None:
 
 
 def for_the_page(message: object) -> str:
-    """The user knows their file by its name, and not as the copy in a workspace's folder."""
+    """The user knows their file by its name, and not as the copy in a project's folder."""
     if isinstance(message, OSError) and message.strerror:
         return f"{message.strerror}."
     text = worded(message.pieces if isinstance(message, Message) else [message], as_control)
-    text = text.replace("chat.url", "the address").replace("chat.model", "the model")
-    return re.sub(rf"{re.escape(str(workspaces_folder()))}[/\\]\w+[/\\](file[/\\])?", "", text)
+    for setting, control in _CHAT_SETTINGS.items():
+        text = re.sub(setting, control, text)
+    return re.sub(rf"{re.escape(str(workspaces_folder()))}[/\\]\w+[/\\](file(-\d+)?[/\\])?", "", text)
 
 
 class Cancelled(BaseException):

@@ -1,11 +1,11 @@
-"""The folder that holds every workspace, each with its own copy of the user's file."""
+"""The folder that holds every project, each with its own copies of the user's files."""
 
-import hashlib
 import os
 import re
+import secrets
 import shutil
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,62 +15,82 @@ import zsc
 from zsc.files.sample import SAMPLE, SAMPLE_LABELS
 from zsc.runtime.atomic import written_whole
 from zsc.workspace import store
-from zsc.workspace.source import FOLDER, file_in
+from zsc.workspace.project import Project, copy_in, digest_of
 from zsc.workspace.store import Store
-from zsc.workspace.workspace import Workspace
+from zsc.workspace.upgrading import first_wave
+from zsc.workspace.waves import file_in
 
-MOST_FILE_BYTES = 10**9
 _KEY = re.compile("[0-9a-f]{16}")
 _NAME_BYTES = 150
 
 
 class Shelf:
-    """A workspace's key is a digest of its file, so the same file always leads back to the same work."""
-
     def __init__(self) -> None:
         self.folder = store.workspaces_folder()
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        self._open: dict[str, tuple[Workspace, FileLock]] = {}
+        # A file that zsc was started with, until the user has said what it is.
+        self._offered: Path | None = None
+        self._open: dict[str, tuple[Project, FileLock]] = {}
         self._lock = threading.RLock()
 
-    def listing(self) -> list[dict[str, Any]]:
-        """The one that was opened last comes first."""
-        folders = [one for one in self.folder.iterdir() if _KEY.fullmatch(one.name) and (one / store.FILE).exists()]
-        found = [
-            {"key": one.name, "name": file_in(one).name, "used": (one / store.FILE).stat().st_mtime} for one in folders
-        ]
-        return sorted(found, key=lambda one: one["used"], reverse=True)
+    def overview(self) -> dict[str, Any]:
+        return {"projects": self.listing(), "offered": self._offered and plain_name(self._offered.name)}
 
-    def add(self, file: Path) -> str:
-        """The key of the file's workspace. A changed file starts from the classes and answers of the one before it."""
-        key = _digest(file)
+    def listing(self) -> list[dict[str, Any]]:
+        """The project that was used last comes first."""
+        folders = [one for one in self.folder.iterdir() if _KEY.fullmatch(one.name) and (one / store.FILE).exists()]
+        return sorted(map(_entry, folders), key=lambda one: one["used"], reverse=True)
+
+    def offer(self, file: Path) -> None:
+        """Go back to a project that has this very file, under this name. Otherwise the user is asked what it is."""
+        digest, name, projects = digest_of(file), file.resolve().name, self.listing()
+        for project in projects:
+            for wave in project["waves"]:
+                if wave["digest"] == digest and file_in(self.folder / project["key"], wave["number"]).name == name:
+                    self.open(project["key"])
+                    return
+        if projects:
+            self._offered = file.resolve()
+        else:
+            self.open(self.add(file))
+
+    def take_offered(self, into: str | None = None, drop: bool = False) -> str | None:
         with self._lock:
-            if not (self.folder / key).exists():
-                earlier = next((one["key"] for one in self.listing() if one["name"] == file.resolve().name), None)
-                with written_whole(self.folder / key) as draft:
-                    (draft / FOLDER).mkdir(parents=True)
-                    (shutil.copytree if file.is_dir() else shutil.copyfile)(file, draft / FOLDER / file.resolve().name)
-                    with closing(Store(draft)) as new:
-                        if earlier:
-                            with closing(Store(self.folder / earlier)) as old:
-                                new.take_over(old)
-            os.utime(self.folder / key / store.FILE)
+            if not self._offered:
+                raise zsc.ZscError("That file has been dealt with already, perhaps in another tab.")
+            key = None if drop else self.add(self._offered, into)
+            self._offered = None
+            return key
+
+    def add(self, file: Path, into: str | None = None) -> str:
+        """Make the file the next wave of a project, or else a new project. Return the project's key."""
+        if into:
+            self.open(into).add_wave(file)
+            return into
+        key, digest = secrets.token_hex(8), digest_of(file)
+        with written_whole(self.folder / key) as draft:
+            draft.mkdir()
+            wave = copy_in(draft, 1, file, digest)
+            with closing(Store(draft)) as new, new.together():
+                new.bring_up_to_date()
+                new.put("name", wave["name"])
+                new.put("waves", [wave])
         return key
 
     def add_sample(self) -> str:
-        key = self.add(SAMPLE)
-        if not (classes := self.open(key).classes).live():
-            classes.add(map(zsc.Label, SAMPLE_LABELS))
+        project = self.open(key := self.add(SAMPLE))
+        number = project.add_questions([project.waves[0].suggested])
+        project.question(number).classes.add(map(zsc.Label, SAMPLE_LABELS))
         return key
 
-    def open(self, key: str) -> Workspace:
+    def open(self, key: str) -> Project:
         if key in self._open:
             return self._open[key][0]
         with self._lock:
             if key not in self._open:
                 lock = self._locked(key)
                 try:
-                    self._open[key] = Workspace(self.folder / key), lock
+                    self._open[key] = Project(self.folder / key), lock
                 except BaseException:
                     lock.release()
                     raise
@@ -89,41 +109,34 @@ class Shelf:
 
     def _close(self, key: str) -> None:
         if key in self._open:
-            workspace, lock = self._open.pop(key)
-            workspace.close()
+            project, lock = self._open.pop(key)
+            project.close()
             lock.release()
 
     def _locked(self, key: str) -> FileLock:
         if not _KEY.fullmatch(key) or not (self.folder / key / store.FILE).exists():
-            raise zsc.ZscError("There is no such workspace. It may have been deleted in another tab.")
+            raise zsc.ZscError("There is no such project. It may have been deleted in another tab.")
         lock = FileLock(self.folder / key / "lock", timeout=0, thread_local=False)
         try:
             lock.acquire()
         except Timeout as error:
             raise zsc.ZscError(
-                f"{file_in(self.folder / key).name} is already open in another `zsc open`. "
+                f"The project {_entry(self.folder / key)['name']!r} is already open in another `zsc open`. "
                 "Use the address that it printed, or stop it with Ctrl-C."
             ) from error
         return lock
+
+
+def _entry(folder: Path) -> dict[str, Any]:
+    """A project that is damaged is listed too, so that it can be deleted."""
+    found = {"key": folder.name, "name": folder.name, "waves": [], "used": (folder / store.FILE).stat().st_mtime}
+    with suppress(zsc.ZscError, OSError), closing(Store(folder)) as own:
+        waves = own.get("waves") or [first_wave(folder)]
+        found |= {"name": own.get("name", waves[0]["name"]), "waves": waves}
+    return found
 
 
 def plain_name(name: str) -> str:
     """The name that a browser gave for a file, as one that stays in its folder on any system."""
     name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(". ")
     return name.encode(errors="replace")[-_NAME_BYTES:].decode(errors="ignore") or "texts"
-
-
-def _digest(file: Path) -> str:
-    if not file.is_file() and not file.is_dir():
-        raise zsc.ZscError(f"There is no file {file}. Check the path, or leave it out and drop the file on the page.")
-    members = sorted(one for one in file.rglob("*") if one.is_file()) if file.is_dir() else [file]
-    if sum(one.stat().st_size for one in members) > MOST_FILE_BYTES:
-        raise zsc.ZscError(
-            f"{file} is over the page's limit of {MOST_FILE_BYTES // 10**9} GB. Label it with `zsc run`."
-        )
-    # The ending says how the bytes are read.
-    digest = hashlib.sha256(os.fsencode(file.suffix.lower()))
-    for member in members:
-        with member.open("rb") as stream:
-            digest.update(os.fsencode(member.relative_to(file)) + hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()[:16]

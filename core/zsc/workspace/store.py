@@ -1,10 +1,11 @@
-"""All that the user has said in a workspace, in one SQLite file. A change is on disk when its call returns."""
+"""All that the users have said in a project, in one SQLite file. A change is on disk when its call returns."""
 
 import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,21 +16,30 @@ from zsc.contract.errors import ZscError
 
 FILE = "workspace.sqlite"
 FORMAT_VERSION = 2
+# The statements that lead to each format from the one before it. Format 1 had one question, and one file.
 # Classes are never deleted and answers name them by number, so no change to the classes can lose an answer.
-_TABLES = f"""
-BEGIN;
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE classes (
-    number INTEGER PRIMARY KEY, name TEXT NOT NULL, description TEXT NOT NULL, words TEXT NOT NULL, texts TEXT NOT NULL,
-    place INTEGER NOT NULL, merged_into INTEGER, removed INTEGER NOT NULL DEFAULT 0
-);
-CREATE TABLE answers (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, row INTEGER, text TEXT NOT NULL, classes TEXT NOT NULL
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
-TAUGHT, CHAT, CHECKED = "taught", "chat", "checked"
+_STEPS = [
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE classes (
+        number INTEGER PRIMARY KEY, name TEXT NOT NULL, description TEXT NOT NULL, words TEXT NOT NULL,
+        texts TEXT NOT NULL, place INTEGER NOT NULL, merged_into INTEGER, removed INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE answers (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, row INTEGER, text TEXT NOT NULL,
+        classes TEXT NOT NULL
+    )""",
+    """
+    UPDATE settings SET name = '1/' || name;
+    ALTER TABLE classes ADD question INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE answers ADD question INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE answers ADD wave INTEGER DEFAULT 1;
+    ALTER TABLE answers ADD tones TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE answers ADD author TEXT NOT NULL DEFAULT '';
+    ALTER TABLE answers ADD time REAL;
+    CREATE TABLE undone (answer INTEGER PRIMARY KEY, author TEXT NOT NULL, time REAL NOT NULL)""",
+]
+TAUGHT, CHAT, CHECKED, CODED = "taught", "chat", "checked", "coded"
 
 
 def workspaces_folder() -> Path:
@@ -37,33 +47,22 @@ def workspaces_folder() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("zsc") / "workspaces"
 
 
-class StoredAnswer(NamedTuple):
-    """`kind` is TAUGHT, CHAT or CHECKED. An answer with no `classes` is a text that was skipped."""
-
-    number: int
-    kind: str
-    row: int | None
-    text: str
-    classes: tuple[int, ...]
-
-
 class Store:
     def __init__(self, folder: Path) -> None:
-        self._lock, self._file = threading.RLock(), folder / FILE
-        self._database = sqlite3.connect(self._file, check_same_thread=False)
-        self._depth = 0
-        try:
-            if (version := self.version) > FORMAT_VERSION:
-                raise ZscError(f"The workspace is in format {version}, which is newer than this zsc. Upgrade zsc.")
-            if not version:
-                self._database.executescript(_TABLES)
-        except BaseException:
-            self.close()
-            raise
+        self._lock, self._file, self._depth = threading.RLock(), folder / FILE, 0
+        self._database = sqlite3.connect(self._file, check_same_thread=False, isolation_level=None)
 
     @property
     def version(self) -> int:
         return int(self.run("PRAGMA user_version")[0][0])
+
+    def bring_up_to_date(self) -> None:
+        with self.together():
+            if (version := self.version) > FORMAT_VERSION:
+                raise ZscError(f"The project is in format {version}, which is newer than this zsc. Upgrade zsc.")
+            for number, step in enumerate(_STEPS[version:], version + 1):
+                for statement in *step.split(";"), f"PRAGMA user_version = {number}":
+                    self.run(statement)
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -71,16 +70,17 @@ class Store:
         with self._lock:
             self._depth += 1
             try:
+                if self._depth == 1:
+                    self._database.execute("BEGIN")
                 yield
                 if self._depth == 1:
                     self._database.commit()
-            except BaseException as error:
-                self._database.rollback()
-                if isinstance(error, sqlite3.DatabaseError):
-                    raise ZscError(f"Cannot use {self._file}: {error}. Check that the disk has room.") from error
-                raise
+            except sqlite3.DatabaseError as error:
+                raise ZscError(f"Cannot use {self._file}: {error}. Check that the disk has room.") from error
             finally:
                 self._depth -= 1
+                if not self._depth:
+                    self._database.rollback()
 
     def run(self, statement: str, *values: Any) -> list[Any]:
         with self.together():
@@ -93,46 +93,72 @@ class Store:
     def put(self, name: str, value: Any) -> None:
         self.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
-    def answers(self, kind: str) -> list[StoredAnswer]:
-        """The oldest comes first."""
-        every = self.run("SELECT number, kind, row, text, classes FROM answers WHERE kind = ? ORDER BY number", kind)
-        return [StoredAnswer._make([*own, tuple(json.loads(classes))]) for *own, classes in every]
-
-    def last_answer(self, kind: str) -> int | None:
-        number: int | None = self.run("SELECT max(number) FROM answers WHERE kind = ?", kind)[0][0]
-        return number
-
-    def add_answer(self, kind: str, row: int | None, text: str, classes: list[int]) -> int:
-        statement = "INSERT INTO answers (kind, row, text, classes) VALUES (?, ?, ?, ?)"
-        with self.together():
-            self.run(statement, kind, row, text, json.dumps(classes))
-            return int(self.run("SELECT last_insert_rowid()")[0][0])
-
-    def repeated_answer(self, kind: str, row: int, text: str, classes: list[int]) -> int | None:
-        """The number of the latest answer, if it is this very one. Kept twice, it would outlast an Undo."""
-        statement = "SELECT number FROM answers WHERE number = ? AND row = ? AND text = ? AND classes = ?"
-        found = self.run(statement, self.last_answer(kind), row, text, json.dumps(classes))
-        return int(found[0][0]) if found else None
-
-    def remove_answer(self, kind: str, number: int) -> str:
-        """Return the text that it was given for."""
-        with self.together():
-            if not (found := self.run("SELECT text FROM answers WHERE kind = ? AND number = ?", kind, number)):
-                raise ZscError("That answer has been undone already, perhaps in another tab.")
-            self.run("DELETE FROM answers WHERE number = ?", number)
-        return str(found[0][0])
-
-    def remove_answers(self, kind: str) -> None:
-        self.run("DELETE FROM answers WHERE kind = ?", kind)
-
-    def take_over(self, earlier: "Store") -> None:
-        """Start from another store's classes and answers. Its checks were drawn from other rows, so they stay there."""
-        with earlier._lock:
-            earlier._database.backup(self._database)
-        self.remove_answers(CHECKED)
-        self.run("DELETE FROM settings WHERE name IN ('reading', 'themes', 'offers')")
-        self.put("taken over", True)
-
     def close(self) -> None:
         with self._lock:
             self._database.close()
+
+
+class Answer(NamedTuple):
+    """One with no `classes` is a text that was skipped. Release 1.1 kept no author and no time."""
+
+    kind: str
+    text: str
+    classes: tuple[int, ...]
+    tones: tuple[str, ...] = ()
+    author: str = ""
+    wave: int | None = None
+    row: int | None = None
+    time: float | None = None
+    number: int = 0
+
+
+class Log:
+    """One question's settings and answers. An answer is only ever added, and so is the fact that it was undone."""
+
+    def __init__(self, store: Store, question: int) -> None:
+        self.store, self.question, self.together = store, question, store.together
+        self._read: dict[int, Answer] = {}
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.store.get(f"{self.question}/{name}", default)
+
+    def put(self, name: str, value: Any) -> None:
+        self.store.put(f"{self.question}/{name}", value)
+
+    def every(self) -> list[Answer]:
+        """The oldest comes first, and those that were undone are among them."""
+        statement = (
+            "SELECT kind, text, classes, tones, author, wave, row, time, number FROM answers "
+            "WHERE question = ? AND number > ? ORDER BY number"
+        )
+        with self.together():
+            last = next(reversed(self._read), 0)
+            for kind, text, classes, tones, *rest in self.store.run(statement, self.question, last):
+                self._read[rest[-1]] = Answer(kind, text, tuple(json.loads(classes)), tuple(json.loads(tones)), *rest)
+            return list(self._read.values())
+
+    def undone(self) -> dict[int, str]:
+        """The number of each answer that was undone, with who undid it."""
+        return dict(self.store.run("SELECT answer, author FROM undone"))
+
+    def answers(self, *kinds: str) -> list[Answer]:
+        undone = self.undone()
+        return [one for one in self.every() if one.kind in kinds and one.number not in undone]
+
+    def add(self, answers: Iterable[Answer]) -> int:
+        """Answers that come together get the same time. Return the number of the last."""
+        statement = (
+            "INSERT INTO answers (question, kind, text, classes, tones, author, wave, row, time) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        )
+        with self.together():
+            now = time.time()
+            for kind, text, classes, tones, author, wave, row, when, _ in answers:
+                given = json.dumps(classes), json.dumps(tones)
+                self.store.run(statement, self.question, kind, text, *given, author, wave, row, when or now)
+            return int(self.store.run("SELECT last_insert_rowid()")[0][0])
+
+    def undo(self, answers: Iterable[Answer], author: str) -> None:
+        with self.together():
+            for one in answers:
+                self.store.run("INSERT OR IGNORE INTO undone VALUES (?, ?, ?)", one.number, author, time.time())

@@ -2,8 +2,10 @@ from contextlib import closing
 
 import pytest
 
+from zsc.workspace.question import Question
 from zsc.workspace.shelf import Shelf
-from zsc.workspace.source import Reading
+from zsc.workspace.steps import asking
+from zsc.workspace.waves import digest
 
 
 @pytest.fixture
@@ -15,14 +17,29 @@ def shelf(tmp_path, monkeypatch):
 
 @pytest.fixture
 def opened(shelf, tmp_path):
-    """Makes a workspace for a file with these lines."""
+    """Makes a project of a file with these lines, and gives its one question."""
 
-    def workspace(*lines, name="in.csv", classes=""):
+    def question(*lines, name="in.csv", classes=""):
         (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
-        own = shelf.open(shelf.add(tmp_path / name))
-        own.read_as(Reading(confirmed=True))
+        project = shelf.open(shelf.add(tmp_path / name))
+        own = project.question(project.add_questions([project.waves[0].suggested]))
         if classes:
-            own.classes.add_typed(classes)
+            own.classes.add_typed(classes, at_commas=True)
         return own
 
-    return workspace
+    return question
+
+
+@pytest.fixture
+def give():
+    """Answers a row, as the page does."""
+
+    def answer(question, kind, row, *classes, author="Ana", tones=()):
+        return asking.answer(question, kind, row, digest(question.corpus.keys[row]), list(classes), author, tones)
+
+    return answer
+
+
+@pytest.fixture(autouse=True)
+def no_learning(monkeypatch):
+    monkeypatch.setattr(Question, "_label", lambda *_: None)

@@ -1,22 +1,26 @@
 import pytest
 
 import zsc
-from zsc.workspace import checking
-from zsc.workspace.classes import NONE_OF_THEM, Options
-from zsc.workspace.store import CHAT, CHECKED, TAUGHT
+from zsc.workspace.classes import NONE_OF_THEM
+from zsc.workspace.steps import asking, checking
+from zsc.workspace.store import CHAT, CHECKED, TAUGHT, Answer
 
 
 @pytest.fixture
-def workspace(opened):
+def question(opened):
     own = opened("text", "first text", "second text", "third text", classes="a, b, c")
     for row, number in enumerate([1, 2, 3]):
         for kind in TAUGHT, CHECKED:
-            own.store.add_answer(kind, row, own.source.keys[row], [number])
+            own.log.add([Answer(kind, own.corpus.keys[row], [number], wave=1, row=row)])
     return own
 
 
-def given(workspace):
-    return [" ".join(workspace.answers().get(text, "-")) for text in workspace.source.keys]
+def checked(question):
+    return checking.samples(question)[0].labels
+
+
+def given(question):
+    return [" ".join(question.answers().get(text, "-")) for text in question.corpus.keys]
 
 
 @pytest.mark.parametrize(
@@ -39,8 +43,24 @@ def test_a_list_is_read_as_people_type_or_paste_it(opened, typed):
 
 @pytest.mark.parametrize("between", [": ", "\t", " - ", " \u2013 "])
 def test_a_description_follows_its_name(opened, between):
-    [label] = opened("text", "a text", classes=f"e-mail{between}sent, or lost: both").classes.labels()
-    assert label == zsc.Label("e-mail", description="sent, or lost: both")
+    (classes := opened("text", "a text").classes).add_typed(f"e-mail{between}sent, or lost: both")
+    assert classes.labels() == [zsc.Label("e-mail", description="sent, or lost: both")]
+
+
+def test_a_line_with_commas_is_one_class_unless_the_user_says_otherwise(opened):
+    (classes := opened("text", "a text").classes).add_typed("Fees, charges and refunds")
+    assert classes.labels() == [zsc.Label("Fees, charges and refunds")]
+
+
+@pytest.mark.parametrize(
+    ("removed", "typed", "order"),
+    [([], "c\nb\na", "cba"), ([1, 2, 3], "c\nd\na\nb", "cdab"), ([], "a: first", "abc"), ([1], "a", "bca")],
+)
+def test_classes_that_are_typed_again_stand_as_they_were_typed(question, removed, typed, order):
+    for number in removed:
+        question.classes.change(number, removed=True)
+    question.classes.add_typed(typed)
+    assert ("".join(label.id for label in question.classes.labels()), given(question)) == (order, ["a", "b", "c"])
 
 
 @pytest.mark.parametrize(
@@ -52,94 +72,94 @@ def test_a_description_follows_its_name(opened, between):
         ("x" * 201, "at most"),
     ],
 )
-def test_a_faulty_list_adds_nothing(workspace, typed, said):
+def test_a_faulty_list_adds_nothing(question, typed, said):
     with pytest.raises(zsc.ZscError, match=said):
-        workspace.classes.add_typed(typed)
-    assert list(workspace.classes.choices().values()) == ["a", "b", "c"]
+        question.classes.add_typed(typed)
+    assert list(question.classes.choices().values()) == ["a", "b", "c"]
 
 
-def test_answers_follow_a_rename_and_a_chain_of_merges_and_come_back(workspace):
-    classes = workspace.classes
+def test_answers_follow_a_rename_and_a_chain_of_merges_and_come_back(question):
+    classes = question.classes
     classes.change(1, name="z")
     classes.change(3, merge_into=2)
     classes.change(2, merge_into=1)
-    assert given(workspace) == ["z", "z", "z"]
+    assert given(question) == ["z", "z", "z"]
     assert classes.labels() == [zsc.Label("z", words=("b", "c"))]
 
     classes.change(2, removed=False)
-    assert given(workspace) == ["z", "b", "b"]
+    assert given(question) == ["z", "b", "b"]
 
 
-def test_a_removed_class_has_its_answers_again_when_it_is_typed_again(workspace):
-    workspace.classes.change(2, removed=True)
-    assert given(workspace) == ["a", "-", "c"]
-    assert checking.checked_rows(workspace) == {0: ("a",), 1: ("(none)",), 2: ("c",)}
-    workspace.classes.add_typed("B")
-    assert given(workspace) == ["a", "b", "c"]
+def test_a_removed_class_has_its_answers_again_when_it_is_typed_again(question):
+    question.classes.change(2, removed=True)
+    assert given(question) == ["a", "-", "c"]
+    assert checked(question) == {0: ("a",), 1: ("(none)",), 2: ("c",)}
+    question.classes.add_typed("B")
+    assert given(question) == ["a", "b", "c"]
 
 
-def test_answers_that_the_options_cannot_express_are_set_aside(workspace):
-    workspace.store.add_answer(TAUGHT, 0, "first text", [1, 2])
-    workspace.store.add_answer(TAUGHT, 1, "second text", [NONE_OF_THEM])
-    workspace.store.remove_answers(CHECKED)
-    workspace.store.add_answer(CHECKED, 0, "first text", [1, 2])
-    assert given(workspace) == ["-", "-", "c"]
-    assert checking.checked_rows(workspace) == {}
-    workspace.classes.set_options(Options(multi_label=True, other=True))
-    assert given(workspace) == ["a b", "Other", "c"]
+def test_answers_that_the_options_cannot_express_are_set_aside(question):
+    question.log.add([Answer(TAUGHT, "first text", [1, 2], wave=1, row=0)])
+    question.log.add([Answer(TAUGHT, "second text", [NONE_OF_THEM], wave=1, row=1)])
+    question.log.undo(question.log.answers(CHECKED), "Ana")
+    question.log.add([Answer(CHECKED, "first text", [1, 2], wave=1, row=0)])
+    assert given(question) == ["-", "-", "c"]
+    assert checked(question) == {}
+    question.classes.set_options("several", other=True)
+    assert given(question) == ["a b", "Other", "c"]
 
 
 def test_a_single_class_is_a_question(opened):
-    workspace = opened("text", "a text", classes="urgent")
-    assert workspace.classes.choices() == {1: "urgent", -1: "not urgent"}
+    question = opened("text", "a text", classes="urgent")
+    assert question.classes.choices() == {1: "urgent", -1: "not urgent"}
     for kind in TAUGHT, CHECKED:
-        workspace.store.add_answer(kind, 0, "a text", [-1])
-    assert [*workspace.answers().values(), *checking.checked_rows(workspace).values()] == [("not urgent",)] * 2
+        question.log.add([Answer(kind, "a text", [-1], wave=1, row=0)])
+    assert [*question.answers().values(), *checked(question).values()] == [("not urgent",)] * 2
 
-    workspace.classes.add_typed("angry")
-    workspace.classes.change(1, removed=True)
-    assert workspace.answers() == checking.checked_rows(workspace) == {}
-
-
-def test_the_user_overrules_a_chat_model_whichever_answered_last(workspace):
-    workspace.store.add_answer(CHAT, None, "first text", [2])
-    assert given(workspace) == ["a", "b", "c"]
+    question.classes.add_typed("angry")
+    question.classes.change(1, removed=True)
+    assert question.answers() == checked(question) == {}
 
 
-def test_the_steps_of_a_scale_can_be_put_in_order(workspace):
-    workspace.classes.change(3, move=-1)
-    workspace.classes.change(1, move=-1)
-    assert [label.id for label in workspace.classes.labels()] == ["a", "c", "b"]
+def test_the_user_overrules_a_chat_model_whichever_answered_last(question):
+    question.log.add([Answer(CHAT, "first text", [2], wave=1, row=None)])
+    assert given(question) == ["a", "b", "c"]
+
+
+def test_the_steps_of_a_scale_can_be_put_in_order(question):
+    question.classes.change(3, move=-1)
+    question.classes.change(1, move=-1)
+    assert [label.id for label in question.classes.labels()] == ["a", "c", "b"]
 
 
 @pytest.mark.parametrize("change", [{"name": "B"}, {"name": "other"}, {"merge_into": 1}, {"merge_into": 9}], ids=str)
-def test_a_change_that_would_confuse_the_answers_is_refused(workspace, change):
+def test_a_change_that_would_confuse_the_answers_is_refused(question, change):
     with pytest.raises(zsc.ZscError):
-        workspace.classes.change(1, **change)
-    assert given(workspace) == ["a", "b", "c"]
+        question.classes.change(1, **change)
+    assert given(question) == ["a", "b", "c"]
 
 
-def test_a_check_counts_only_while_there_is_no_more_to_choose_from(workspace):
-    classes, every_row = workspace.classes, {0: ("a",), 1: ("b",), 2: ("c",)}
+def test_a_check_counts_only_while_there_is_no_more_to_choose_from(question, give):
+    classes, every_row = question.classes, {0: ("a",), 1: ("b",), 2: ("c",)}
     classes.change(1, description="first")
-    classes.set_options(Options(other=True))
-    assert checking.checked_rows(workspace) == every_row
+    classes.set_options(other=True)
+    assert checked(question) == every_row
 
     classes.add_typed("d")
-    assert checking.sample(workspace) == ({}, None, 3)
-    number = checking.check(workspace, 2, [3])["number"]
-    assert checking.sample(workspace) == ({2: ("c",)}, number, 2)
+    assert checking.samples(question)[0][1:3] == ({}, 3)
+    give(question, CHECKED, 2, 3)
+    assert checking.samples(question)[0][1:3] == ({2: ("c",)}, 2)
 
     classes.change(4, removed=True)
-    assert checking.checked_rows(workspace) == every_row
-    classes.set_options(Options(multi_label=True))
-    assert checking.checked_rows(workspace) == {}
+    assert checked(question) == every_row
+    classes.set_options("several")
+    assert checked(question) == {}
 
 
-def test_a_class_that_is_brought_back_was_on_offer_only_before_it_went(workspace):
-    workspace.classes.change(3, merge_into=1)
-    workspace.store.remove_answer(CHECKED, 2)
-    checking.check(workspace, 0, [1])
-    workspace.classes.change(3, removed=False)
+def test_a_class_that_is_brought_back_was_on_offer_only_before_it_went(question, give):
+    question.classes.change(3, merge_into=1)
+    asking.undo(question, 2, "Ana")
+    give(question, CHECKED, 0, 1)
+    question.classes.change(3, removed=False)
 
-    assert checking.checked_rows(workspace) == {1: ("b",), 2: ("c",)}
+    assert checked(question) == {1: ("b",), 2: ("c",)}

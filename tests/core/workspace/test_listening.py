@@ -24,6 +24,12 @@ def test_a_remedy_names_the_pages_control_or_is_dropped(remedy, shown):
     assert heard.warnings == heard.notices == [for_the_page(zsc.ZscError("It is odd.", remedy))] == [shown]
 
 
-def test_a_file_goes_by_its_name_alone(opened):
-    assert opened("text").source.problem.startswith("in.csv has a header and no rows.")
+def test_a_file_goes_by_its_name_alone(shelf, tmp_path):
+    (tmp_path / "in.csv").write_text("text")
+    assert shelf.open(shelf.add(tmp_path / "in.csv")).waves[0].problem.startswith("in.csv has a header and no rows.")
     assert for_the_page(PermissionError(13, "Permission denied", "/a/b")) == "Permission denied."
+
+
+def test_a_chat_servers_error_names_no_setting():
+    said = "Try later, or raise chat.retries. Raise chat.max_tokens, or use another. Check chat.url and chat.model."
+    assert for_the_page(zsc.ZscError(said)) == "Try later. Use another. Check the address and the model."

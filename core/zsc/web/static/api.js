@@ -27,13 +27,15 @@ async function request(method, path, body) {
 
 let latest = null;
 
-// Changes reach the server in the order in which they were made. One that is repeated while on its way is sent once.
+const afterChanges = (send) => (latest ? latest.reply.then(send, send) : send());
+
+// A request waits for the changes that were made before it. One that is repeated while on its way is sent once.
 export function call(method, path, body) {
   const send = async () => (await request(method, path, body)).json();
-  if (method === "GET") return send();
+  if (method === "GET") return afterChanges(send);
   const key = JSON.stringify([method, path, body]);
   if (key === latest?.key) return latest.reply;
-  const reply = (latest ? latest.reply.then(send, send) : send()).finally(() => {
+  const reply = afterChanges(send).finally(() => {
     if (latest.reply === reply) latest = null;
   });
   latest = { key, reply };
@@ -41,7 +43,7 @@ export function call(method, path, body) {
 }
 
 export async function download(path) {
-  const response = await request("GET", path);
+  const response = await afterChanges(() => request("GET", path));
   const [, encoded, plain] = response.headers.get("Content-Disposition").match(/filename(?:\*=utf-8''(.*)|="(.*)")/);
   const link = document.createElement("a");
   link.download = plain ?? decodeURIComponent(encoded);

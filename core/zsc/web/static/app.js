@@ -2,36 +2,45 @@
 
 import { saveTyping } from "./acts.js";
 import { Unreachable, call } from "./api.js";
-import { button, empty, fill, h, note, region } from "./dom.js";
+import { button, fill, h, note, region } from "./dom.js";
 import check from "./views/check.js";
 import classes from "./views/classes.js";
+import coders from "./views/coders.js";
 import exporting from "./views/export.js";
-import file from "./views/file.js";
+import files from "./views/files.js";
+import home from "./views/home.js";
 import results from "./views/results.js";
+import table from "./views/table.js";
 import teach from "./views/teach.js";
 
-const STEPS = {
-  file: { title: "File", view: file, isDone: (state) => state.file.ready },
-  classes: { title: "Classes", view: classes, isDone: (state) => state.classes.length },
-  results: { title: "Results", view: results, isDone: (state) => state.results },
-  teach: { title: "Teach", view: teach, isDone: (state) => state.answers },
-  check: { title: "Check", view: check, isDone: (state) => state.checked },
-  export: { title: "Export", view: exporting, isDone: () => false },
-};
+const STEPS = { classes, results, teach, check, coders, table, export: exporting };
 const BUSY_MS = 400;
 const IDLE_MS = 1500;
+const byId = (id) => document.getElementById(id);
+const titleOf = (name) => name[0].toUpperCase() + name.slice(1);
 
 let step, view, timer, lastAsked = 0, cutOff = false;
 
-// All that a view may use. `state` is null until there is a file.
+// A tab that is reloaded is still the same tab. One that is a copy of another is not.
+if (performance.getEntriesByType("navigation")[0]?.type !== "reload") sessionStorage.clear();
+sessionStorage.tab ??= crypto.randomUUID();
+
+// All that a view may use. `state` is null outside a project, and `question` is 0 outside a question.
 const page = {
   key: "",
+  question: 0,
   state: null,
-  path: (path) => `workspaces/${page.key}/${path}`,
+  tab: sessionStorage.tab,
+  get author() {
+    return (sessionStorage.author ??= page.state.project.author);
+  },
+  // A path that starts with / is the project's, and any other is the question's.
+  path: (path) => `projects/${page.key}${path.startsWith("/") ? path.replace(/^\/$/, "") : `/questions/${page.question}/${path}`}`,
   call: (method, path, body) => call(method, page.path(path), body),
-  go(next, key = page.key) {
-    if (next === step && key === page.key) return route();
-    location.hash = `/${key}/${next}`;
+  go(next, question = page.question, key = page.key) {
+    const address = key ? `#/${key}/${question}/${next}` : "#/";
+    if (address === location.hash) return route();
+    location.hash = address;
   },
   // Runs something that the user asked for, and shows either its effect or why it failed.
   async attempt(action) {
@@ -54,27 +63,32 @@ function showProblem(error) {
   cutOff = error instanceof Unreachable;
   if (cutOff && wasCutOff) return;
   const close = !cutOff && button("Close", () => showProblem(null), "plain");
-  fill(document.getElementById("problem"), error && note(error.message, "error", close));
-  document.getElementById("saved").textContent = cutOff ? "Not connected" : page.state ? "Saved as you go" : "";
+  byId("problem").togglePopover(Boolean(error));
+  fill(byId("problem"), error && note(error.message, "error", close));
+  byId("saved").textContent = cutOff ? "Not connected" : "Saved as you go";
 }
 
-const steps = region(
-  (current, key, done) =>
-    Object.entries(STEPS).map(([name, { title }], place) =>
-      h("li", {}, h("a", { id: `step-${name}`, href: `#/${key}/${name}`, "aria-current": name === current ? "step" : null },
-        h(`span.number${done[place] ? ".done" : ""}`, { "aria-hidden": true }, done[place] ? "✓" : place + 1),
-        title,
-        done[place] && h("span.unseen", {}, ", begun"))),
-    ),
-  "ol",
-);
+const steps = region((current, key, asked, name, questions) => {
+  const link = (text, question, to, more) => h("a", {
+    id: `step-${question}-${to}`, href: `#/${key}/${question}/${to}`, "aria-current": question === asked && to === current ? "page" : null, ...more,
+  }, text);
+  return name && [
+    h("p.project", {}, name),
+    link("Files and questions", 0, "files"),
+    questions.map(({ number, name: own }) => [
+      link(own, number, "", { className: number === asked ? "asked open" : "asked", "aria-label": `Question: ${own}` }),
+      number === asked && h("ol", {}, Object.keys(STEPS).map((one) => h("li", {}, link(titleOf(one), number, one)))),
+    ]),
+  ];
+}, "div");
 
 function draw() {
-  const { state } = page;
-  steps.show(step, page.key, Object.values(STEPS).map((one) => Boolean(state && one.isDone(state))));
-  document.getElementById("file-name").textContent = state?.file.name ?? "";
-  document.title = [STEPS[step].title, state?.file.name, "zsc"].filter(Boolean).join(" · ");
-  view?.update?.(state);
+  const { project, name } = page.state ?? {};
+  steps.show(step, page.key, page.question, project?.name, project?.questions.filter(({ removed }) => !removed));
+  byId("who").hidden = !project;
+  if (project && byId("author") !== document.activeElement) byId("author").value = page.author;
+  document.title = [titleOf(step), name, project?.name, "zsc"].filter(Boolean).join(" · ");
+  view?.update?.(page.state);
 }
 
 async function refresh() {
@@ -82,55 +96,54 @@ async function refresh() {
   const asked = ++lastAsked;
   if (!page.key) return;
   try {
-    const state = await call("GET", `workspaces/${page.key}`);
+    const state = await call("GET", `projects/${page.key}?question=${page.question}`);
     if (asked !== lastAsked) return;
     page.state = state;
     if (cutOff) showProblem(null);
-    if (view) draw();
+    if (view && page.question && !state.classes) page.go("files", 0);
+    else if (view) draw();
   } catch (error) {
     if (asked === lastAsked) showProblem(error);
   }
   if (asked === lastAsked) timer = setTimeout(refresh, page.state?.job ? BUSY_MS : IDLE_MS);
 }
 
-function withoutFile() {
-  const choose = button("Choose a file", () => page.go("file"), "primary");
-  return { element: empty("There is no file yet", "This step needs a file of texts to work on.", choose) };
-}
-
 async function route() {
   const address = location.hash;
-  const [, key = "", wanted] = address.split("/");
+  const [, key = "", question, wanted] = address.split("?")[0].split("/");
   const left = view;
   view = null;
   showProblem(null);
   saveTyping();
+  // What is still on the screen belongs to the question that is being left.
+  byId("view").inert = true;
   await left?.leave?.();
   if (address !== location.hash) return;
-  if (key !== page.key) {
-    Object.assign(page, { key: encodeURIComponent(key), state: null });
-    showProblem(null);
-  }
-  if (!page.state) {
-    await refresh();
-    if (address !== location.hash) return;
-    if (page.state) showProblem(null);
-  }
-  const firstOpen = ["file", "classes"].find((name) => !page.state || !STEPS[name].isDone(page.state));
-  step = Object.hasOwn(STEPS, wanted) ? wanted : (firstOpen ?? "results");
-  view = page.state || step === "file" ? STEPS[step].view(page) : withoutFile();
-  fill(document.getElementById("view"), view.element);
+  Object.assign(page, { key: encodeURIComponent(key), question: Number(question) || 0, state: null });
+  await refresh();
+  if (address !== location.hash) return;
+  const { state } = page;
+  const first = state?.project.questions.find(({ removed }) => !removed);
+  if (first && !question) return location.replace(`#/${key}/${first.number}/`);
+  step = !state ? "projects" : !state.classes ? "files" : Object.hasOwn(STEPS, wanted) ? wanted : state.classes.length ? "results" : "classes";
+  if (step === "files") page.question = 0;
+  view = ({ projects: home, files }[step] ?? STEPS[step])(page);
+  fill(byId("view"), view.element).inert = false;
   draw();
   scrollTo(0, 0);
   view.element.querySelector("h1")?.focus({ preventScroll: true });
 }
 
-document.getElementById("steps").replaceWith(steps);
+byId("steps").append(steps);
+byId("author").onchange = ({ target }) => {
+  if (target.value.trim()) sessionStorage.author = target.value.trim().replace(/\s+/g, " ");
+  page.change("PATCH", "/", { author: page.author });
+};
 // A file that misses the drop zone would otherwise replace the page.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("hashchange", route);
 if (!location.hash) {
-  const [latest] = await call("GET", "workspaces").catch(() => []);
-  if (latest) history.replaceState(null, "", `#/${latest.key}/`);
+  const { projects = [], offered } = await call("GET", "projects").catch(() => ({}));
+  if (projects.length && !offered) history.replaceState(null, "", `#/${projects[0].key}`);
 }
+addEventListener("hashchange", route);
 route();

@@ -45,11 +45,28 @@ export const field = (label, control, hint) =>
 export const select = (options, chosen, properties) =>
   h("select", properties, options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
 
-export const heading = (title, lead) => h("div.heading", {}, h("h1", { tabIndex: -1 }, title), h("p", {}, lead));
+export const tick = (label, properties) => h("label.tick", {}, h("input", { type: "checkbox", ...properties }), label);
+
+export const heading = (title, lead, ...actions) =>
+  h("div.heading", {}, h("div", {}, h("h1", { tabIndex: -1 }, title), h("p", {}, lead)), h("div.actions", {}, actions));
 
 export const card = (title, ...children) => h("section.card", {}, title && h("h2", {}, title), children);
 
 export const note = (text, kind = "info", ...actions) => h(`div.note.${kind}`, {}, h("p", {}, text), actions);
+
+// One banner at a time. Each of `notes` has the arguments of `note`, and the most urgent comes first.
+export function banner() {
+  let at = 0, shown;
+  const element = region((notes, place) => {
+    const more = notes.length > 1 && button(`${place + 1} of ${notes.length}: next`, () => (at++, element.set(...shown)), "plain", { id: "next-note" });
+    return notes.length > 0 && note(notes[place][0], notes[place][1], more);
+  }, "div.stack.banner");
+  element.set = (...notes) => {
+    shown = notes.filter((one) => one?.[0]);
+    element.show(shown, at % Math.max(shown.length, 1));
+  };
+  return element;
+}
 
 export const empty = (title, text, ...actions) =>
   h("section.card.empty", {}, h("h2", {}, title), h("p", {}, text), h("div.actions", {}, actions));
@@ -61,6 +78,12 @@ export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.
 
 export const count = (number, noun, plural = `${noun}s`) =>
   `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+
+export const span = (low, high) => `${Math.round(100 * low)} to ${Math.round(100 * high)}%`;
+
+export const when = (seconds) => new Date(1000 * seconds).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+export const shownName = (label) => (label === "(none)" ? "None of these" : label.replace(/=(negative|neutral|positive)$/, " ($1)"));
 
 export function speak(text) {
   document.getElementById("spoken").textContent = text;

@@ -1,41 +1,44 @@
-// What a step shows until the steps before it are done.
+// What a step shows until the texts have labels. It has them labelled, so they always follow what has been saved.
 
-import { button, count, empty, h, note, region } from "../dom.js";
+import { button, empty, h, note, region } from "../dom.js";
 import { jobPanel } from "./job.js";
 
 export const needsColumn = (page) =>
-  empty("The file is not ready", "Confirm which column holds the texts first.",
-    button("Go to File", () => page.go("file"), "primary"));
+  empty("This question has no texts", "None of the project's files has its column, or they cannot be read.",
+    button("Go to Files", () => page.go("files", 0), "primary"));
 
-function notLabelled(page, ready, classes, rows, stopped) {
-  if (!ready) return needsColumn(page);
+function notLabelled(page, rows, classes, stopped) {
+  if (!rows) return needsColumn(page);
   const toClasses = (kind) => button("Go to Classes", () => page.go("classes"), kind);
   if (!classes) return empty("There are no classes yet", "Name the classes to sort the texts into.", toClasses("primary"));
   const start = (text) => button(text, () => page.change("POST", "jobs/label"), "primary");
   if (stopped.label) return empty("The texts could not be labelled", stopped.label, start("Try again"), toClasses());
-  if ("label" in stopped) return empty("You cancelled the labelling", "What zsc had read is kept.", start("Go on"));
-  const text = `zsc has not yet sorted the ${count(rows, "row")} into these classes.`;
-  return empty("Ready to label", text, start("Label the texts"));
+  return "label" in stopped && empty("You cancelled the labelling", "What zsc had read is kept.", start("Go on"));
 }
 
-// Shows what `build` makes once there are results, and until then what is missing. `always` stays meanwhile.
-export function withResults(page, head, build, always) {
+// Shows what `build` makes once there are results, and until then what is missing. `early` is shown meanwhile too.
+export function withResults(page, head, build, early) {
   const job = jobPanel(page);
   const missing = region((busy, ...facts) => !busy && notLabelled(page, ...facts));
   const holder = h("div.stack");
-  let inner = null;
+  let inner = null, starting = false;
   return {
-    element: h("div.stack", {}, head, job, always, missing, holder),
+    element: h("div.stack", {}, head, job, missing, holder),
     update(state) {
-      const { file, results } = state;
-      always?.update(state);
+      const { rows, classes, stopped, results } = state;
+      if (!results && !state.job && rows && classes.length && !("label" in stopped) && !starting) {
+        starting = true;
+        page.change("POST", "jobs/label").then((worked) => (starting = !worked));
+      }
+      early?.update(state);
       job.show(!results && state.job);
-      missing.show(Boolean(results || state.job), file.ready, state.classes.length, file.rows, state.stopped);
+      missing.show(Boolean(results || state.job), rows, classes.length, stopped);
       if (Boolean(results) !== Boolean(inner)) {
         inner?.leave?.();
         inner = results && build();
         holder.replaceChildren(...(inner ? [inner.element] : []));
       }
+      if (early && !inner && early.parentNode !== holder) holder.append(early);
       inner?.update(state);
     },
     leave: () => inner?.leave?.(),
@@ -46,13 +49,24 @@ export function withResults(page, head, build, always) {
 export function lagNote(page) {
   const element = region((behind, busy, failure) => {
     if (!behind) return null;
-    if (busy) {
-      const cancel = button("Cancel", () => page.change("DELETE", "jobs"));
-      return note("zsc is learning from the latest answers, so some labels may still change.", "info", cancel);
-    }
-    const learn = button("Learn now", () => page.change("POST", "jobs/label"));
+    if (busy) return note("zsc is learning from the latest answers.", "info", button("Cancel", () => page.change("DELETE", "jobs"), "plain"));
+    const learn = button("Learn now", () => page.change("POST", "jobs/label"), "plain");
     return note(failure ?? "zsc has not learnt from the latest answers yet.", failure ? "error" : "info", learn);
-  });
+  }, "div.floating");
   element.update = (state) => element.show(state.results.behind, Boolean(state.job), state.stopped.label ?? undefined);
   return element;
+}
+
+// Gives a function that fetches `path` for `show` whenever its `version` is new. Only one request is out at a time.
+export function fetched(page, path, show) {
+  let wanted, got, busy = false;
+  const address = page.path(path);
+  return async function want(version = wanted) {
+    wanted = version;
+    if (busy || wanted === got || address !== page.path(path)) return;
+    [busy, got] = [true, wanted];
+    await page.call("GET", path).then(show, (error) => page.state?.results && page.fail(error));
+    busy = false;
+    want();
+  };
 }

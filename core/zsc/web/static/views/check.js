@@ -1,69 +1,56 @@
-// Step 5: label random rows without seeing zsc's answers, which measures the accuracy and corrects the shares.
+// Label random rows without seeing zsc's answers, which measures the accuracy and corrects the shares.
 
-import { button, card, count, h, heading, note, percent, region } from "../dom.js";
-import { sharesChart } from "../parts/chart.js";
-import { withResults } from "../parts/needs.js";
-import { NONE_OF_THEM } from "../parts/picker.js";
+import { banner, button, card, count, field, form, h, heading, percent, region, span } from "../dom.js";
+import { intervalChart } from "../parts/chart.js";
+import { historyCard } from "../parts/history.js";
+import { fetched, withResults } from "../parts/needs.js";
 import { questions } from "../parts/questions.js";
+import { rowsDialog } from "../parts/rows.js";
 
 const USUAL_ROWS = 150;
-const FEWEST_ROWS = 5;
-
-const choicesIn = ({ choices, results }) =>
-  results?.other || choices.some(({ number }) => number <= NONE_OF_THEM) ? choices : [...choices, { number: NONE_OF_THEM, name: "None of these" }];
 
 export default function (page) {
-  const head = heading("Check the result", "These rows are drawn at random, and zsc's answers are hidden. Your answers here measure zsc, and do not teach it.");
+  const head = heading("Check the result", "The rows are drawn at random, and zsc's answers are hidden. Your answers measure zsc, and do not teach it.",
+    button("Next: the table", () => page.go("table"), "primary"));
   return withResults(page, head, () => {
-    const asking = questions(page, { path: "checks", canSkip: false, choicesIn, whenDone: "You have checked every row. Go on to Export." });
-    const accuracy = region(accuracyOf);
-    const shares = region(sharesOf);
-    let audit = null, auditedFor, fetching = false;
-
-    // A large file's audit takes a moment, so only one is asked for at a time.
-    async function draw() {
-      const { checked, to_check_again: again, results, last, file } = page.state;
-      if (!results) return;
-      accuracy.show(checked >= FEWEST_ROWS && audit, checked, again, Math.min(USUAL_ROWS, audit?.rows ?? file.rows), page.state.chat_answers > 0);
-      shares.show(checked >= FEWEST_ROWS && audit);
-      const wanted = JSON.stringify([results.version, last, checked]);
-      if (fetching || checked < FEWEST_ROWS || wanted === auditedFor) return;
-      [fetching, auditedFor] = [true, wanted];
-      audit = await page.call("GET", "audit").catch(page.fail);
-      fetching = false;
-      draw();
-    }
-
-    const next = button("Next: export", () => page.go("export"), "primary");
+    const asking = questions(page, "checked", "The sample is complete.");
+    const [notes, history, dialog] = [banner(), historyCard(page), rowsDialog(page)];
+    const progress = region((samples) => samples.filter(({ left, checked }) => left || checked).map(({ wave, checked, left }) => h("div.stack", {},
+      h("p.tally", {}, samples.length > 1 && `${wave}: `, `${checked} of ${count(checked + left, "row")} checked.`),
+      h("progress", { max: checked + left, value: checked, "aria-label": `Rows checked in ${wave}` }))), "section.card.strip");
+    const figures = region((table) => table?.accuracy && [
+      h("section.card.strip", {}, h("span.big", {}, percent(table.accuracy[0])), h("div", {},
+        h("h2", {}, "Measured accuracy"), h("p.quiet", {}, `The 95% interval is ${span(...table.accuracy.slice(1))}, from ${count(table.checked, "checked row")}.`))),
+      card("Corrected shares", intervalChart(table, dialog.pick), h("p.quiet", {}, "The dot is the corrected share, and the line is its interval. A pale bar is zsc's own count.")),
+    ]);
+    const size = region((stage, seen, several) => {
+      const rows = h("input", { id: "size", type: "number", required: true, min: 1, value: stage === "done" ? 2 * seen : seen || USUAL_ROWS });
+      const choose = form(() => page.change("PUT", "sample", { rows: Number(rows.value) }),
+        h("p.quiet", {}, "The figures appear when all of the sample is checked. Whoever watches an interval, and stops when it looks good, is misled too often."),
+        h("div.actions.low", {}, field(several ? "Rows in each wave" : "Rows", rows), h(stage === "new" ? "button.primary" : "button", {}, "Check this many")),
+        h("small", {}, "With 50 rows the accuracy is known to within about 13 points, with 150 to within 8, and with 400 to within 5."));
+      return stage === "new" ? card("How many rows will you check?", choose)
+        : h("details.card", {}, h("summary", {}, stage === "done" ? "Check a larger sample" : "Change the sample's size"), choose);
+    });
+    let problem;
+    const want = fetched(page, "table?plain=true", (table) => ((problem = table.problem), figures.show(table)));
     return {
-      element: h("div.columns.aside", {}, asking.element, card("Measured accuracy", accuracy, next), shares),
-      update: (state) => (asking.update(state), draw()),
+      element: h("div.stack", {}, notes, figures, asking.element, progress, size, history, dialog),
+      update(state) {
+        const { samples } = state, total = (name) => samples.reduce((sum, one) => sum + one[name], 0);
+        const stage = total("left") ? "busy" : samples.every(({ counted }) => counted) ? "done" : "new";
+        const seen = Math.max(...samples.map(({ counted, checked, left }) => (left ? checked + left : counted)));
+        asking.update(state, JSON.stringify(samples.map(({ checked, left }) => [checked + left, !left])));
+        for (const part of [history, dialog]) part.update(state);
+        notes.set([problem, "error"], [total("again") && `The classes have changed, so zsc asks again about ${count(total("again"), "row")} that you had checked.`]);
+        asking.element.hidden = progress.hidden = stage !== "busy";
+        figures.hidden = stage === "busy";
+        progress.show(samples);
+        size.show(stage, seen, samples.length > 1);
+        if (stage !== "busy" && total("counted")) want(state.results.version);
+        else figures.show(null);
+      },
       leave: asking.leave,
     };
   });
-}
-
-function accuracyOf(audit, checked, again, goal, hasChatAnswers) {
-  const { estimate, low, high } = audit?.accuracy ?? {};
-  const own = hasChatAnswers && audit?.own_accuracy;
-  return [
-    again > 0 && note(`The classes have changed, so zsc asks again about ${count(again, "row")} that you had checked.`),
-    audit?.problem && note(audit.problem, "error"),
-    audit?.accuracy
-      ? h("p", {}, h("span.big", {}, percent(estimate)), h("span.quiet", {}, ` ${percent(low)} to ${percent(high)}`))
-      : h("p.quiet", {}, checked < FEWEST_ROWS ? `The first figures appear after ${FEWEST_ROWS} rows.` : !audit && "Working out the figures…"),
-    own && h("p.quiet", {}, `Without the rows that the chat model answered, it is ${percent(own.estimate)} (${percent(own.low)} to ${percent(own.high)}).`),
-    h("progress", { max: goal, value: checked, "aria-label": "Rows checked" }),
-    h("p.tally", {}, `${count(checked, "row")} checked.`),
-    h("small", {}, `Aim for ${goal}. The more you check, the narrower the 95% intervals become. They are for the population, of which this file is a sample.`),
-  ];
-}
-
-function sharesOf(audit) {
-  if (!audit?.shares) return null;
-  const rows = Object.entries(audit.shares)
-    .map(([name, interval]) => ({ name: name === "(none)" ? "None of these" : name, interval, share: audit.uncorrected[name] }))
-    .sort((a, b) => b.interval.estimate - a.interval.estimate);
-  return card("Corrected shares", sharesChart(rows, "95% interval"),
-    h("p.quiet", {}, "The pale bar is zsc's own count. The dot is the corrected share, and the line is its interval."));
 }

@@ -1,60 +1,41 @@
-// Step 6: take the labels, the reports, the model and the command.
+// Take the labels, the table, the report, the model and the commands.
 
-import { download } from "../api.js";
 import { button, card, field, fill, h, heading, region, select, speak } from "../dom.js";
-import { lagNote, withResults } from "../parts/needs.js";
+import { fetched, lagNote, withResults } from "../parts/needs.js";
+import { downloader } from "../parts/transfer.js";
 
 const FORMATS = { xlsx: "Excel", xlsm: "Excel with macros", csv: "CSV", tsv: "TSV", json: "JSON", jsonl: "JSON Lines", parquet: "Parquet", sav: "SPSS" };
 
 export default function (page) {
-  const head = heading("Export", "Your own file is never changed. You can come back and export again at any time.");
+  const head = heading("Export", "Your own files are never changed. You can come back and export again at any time.");
   return withResults(page, head, () => {
     const lag = lagNote(page);
-    const cards = region((...shown) => cardsFor(page, ...shown));
-    let choices, fetchedFor;
-    const draw = () => choices && cards.show(choices, page.state.checked > 0);
-    return {
-      element: h("div.stack", {}, lag, cards),
-      update(state) {
-        lag.update(state);
-        draw();
-        if (fetchedFor === (fetchedFor = state.results.version)) return;
-        page.call("GET", "exports").then((found) => ((choices = found), draw()), page.fail);
-      },
-    };
+    const cards = region((choices) => cardsFor(page, choices));
+    const want = fetched(page, "exports", cards.show);
+    return { element: h("div.stack", {}, cards, lag), update: (state) => (lag.update(state), want(state.results.version)) };
   });
 }
 
-function cardsFor(page, { formats, command }, isChecked) {
-  function getter(text, what, kind = "", wait = "Preparing…") {
-    const status = h("span.quiet", { role: "status" });
-    let busy = false;
-    const get = async () => {
-      if (busy) return;
-      busy = true;
-      fill(status, wait);
-      const worked = await page.attempt(async () => fill(status, `Downloaded ${await download(page.path(`exports/${what()}`))}.`));
-      if (!worked) fill(status);
-      busy = false;
-    };
-    return h("div.actions", {}, button(text, get, kind), status);
-  }
-
+function cardsFor(page, { formats, commands }) {
+  const { project, options } = page.state, asked = project.questions.find(({ number }) => number === page.question);
+  const waves = project.waves.filter(({ number }) => asked.waves[number]);
+  const wave = select(waves.map(({ number, name }) => [number, name]), waves.at(-1).number);
   const format = select(formats.map((name) => [name, FORMATS[name]]), formats[0]);
-  const copy = ({ target }) => navigator.clipboard.writeText(command).then(() => (fill(target, "Copied"), speak("Copied.")), page.fail);
-  return h("div.columns", {},
-    card("Your file, labelled",
-      h("p", {}, "It has all your rows and columns, with each row's class and confidence in two new columns."),
-      field("Format", format), getter("Download the file", () => format.value, "primary")),
-    card("Reports",
-      h("p", {}, "Each is one page to share. The report quotes some of your texts, and the audit has only the checked figures."),
-      getter("Download the report", () => "report", "", "Preparing, which can take a minute or two…"),
-      isChecked ? getter("Download the audit", () => "audit") : h("p.quiet", {}, "The audit needs some rows from Check.")),
-    card("The model",
-      h("p", {}, "It labels new files without more teaching. Unpack it, and run ", h("code", {}, "zsc predict model FILE"), "."),
-      getter("Download the model", () => "model")),
-    card("Repeat this run",
-      h("p", {}, "Unpack your classes and answers beside your file, and run this command there."),
-      h("pre", {}, command.split(" ").map((word, place) => [place > 0 && " ", h("span", {}, word)])),
-      h("div.actions", {}, button("Copy the command", copy), getter("Download classes and answers", () => "run"))));
+  const copy = ({ target }) => navigator.clipboard.writeText(commands.join("\n")).then(() => (fill(target, "Copied"), speak("Copied.")), page.fail);
+  return [
+    h("div.columns", {},
+      card("Your file, labelled",
+        h("p", {}, "It has all your rows and columns, and each question's class and confidence. A row that you taught or checked has your answer."),
+        h("div.filters", {}, waves.length > 1 && field("Wave", wave), field("Format", format)),
+        downloader(page, "Download the file", () => `${format.value}?wave=${wave.value}`, "primary"),
+        options.sentiment && downloader(page, "Download its passages", () => `passages?wave=${wave.value}`)),
+      card("To share",
+        h("p", {}, "The workbook has the table as you laid it out. The report is one page from which to judge the labels. Both quote your texts."),
+        downloader(page, "Download the workbook", "workbook"),
+        downloader(page, "Download the report", "report", "", "Preparing, which can take a minute or two…"))),
+    card("The same in a terminal",
+      h("p", {}, "Unpack your classes and answers beside your files, and run these commands there. The model alone labels new files with ", h("code", {}, "zsc predict model FILE"), "."),
+      h("pre", {}, commands.map((line) => h("div", {}, line.split(" ").map((word, place) => [place > 0 && " ", h("span", {}, word)])))),
+      h("div.actions", {}, button("Copy the commands", copy), downloader(page, "Download classes and answers", "run"), downloader(page, "Download the model", "model"))),
+  ];
 }

@@ -1,52 +1,59 @@
-// Step 3: the shares, the warnings and the labelled rows.
+// The shares, what is new in a wave, the warnings and the labelled rows.
 
-import { button, card, count, h, heading, note, percent, region } from "../dom.js";
-import { sharesChart } from "../parts/chart.js";
+import { banner, button, card, count, h, heading, percent, region, shownName } from "../dom.js";
+import { breakdownTable, sharesChart } from "../parts/chart.js";
 import { chatWindow } from "../parts/chat.js";
-import { lagNote, withResults } from "../parts/needs.js";
-import { rowsTable } from "../parts/rows.js";
+import { fetched, lagNote, withResults } from "../parts/needs.js";
+import { rowsDialog, rowsTable } from "../parts/rows.js";
+import { themeLine } from "./classes.js";
 
 export default function (page) {
-  const head = heading("Results", "Read some rows to see whether the labels make sense. If they fall short, teach zsc.");
+  const head = heading(`Results for ${page.state.name}`, "Read some rows to see whether the labels make sense. If they fall short, teach zsc.",
+    button("Go to Table", () => page.go("table")), button("Next: teach zsc", () => page.go("teach"), "primary"));
+  const chat = chatWindow(page);
   return withResults(page, head, () => {
-    const lag = lagNote(page);
-    const warnings = region((all) => all.map((text) => note(text, "warning")));
-    const recognised = region(recognisedIn);
-    const chart = region(chartOf);
-    const rows = rowsTable(page);
-    let drawnFor;
+    const [lag, notes, rows, dialog] = [lagNote(page), banner(), rowsTable(page), rowsDialog(page)];
+    let order;
+    // A warning may send the user there.
+    chat.open ||= page.state.results.warnings.some((text) => text.includes("Copy the prompt"));
+    const chart = region((summary) => {
+      if (!summary) return h("p.quiet", {}, "Counting…");
+      // The bars keep their places while the user is here.
+      order ??= summary.counts.map(([name]) => name);
+      return chartOf(summary, summary.counts.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b)), dialog.pick);
+    });
+    const unfamiliar = region((themes, waves) => themes.length > 0 && card(`Unfamiliar in ${[...new Set(themes.map(({ wave }) => waves[wave]))].join(", ")}`,
+      h("p.quiet", {}, "These texts are like one another, and unlike those that the model had met. If you add a class for them, every wave is labelled again."),
+      h("ul.list", {}, themes.map((one, place) => themeLine(page, one, place)))));
+    const changes = region((table) => table.by?.length > 0 && card("From wave to wave",
+      h("ul.findings", {}, table.findings.map((text) => h("li", {}, text))),
+      h("details", {}, h("summary", {}, "Each wave's shares"), breakdownTable(table.by[0], table.shares, dialog.pick))));
+    const [wantShares, wantChanges] = [fetched(page, "shares", chart.show), fetched(page, "table?plain=true", changes.show)];
     chart.show(null);
-    const next = h("div.actions.next", {}, button("Go to Export", () => page.go("export")), button("Next: teach zsc", () => page.go("teach"), "primary"));
     return {
-      element: h("div.stack", {}, recognised, warnings, card("Shares", chart, next), rows, h("div.floating", {}, lag)),
+      element: h("div.stack", {}, notes, unfamiliar, card("Shares", chart), changes, chat,
+        card("Rows", h("p.quiet", {}, "Choose a row's class to see its reasons, or to correct it."), rows), lag, dialog),
       update(state) {
-        lag.update(state);
-        warnings.show(state.results.warnings);
-        recognised.show(state.options, state.results.scale, state.results.other);
-        rows.update(state);
-        if (drawnFor === (drawnFor = `${state.results.version} ${state.last.answers}`)) return;
-        page.call("GET", "shares").then(chart.show, page.fail);
+        const { options, results: { warnings, scale, other, moves, version } } = state;
+        for (const part of [lag, rows, dialog]) part.update(state);
+        notes.set(...warnings.map((text) => [text, "warning"]),
+          [moves.length > 0 && `Your new classes took ${moves.map(([from, to, own]) => `${count(own, "row")} from ${shownName(from || "(none)")} to ${to}`).join(", ")}.`],
+          [!options.scale && scale.length > 0 && `zsc reads the classes as the steps of a scale, from “${scale[0]}” to “${scale.at(-1)}”. If they are in no order, choose “Not a scale” under Classes.`],
+          [!options.other && other && `zsc gives “${other}” to a text that fits no other class.`]);
+        unfamiliar.show(state.themes.filter(({ wave }) => wave), Object.fromEntries(state.project.waves.map(({ number, name }) => [number, name])));
+        wantShares(version);
+        if (state.samples.length > 1) wantChanges(version);
       },
     };
-  }, chatWindow(page, !page.state.answers));
+  }, chat);
 }
 
-// What zsc has made of the classes without being told.
-function recognisedIn(options, scale, other) {
-  return [
-    !options.scale && scale.length > 0 && note(`zsc reads the classes as the steps of a scale, from “${scale[0]}” to “${scale.at(-1)}”. If they are in no order, choose “Not a scale” under Classes.`),
-    !options.other && other && note(`zsc gives “${other}” to a text that fits no other class.`),
-  ];
-}
-
-function chartOf(summary) {
-  if (!summary) return h("p.quiet", {}, "Counting…");
-  const { rows, counts, blank, non_answers: nonAnswers, confidence } = summary;
-  const shares = counts.map(([name, own]) => ({ name, rows: own, share: own / Math.max(rows, 1) }));
+function chartOf({ rows, blank, non_answers: nonAnswers, confidence, students }, counts, pick) {
+  const shares = counts.map(([label, own, tones]) => ({ label, rows: own, share: own / Math.max(rows, 1), tones: tones && [tones.negative, tones.neutral, tones.positive] }));
   const without = blank + nonAnswers;
-  const quick = Object.values(summary.students).reduce((sum, own) => sum + own, 0);
+  const quick = Object.values(students).reduce((sum, own) => sum + own, 0);
   return [
-    sharesChart(shares, "Rows"),
+    sharesChart(shares, pick),
     h("p.quiet", {},
       `zsc is ${percent(confidence)} sure of these ${count(rows, "row")} on average. The shares count its mistakes too, and Check corrects them.`,
       without > 0 && ` They leave out ${count(without, "row")} with no text or with a non-answer such as “n/a”.`,

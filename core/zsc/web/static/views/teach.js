@@ -1,41 +1,39 @@
-// Step 4: answer the texts that zsc would learn most from, or let a chat model do it.
+// Answer the texts that zsc would learn most from, or let a chat model do it.
 
 import { button, card, count, field, fill, form, h, heading, note, percent, region } from "../dom.js";
 import { chatWindow } from "../parts/chat.js";
+import { historyCard } from "../parts/history.js";
 import { jobPanel } from "../parts/job.js";
 import { withResults } from "../parts/needs.js";
 import { questions } from "../parts/questions.js";
 
 export default function (page) {
-  const head = heading("Teach zsc", "Give each text its class by clicking it, pressing its number or typing its name. Twenty answers help, and two hundred help a lot.");
+  const head = heading("Teach zsc", "Click a class, press its number or type its name. Twenty answers help, and two hundred help a lot.",
+    button("Next: check the result", () => page.go("check"), "primary"));
+  const chat = chatWindow(page);
   return withResults(page, head, () => {
-    const asking = questions(page, {
-      path: "answers", canSkip: true, choicesIn: (state) => state.choices,
-      whenDone: "You have answered or skipped every text. Go on to Export.",
-    });
-    const learning = region(progressOf);
-    const chat = chatCard(page);
-    const next = button("Next: check the result", () => page.go("check"), "primary");
+    const asking = questions(page, "taught", "Every text has been answered or skipped.");
+    const learning = region(progressOf, "section.card.strip");
+    const [server, history] = [chatCard(page), historyCard(page)];
     return {
-      element: h("div.columns.aside", {}, asking.element, card("What the answers show", learning, next), chat),
+      element: h("div.stack", {}, asking.element, learning, chat, server, history),
       update(state) {
-        asking.update(state);
+        for (const part of [asking, server, history]) part.update(state);
         learning.show(state.results.estimate, state.answers, state.results.behind, Boolean(state.job), state.stopped.label);
-        chat.update(state);
       },
       leave: asking.leave,
     };
-  }, chatWindow(page, false));
+  }, chat);
 }
 
 function progressOf(estimate, answers, behind, busy, failure) {
   const status = !behind ? "" : busy ? " Learning…" : " Some are not learnt yet.";
   return [
-    estimate && h("p", {}, h("span.big", {}, percent(estimate.accuracy))),
-    h("p.estimate.quiet", {}, estimate?.sentence ?? "An estimate appears when zsc has learnt your next answer."),
-    h("p.tally", {}, `${count(answers, "answer")}.${status}`),
-    failure && note(failure, "error"),
-    h("small", {}, "Check measures the accuracy on the whole file."),
+    estimate && h("span.big", {}, percent(estimate.accuracy)),
+    h("div", {},
+      h("p.tally", {}, `${count(answers, "answer")}.${status}`),
+      h("p.estimate.quiet", {}, estimate?.sentence ?? "An estimate of the accuracy appears when zsc has learnt your next answer."),
+      failure && note(failure, "error")),
   ];
 }
 
@@ -51,10 +49,10 @@ function chatCard(page) {
   function ask() {
     const agreed = { url: url.value, model: model.value, rows: Number(rows.value) };
     const { origin, host } = new URL(agreed.url);
+    const forwards = /[-:]cloud$/i.test(agreed.model.trim()) ? " Ollama forwards the texts for a model with this name to ollama.com, even if Ollama runs on this computer." : "";
     const send = () => (fill(consent), page.change("POST", "jobs/chat", agreed));
     fill(consent,
-      note(`zsc will send up to ${count(agreed.rows, "text")} from your file to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. E-mail addresses and long numbers are masked. If the variable ZSC_CHAT_KEY holds a key, that is sent too.`, "warning"),
-      /[-:]cloud$/i.test(agreed.model.trim()) && note("Ollama forwards the texts for a model with this name to ollama.com, even if Ollama runs on this computer.", "warning"),
+      note(`zsc will send up to ${count(agreed.rows, "text")} from your files to the model “${agreed.model}” at ${origin}, with your classes, their descriptions and what you said the texts are. E-mail addresses and long numbers are masked. If the variable ZSC_CHAT_KEY holds a key, that is sent too.${forwards}`, "warning"),
       h("div.actions", {}, button(`Send to ${host}`, send, "primary"), button("Do not send", () => fill(consent))));
   }
 
