@@ -60,8 +60,8 @@ def state_with(**values: object) -> Change:
     return result(changed)
 
 
-def cutter_with(**rules: object) -> Change:
-    return lambda cutter: lambda **stored: cutter(**stored)._replace(**rules)
+def pieces_with(**rules: object) -> Change:
+    return lambda pieces: lambda **stored: pieces(**stored)._replace(**rules)
 
 
 ZERO, ZEROS = set_to(0), result(np.zeros_like)
@@ -92,10 +92,10 @@ EXTRAS = {
     ],
     "several_labels": [
         Extra("the head start", f"{AUTO}.anchored.head_start", ZEROS, [on.LONG_LISTS]),
-        Extra("reading the pieces", f"{SUBJECTS}.pieces.Cutter.pieces", set_to(lambda *_: []), [on.TAGS]),
+        Extra("reading the pieces", f"{SUBJECTS}.pieces.Pieces.of", set_to(lambda *_: []), [on.TAGS]),
         Extra("the share of texts with a second subject", f"{SUBJECTS}.further._SHARE_WEIGHT", ZERO, [on.TAGS]),
         Extra("lenience", f"{SUBJECTS}.further._LENIENCE", ZERO, [on.TAGS]),
-        Extra("halving a plain sentence", f"{SUBJECTS}.further.Cutter", cutter_with(words_to_halve=10**6), [on.TAGS]),
+        Extra("halving a plain sentence", f"{SUBJECTS}.further.Pieces", pieces_with(words_to_halve=10**6), [on.TAGS]),
     ],
     "written_texts": [
         Extra("self-training", f"{STANDARD}.made_up._ROUNDS", ZERO, [on.WRITTEN]),

@@ -128,6 +128,14 @@ def test_what_release_1_1_stored_answers_messy_texts_as_it_did_even_when_stored_
         np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=ROUNDING_1_1)
 
 
+def test_a_model_of_release_1_1_finds_further_subjects_in_the_pieces_that_it_cut():
+    expected = json.loads((RELEASE_1_1 / "several_labels_answers.json").read_bytes())
+
+    answers = zsc.SavedModel(RELEASE_1_1 / "several_labels").classify(list(expected))
+
+    assert [list(answer.labels) for answer in answers] == list(expected.values())
+
+
 def test_a_workspace_of_release_1_1_has_its_answers_its_check_and_its_labels(tmp_path, monkeypatch):
     expected = json.loads((RELEASE_1_1 / "workspace.json").read_bytes())
     monkeypatch.setenv("ZSC_WORKSPACES_DIR", str(shutil.copytree(RELEASE_1_1 / "workspaces", tmp_path / "kept")))

@@ -38,6 +38,8 @@ class Anchored(Calibrating):
     scorer needs a lower value, or the most common label takes too many rows."""
     piece_scorer: zsc.Scorer | None = None
     """Where a text may have several labels, this scorer reads each sentence and clause to find the further ones."""
+    splitter: zsc.Splitter = zsc.part("clauses", optional=True)
+    """The splitter that finds those sentences and clauses."""
     axis: zsc.Clusterer = zsc.part("cuts", optional=True)
     """The clusterer for a scale, or for a label and its opposite. A mixture would follow the texts' topics instead."""
     voice: zsc.Scorer | None = None
@@ -98,7 +100,7 @@ class Anchored(Calibrating):
 
     def _reader(self) -> Reader:
         assert self.piece_scorer
-        return Reader(self.piece_scorer, self.encoders[0])
+        return Reader(self.piece_scorer, self.encoders[0], self.splitter)
 
     def _fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> tuple[zsc.State, Judgement]:
         state, judged = self._fit_with(fit_voices(self._views, task, scores.logits), words, task, scores)

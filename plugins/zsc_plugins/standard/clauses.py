@@ -25,6 +25,8 @@ _JOINT = regex.compile(
 # ICU ends a sentence at every line's end, so a bullet and the end of a wrapped line are hidden from it.
 _LAYOUT = regex.compile(
     r"(?m)^[ \t]*+(?:[-*+\u2022\u2013]|\d{1,2}[.)])(?= )|(?<=[^\n]{40})\r?\n(?=\p{Ll})|[\0\ud800-\udfff]"
+    # Its list of abbreviations lacks these titles.
+    r"|(?<=\b(?:[DFS]ra?|St))\.(?= )"
 )
 # ICU ends no sentence before a small letter.
 _SMALL_START = regex.compile(r"(?<=(?:\p{L}{4}|[\s.])\.)\s++(?=\p{Ll})")

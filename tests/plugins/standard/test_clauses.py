@@ -19,6 +19,7 @@ WRAPPED = "The parcel that I ordered early last week has\nstill not come."
         ("fast, cheap and friendly", ["fast, cheap and friendly"]),
         ("The fish and chips cost 1,200 yen", ["The fish and chips cost 1,200 yen"]),
         ("It was nothing but trouble", ["It was nothing but trouble"]),
+        ("We saw Dr. Lee at St. Mary's", ["We saw Dr. Lee at St. Mary's"]),
         ("Mr. Lee was kind 😀. However, we waited. 😡", ["Mr. Lee was kind 😀.", "we waited. 😡"]),
         ("it boots fast . the fan is loud , keys stick .", ["it boots fast .", "the fan is loud", "keys stick ."]),
         ("- good pay\n- long hours\r\n2. no parking", ["good pay", "long hours", "no parking"]),

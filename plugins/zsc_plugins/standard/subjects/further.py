@@ -10,7 +10,8 @@ import numpy as np
 import zsc
 from zsc_plugins.standard.blend import spread_with_background
 from zsc_plugins.standard.calibration.evidence import relative
-from zsc_plugins.standard.subjects.pieces import Cutter
+from zsc_plugins.standard.subjects.pieces import Pieces
+from zsc_plugins.standard.subjects.release_1_1 import Cutter
 
 # Those of a logistic regression for whether such a label is right. benchmarks/ablations.py fits its weights.
 FEATURES = ("share", "lead", "whole", "labels")
@@ -26,6 +27,7 @@ class Reader(NamedTuple):
 
     scorer: zsc.Scorer
     encoder: zsc.Encoder
+    splitter: zsc.Splitter
 
 
 def fit_further(reader: Reader, words: zsc.Verbalizer, task: zsc.Task, best: zsc.Array, bias: zsc.Array) -> zsc.State:
@@ -37,7 +39,7 @@ def fit_further(reader: Reader, words: zsc.Verbalizer, task: zsc.Task, best: zsc
         "scorer": inner,
         "scale": scale,
         "baseline": scale * ordinary.mean(axis=0) + bias,
-        "cutter": Cutter()._asdict(),
+        "pieces": Pieces()._asdict(),
         "weights": json.loads(files(__package__).joinpath("weights.json").read_bytes()),
     }
     features = load_features(reader, state)(task.texts[:_TEXTS_SURVEYED], best[:_TEXTS_SURVEYED])
@@ -67,8 +69,13 @@ def load_features(reader: Reader, state: zsc.State) -> Callable[[Sequence[str], 
             scores += zsc.unit_length(reader.encoder.encode(texts) - state["mean"]) @ state["centres"]
         return relative(scores)
 
+    def pieces_of(texts: Sequence[str]) -> list[list[str]]:
+        if "cutter" in state:
+            return list(map(Cutter(**state["cutter"]).pieces, texts))
+        return list(map(Pieces(**state["pieces"]).of, texts, reader.splitter.split(texts)))
+
     def features(texts: Sequence[str], best: zsc.Array) -> zsc.Array:
-        pieces = list(map(Cutter(**state["cutter"]).pieces, texts))
+        pieces = pieces_of(texts)
         whole, *by_text = np.split(
             score([*texts, *(piece for own in pieces for piece in own)]),
             np.cumsum([len(texts), *map(len, pieces)])[:-1],

@@ -1,55 +1,38 @@
-"""Cutting a text into sentences and clauses."""
+"""Choosing the pieces of a text that are scored, from the splitter's passages."""
 
-import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-_SENTENCE_END = r"(?<=[.!?;])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+|(?<=[\u3002\uff01\uff1f])|\n\s*\n|\n(?=[-*\u2022A-Z])"
+import zsc
+from zsc_plugins.standard.sentences import sentences_of, size
 
 
-class Cutter(NamedTuple):
-    """A model stores these rules, so that it cuts as it did when it was fitted."""
+class Pieces(NamedTuple):
+    """A model stores these rules, so that it reads as it did when it was fitted."""
 
-    joining_words: str = (
-        "and also|and|but|while|whereas|after|because|although|though|also|plus|amid|despite|as well as"
-        "|und|aber|pero|y|mais|et"
-    )
-    most_pieces: int = 8
-    most_characters: int = 1600
-    fewest_words: int = 2
-    short_clause: int = 0
+    most: int = 8
     words_to_halve: int = 10
+    # These join two subjects within one clause, as in a headline.
+    hinges: str = "after amid despite also"
     # In a longer text, a subject that matters gets a sentence of its own.
-    clauses_up_to_words: int = 25
+    clauses_up_to_bytes: int = 300
 
-    def pieces(self, text: str) -> list[str]:
+    def of(self, text: str, passages: Sequence[zsc.Passage]) -> list[str]:
         """At most a few pieces. A text that cannot be cut has none."""
-        if len(text) > self.most_characters:
-            text = f"{text[: self.most_characters // 2]}\n\n{text[-self.most_characters // 2 :]}"
-        pieces = self._split(_SENTENCE_END, text)
-        is_one_sentence = len(pieces) == 1
-        if is_one_sentence or _words(text) <= self.clauses_up_to_words:
-            joint = f"(?i),? (?:{'|'.join(map(re.escape, self.joining_words.split('|')))}) "
-            pieces = [clause for sentence in pieces for clause in self._split(joint, sentence)]
-        if is_one_sentence and len(pieces) > 1 and self.fewest_words < len(pieces[0].split()) <= self.short_clause:
-            # Models of release 1.1 also read a short first clause without its first word.
-            pieces.append(pieces[0].split(maxsplit=1)[1])
-        if len(pieces) == 1 and len(words := text.split()) >= self.words_to_halve:
-            pieces = [" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])]
-        while len(pieces) > self.most_pieces:
+        pieces = [one.text for one in passages]
+        if size(text) > self.clauses_up_to_bytes and len(sentences := sentences_of(text, passages)) > 1:
+            pieces = sentences
+        if len(pieces) == 1:
+            pieces = self._halves(text.split())
+        while len(pieces) > 4 * self.most:
+            pieces = [" ".join(pieces[at : at + 2]) for at in range(0, len(pieces), 2)]
+        while len(pieces) > self.most:
             at = min(range(len(pieces) - 1), key=lambda at: len(pieces[at]) + len(pieces[at + 1]))
             pieces[at : at + 2] = [f"{pieces[at]} {pieces[at + 1]}"]
         return pieces if len(pieces) > 1 else []
 
-    def _split(self, pattern: str, text: str) -> list[str]:
-        pieces: list[str] = []
-        for part in filter(None, map(str.strip, re.split(pattern, text))):
-            if pieces and min(_words(part), _words(pieces[-1])) < self.fewest_words:
-                pieces[-1] += f" {part}"
-            else:
-                pieces.append(part)
-        return pieces
-
-
-def _words(text: str) -> int:
-    # Chinese and Japanese have no spaces, and about two characters a word.
-    return len(text.split()) + sum(letter >= "\u3040" for letter in text) // 2
+    def _halves(self, words: Sequence[str]) -> list[str]:
+        if hinge := next((at for at in range(2, len(words) - 2) if words[at].lower() in self.hinges.split()), None):
+            return [" ".join(words[:hinge]), " ".join(words[hinge + 1 :])]
+        half = len(words) // 2
+        return [" ".join(words[:half]), " ".join(words[half:])] if len(words) >= self.words_to_halve else []
