@@ -23,6 +23,8 @@ from zsc.model.waves.unfamiliar import unfamiliar_groups
 
 TUNED_ON = ["agnews", "dbpedia", "stackoverflow", "snippets", "newstitle"]
 HELD_OUT = ["us_bills", "sib200_en", "biomedical"]
+# Their texts are joined in pairs to have several labels.
+SHORT = ["stackoverflow", "newstitle", "biomedical"]
 SETS, PIPELINE = [*TUNED_ON, *HELD_OUT], "fast"
 # The rows of the first file and of the next, and the trials for each set.
 ROWS, TRIALS, DRAWS = 500, 50, 3
@@ -118,15 +120,16 @@ def with_answers(folder: Path, name: str, draw: int, taught: int, chosen: bool) 
 
 
 def with_class(
-    folder: Path, name: str, draw: int, taught: int, shown: int = 0, several: bool = False, afresh: bool = False
+    folder: Path, name: str, draw: int, taught: int = 0, shown: int = 0, case: str = "new"
 ) -> dict[str, float]:
     """`shown` of the class's texts come as examples. The rows that are scored are the others."""
-    first, following, label = two_files(distinct(folder, name), "new", draw)
+    first, following, label = two_files(distinct(folder, name), "same" if case == "same" else "new", draw)
+    first, several = replace(first, labels=[one for one in first.labels if one.id != label]), case == "several"
     if several:
         first, following = in_pairs(first), in_pairs(only(following, random.Random(0).sample(range(ROWS), ROWS)))
     model = first_model(first, taught, several)
     before, examples = answers(model, following), dict(examples_at(following, range(shown)))
-    if afresh:
+    if case == "afresh":
         model = fitted(following, pipeline=PIPELINE)
     else:
         model.add_labels([one for one in following.labels if one.id == label]).fit(following.texts, answers=examples)
@@ -150,7 +153,7 @@ def summary(folder: Path, measure: Any, cases: dict[str, dict[str, Any]], column
                 {"measure": measure.__name__, "set": name, "draw": draw, **options},
                 partial(measure, folder, name, draw, **options),
             )
-            for name in SETS
+            for name in (SHORT if options.get("case") == "several" else SETS)
             for draw in range(DRAWS)
         ]
         table.append([case, *(float(over([run[figure] for run in runs])) for figure, over in columns.values())])
@@ -180,11 +183,11 @@ def more_answers(folder: Path) -> str:
 def new_class(folder: Path) -> str:
     """The class makes a tenth of the next file. The points gained are on the other rows."""
     cases: dict[str, dict[str, Any]] = {
-        "no examples": {"taught": 0},
         "100 examples": {"taught": 100},
         "100 examples, then 5 of the class": {"taught": 100, "shown": 5},
-        "several labels a row": {"taught": 0, "several": True},
-        "100 examples, then a new fit instead": {"taught": 100, "afresh": True},
+        "the first file had such texts too": {"case": "same"},
+        "several labels a row": {"taught": 0, "case": "several"},
+        "100 examples, then a new fit instead": {"taught": 100, "case": "afresh"},
     }
     more = {
         "of the class found": ("found", fmean),

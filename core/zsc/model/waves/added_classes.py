@@ -16,15 +16,15 @@ from zsc.model.waves.unfamiliar import unfamiliar_groups
 
 # A text's score must be so many standard deviations above the median of the earlier texts. Without those the file
 # stands in for them, and the class's own texts widen its spread.
-_DEVIATIONS, _DEVIATIONS_IN_FILE, _FEWEST_ROWS = 2.2, 1.7, 30
+_DEVIATIONS, _DEVIATIONS_IN_FILE, _FEWEST_ROWS = 2.4, 2.1, 30
 _LEAST_SCORE, _LEAST_SPREAD = 0.1, 0.02
 # A class that has grown so much since the earlier texts is new, and may take only this share of them.
-_GROWTH, _SHARE_TAKEN = 1.5, 0.025
+_GROWTH, _SHARE_TAKEN = 1.3, 0.02
 # An unfamiliar group is the class's if the name alone gives it a mean score of so many standard deviations.
 _NAMED = 1.0
 _ROUNDS, _TEXTS_WEIGHT, _HALFWAY = 4, 2.0, 5
 # With several labels a row, a text need not be more like the new class than like any other.
-_RIVALRY = 0.5
+_RIVALRY = 0.7
 _SLOPE, _NOISE, _SUREST = 1.25, 0.3, 0.995
 
 
