@@ -157,3 +157,16 @@ def test_a_scale_and_a_question_answer_as_in_release_1_1_from_its_model_and_from
     for classifier in zsc.Classifier.load(RELEASE_1_1 / name), afresh.fit(answers["fitted_to"]):
         assert list(classifier.predict(texts)) == expected["answers"]
         np.testing.assert_allclose(classifier.predict_proba(texts), expected["probabilities"], atol=ROUNDING_1_1)
+
+
+@pytest.mark.parametrize("folder", [RELEASE_1_0 / "fast", RELEASE_1_1 / "learner_and_students"], ids=["1.0", "1.1"])
+@pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
+def test_an_earlier_releases_model_takes_a_new_class_and_keeps_its_other_answers(folder):
+    own = ["Bake the bread for an hour", "Fry the onions in butter", "A recipe for tomato soup"]
+    others = [*REAL_ANSWERS["texts"][:5], "My parcel is late", "I cannot log in"]
+    loaded = zsc.Classifier.load(folder, progress=False)
+    before = [one.labels for one in loaded.classify(others)]
+
+    assert loaded.unfamiliar(others) is None
+    after = loaded.add_labels(["cooking"]).fit(own + others).classify(own + others)
+    assert ([one.label for one in after[:3]], [one.labels for one in after[3:]]) == (["cooking"] * 3, before)

@@ -135,14 +135,17 @@ class Labeller:
         answers = (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
         return map(with_passages_as_written, answers, originals) if quotes else answers
 
-    def unfamiliar(self, texts: Iterable[Any]) -> Unfamiliar | None:
-        """The groups of texts unlike those that the model has met. None if it is too old or has no encoder to tell."""
+    def unfamiliar(self, texts: Iterable[Any], *, doubtful: bool = False) -> Unfamiliar | None:
+        """The groups of texts unlike those that the model has met. None if it is too old or has no encoder to tell.
+
+        With `doubtful`, there are also the groups that could be chance.
+        """
         with self._session().active():
             if not (watch := self._predictor().watch(SKETCH_ROWS)):
                 return None
             for chunk in in_chunks(clean_texts(texts), 10 * SKETCH_ROWS):
                 watch.see(chunk)
-            return watch.result()
+            return watch.result(doubtful)
 
     def explain(self, text: str) -> Explanation:
         """Which of the text's words drove its answer. Each is deleted in turn, and the rest is scored again."""

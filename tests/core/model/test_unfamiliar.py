@@ -77,3 +77,10 @@ def test_texts_with_equal_vectors_are_no_group():
     points = np.eye(3, dtype=np.float32)[np.arange(600) % 3]
 
     assert unfamiliar_groups(points[:300], points[300:]) == []
+
+
+def test_a_group_too_small_for_a_warning_is_still_the_first_theme(saved, jargon):
+    texts = [*jargon(140, seed=1), *ART[:9]]
+
+    assert saved.unfamiliar(texts).groups == []
+    assert "art" in zsc.discover(texts, model=saved, progress=False)[0].words

@@ -35,6 +35,7 @@ _MOST_THEMES = 200
 _FEWEST_TEXTS, _TEXTS_A_THEME = 10, 2
 _TEXTS_SHOWN, _TEXTS_KEPT = 5, 20
 _CHARACTERS_KEPT = 600
+_MOST_DOUBTFUL = 3
 _CHAT = "chat"
 
 
@@ -127,6 +128,9 @@ def discover(
 
 def _unfamiliar(model: Labeller, texts: list[str]) -> list[Array]:
     found, rows = model.unfamiliar(texts), {text: row for row, text in enumerate(texts)}
+    if found and not found.groups and (found := model.unfamiliar(texts, doubtful=True)) and found.groups:
+        notice("No group is clearly unfamiliar to the model. These come nearest, but a label may cover them.")
+        found = found._replace(groups=found.groups[:_MOST_DOUBTFUL])
     if not (found and found.groups):
         why = "The model has met texts like all of these" if found else "This model keeps no sketch of its texts"
         notice(f"{why}, so the themes are those farthest from its labels. Read their texts: a label may cover them.")

@@ -62,7 +62,7 @@ def discover(file: Path, **options: Any) -> None:
     elif model:
         words = [*file_and_flags(options | {"file": file}), "--model", str(options["model"]), "--label", themes[0].name]
         command = command_line(["run", *words, "--save", str(options["model"])])
-        notice(f"To add the first theme as a class, under this name or a better one: {command}")
+        notice(f"If no class covers the first theme, add it, under this name or a better one: {command}")
     else:
         notice("To use the themes as classes, add -o labels.toml.")
 

@@ -17,7 +17,7 @@ from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import warn
 
 FEWEST_TEXTS = 10
-_FALSE_ALARMS = 0.05
+_FALSE_ALARMS, _DOUBTFUL = 0.05, 0.01
 _SIZES = (6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 60, 75, 90)
 _SMOOTHING, _WIDE, _MOST_GROWTH = 10, 30, 8
 # Among a group's texts, the model has met at most this many for each new one. A topic that has only grown has more.
@@ -62,10 +62,10 @@ class Watch:
         points = dict(zip(clean, self._sketch.place(list(clean.values())) if clean else (), strict=True))
         self._points = {text: points.get(text, self._points.get(text)) for text in self.sample}
 
-    def result(self) -> Unfamiliar:
+    def result(self, doubtful: bool = False) -> Unfamiliar:
         self.encode()
         points = {text: point for text, point in self._points.items() if point is not None}
-        texts, groups = list(points), unfamiliar_groups(np.array(list(points.values())), self._sketch.points)
+        texts, groups = list(points), unfamiliar_groups(np.array(list(points.values())), self._sketch.points, doubtful)
         return Unfamiliar([[texts[row] for row in group] for group in groups], len(texts))
 
 
@@ -78,11 +78,11 @@ def warn_of(found: Unfamiliar) -> None:
         )
 
 
-def unfamiliar_groups(new: Array, met: Array) -> list[Array]:
+def unfamiliar_groups(new: Array, met: Array, doubtful: bool = False) -> list[Array]:
     """The rows of `new` in each group. Both have unit vectors.
 
     If nothing has changed, it is chance which of a neighbourhood's texts are new. So each neighbourhood gets Fisher's
-    exact test, with Bonferroni's correction.
+    exact test, with Bonferroni's correction unless the groups may be `doubtful`.
     """
     if min(len(new), len(met)) < FEWEST_TEXTS:
         return []
@@ -103,7 +103,7 @@ def unfamiliar_groups(new: Array, met: Array) -> list[Array]:
     groups: list[set[int]] = []
     taken: set[int] = set()
     for centre in np.argsort(chances.min(axis=1), kind="stable"):
-        if chances[centre].min() > _FALSE_ALARMS / len(points):
+        if chances[centre].min() > (_DOUBTFUL if doubtful else _FALSE_ALARMS / len(points)):
             break
         rows = {row for row in nearest[centre, : sizes[chances[centre].argmin()]].tolist() if row < len(new)}
         if len(rows - taken) < len(rows) / 5:
