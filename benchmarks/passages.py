@@ -18,7 +18,8 @@ from common.results import Results, markdown_table, print_sections
 from zsc.contract.kinds import ENCODER
 from zsc.recipes.resolving import assemble
 
-SETS, EXAMPLES = ("mams", "laptop_sentiment"), 150
+# The first rows of each. Few laptop reviews have both tones, so all of them are needed.
+SETS, EXAMPLES = {"mams": 400, "laptop_sentiment": 1123}, 150
 Tones = dict[str, str]
 
 
@@ -48,7 +49,7 @@ def fitted(folder: Path, data: DataSet, examples: int, **options: Any) -> zsc.Cl
 
 def with_sentiment(folder: Path, name: str, examples: int, **options: Any) -> dict[str, float]:
     def measure() -> dict[str, float]:
-        data = load(folder, name)
+        data = load(folder, name, SETS[name])
         predictions = fitted(folder, data, examples, **options).classify(data.texts)
         return figures(data, [dict(zip(one.labels, one.sentiments, strict=True)) for one in predictions])
 
@@ -59,9 +60,8 @@ def tones(folder: Path) -> str:
     header = ["polar", "both tones", "pairs in both", "neutral", "three tones", "topic F1", "pair F1"]
     rows = [
         [f"{name}, {pipeline}, {examples} examples", *map(found.get, header)]
-        for pipeline in ("auto", "fast", "multilingual")
+        for pipeline, examples in (("auto", 0), ("auto", EXAMPLES), ("fast", 0), ("multilingual", 0))
         for name in SETS
-        for examples in (0, EXAMPLES)
         if (found := with_sentiment(folder, name, examples, pipeline=pipeline))
     ]
     return markdown_table(["", *header], rows)
@@ -89,7 +89,7 @@ def baselines(folder: Path) -> str:
         return [dict(one.split(" > ") for one in reversed(own)) for own in classifier.predict(data.texts)]
 
     def row(name: str) -> list[Any]:
-        data, given = load(folder, name), load(folder, name, EXAMPLES, "train")
+        data, given = load(folder, name, SETS[name]), load(folder, name, EXAMPLES, "train")
         found = [
             Results("passages").get(
                 {"set": name, "baseline": one.__name__}, lambda one=one: figures(data, one(data, given))

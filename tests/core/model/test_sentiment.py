@@ -159,3 +159,10 @@ def test_the_summary_and_an_evaluation_count_the_tones(moody):
     }
     assert (figures["tone_accuracy"], figures["pair_f1"]) == pytest.approx((2 / 3, 4 / 7))
     assert "pair_f1" not in zsc.evaluate(classifier, texts, ["sport"] * 3).to_dict()
+
+
+@pytest.mark.parametrize(("label", "catch_all"), [("misc=neutral", "misc"), ("misc=neutral|sport=negative", None)])
+def test_a_label_such_as_misc_is_a_topic_if_an_example_has_it_beside_another(moody, label, catch_all):
+    classifier = moody(labels=["sport", "money", "misc"]).fit(["a goal", "a loan"], [label, None])
+
+    assert (classifier.other_, pairs(classifier, "a goal")) == (catch_all, [set(label.split("|"))])

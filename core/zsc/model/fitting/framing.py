@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.kinds import SCORER
-from zsc.contract.task import Label, Task
+from zsc.contract.sentiment import topic_and_tone
+from zsc.contract.task import Example, Label, Task
 from zsc.model.decisions import Rules
 from zsc.model.labels.checking import catch_all_among
 from zsc.model.labels.ordinal import check_steps, named_for_a_scorer, recognised_steps
 from zsc.model.labels.questions import negation_of, question_in, with_subject
+from zsc.model.model import Examples
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import notice, warn
 
@@ -29,6 +31,15 @@ def with_catch_all(
     if len(rest) == 1:
         return [replace(other, names=negation_of(rest[0]).names), *rest], rules
     return rest, replace(rules, other=other.id)
+
+
+def with_catch_all_as_a_topic(task: Task, examples: Examples, as_given: Sequence[Example]) -> Examples | None:
+    """The examples with that label again, if some have it beside others, which a catch-all never is."""
+    texts = {text for text, label in as_given if topic_and_tone(label)[0] == task.other}
+    if not (task.multi_label and task.other and any(map(examples.__getitem__, texts))):
+        return None
+    notice(f"Your examples give {task.other!r} beside other labels, so it is a topic after all.")
+    return {text: tuple(sorted([*own, task.other])) if text in texts else own for text, own in examples.items()}
 
 
 def check_scale(assembly: Assembly, steps: Sequence[Label], rules: Rules) -> None:

@@ -11,7 +11,7 @@ from zsc.contract.task import Example, Label, Task
 from zsc.model.cleaning import cleaned
 from zsc.model.decisions import Rules
 from zsc.model.fitting.continuing import goes_on, is_new
-from zsc.model.fitting.framing import check_scale, framed, with_catch_all
+from zsc.model.fitting.framing import check_scale, framed, with_catch_all, with_catch_all_as_a_topic
 from zsc.model.fitting.languages import TEXTS_READ, other_language
 from zsc.model.fitting.training_data import make_task
 from zsc.model.labels.checking import labels_in_order
@@ -51,9 +51,9 @@ def prepare(
     must_go_on: bool = False,
 ) -> Prepared:
     """`options` are a classifier's parameters, and `answered` says that a teacher's earlier answers will be added."""
-    in_order, pipeline = labels_in_order(options["labels"], rules.other), options["pipeline"]
+    named, pipeline = labels_in_order(options["labels"], rules.other), options["pipeline"]
     assembly, teaching = _assemble(pipeline, options)
-    in_order, rules = with_catch_all(assembly, in_order, rules, loaded.ids if loaded else ())
+    in_order, rules = with_catch_all(assembly, named, rules, loaded.ids if loaded else ())
     labels = sorted(in_order, key=lambda label: label.id)
     if options["scale"]:
         check_scale(assembly, in_order, rules)
@@ -62,6 +62,9 @@ def prepare(
     reading = {name: options[name] for name in ("fit_rows", "seed", "balanced", "about")}
     earlier = loaded.known if loaded else {}
     task, given, as_given, known = make_task(labels, texts, y, rules=rules, earlier=earlier, **reading)
+    if len(in_order) < len(named) and (taught := with_catch_all_as_a_topic(task, given, as_given)):
+        in_order, labels, rules = named, sorted(named, key=lambda label: label.id), replace(rules, other=None)
+        task, given = replace(task, labels=labels, other=None), taught
     if better := pipeline_for_language(pipeline, options["settings"], assembly, [*task.texts[:TEXTS_READ], *given]):
         pipeline = better
         assembly, teaching = _assemble(pipeline, options)
