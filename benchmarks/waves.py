@@ -187,7 +187,7 @@ def new_class(folder: Path) -> str:
         "100 examples, then 5 of the class": {"taught": 100, "shown": 5},
         "the first file had such texts too": {"case": "same"},
         "several labels a row": {"taught": 0, "case": "several"},
-        "100 examples, then a new fit instead": {"taught": 100, "case": "afresh"},
+        "100 examples, then a new fit without them": {"taught": 100, "case": "afresh"},
     }
     more = {
         "of the class found": ("found", fmean),
