@@ -7,6 +7,8 @@ import shutil
 import zipfile
 
 import openpyxl
+import pandas as pd
+import pyreadstat
 import pytest
 
 import zsc
@@ -253,3 +255,11 @@ def test_coders_on_the_page_and_in_sheets_get_the_alpha_of_zsc_agree(asked, sett
     coding.teach_agreed(question)
     assert set(settle(question).answers()) == set(texts[3:])
     assert coding.agreement(question)["zsc_matching"] == pytest.approx(expected.zsc_matching, abs=0.11)
+
+
+def test_an_spss_file_comes_back_with_its_value_labels(asked, export, jargon, tmp_path):
+    cases, labels = {"site": [1, 2] * 15, "text": list(jargon(30))}, {"site": {1: "North", 2: "South"}}
+    pyreadstat.write_sav(pd.DataFrame(cases), tmp_path / "survey.sav", variable_value_labels=labels)
+    _, dictionary = pyreadstat.read_sav(export(asked(file=tmp_path / "survey.sav"), "sav"))
+
+    assert dictionary.variable_value_labels == labels | {"predicted": {1: "food", 2: "money", 3: "sport"}}
