@@ -305,6 +305,19 @@ def test_next_waits_for_an_option_that_is_still_on_its_way(opened):
         expect(row).to_have_text(labels)
 
 
+def test_a_step_opens_though_the_one_before_it_is_still_asking_the_server(opened):
+    _, page = opened()
+    expect(page.locator(".chart")).to_be_visible()
+    # Each request for the state is answered only once another has been made.
+    held = []
+    page.route("**/projects/*?question=1", lambda route: (held and held.pop().continue_(), held.append(route)))
+    page.get_by_role("link", name="Export").click()
+    page.get_by_label("Your name").fill("Ana")
+    page.keyboard.press("Tab")
+    expect(page).to_have_title(re.compile("^Export"))
+    page.unroute_all(behavior="ignoreErrors")
+
+
 def test_the_user_says_whether_commas_part_classes_and_a_digit_may_be_a_name(opened):
     question, page = opened("")
     page.get_by_label("Add classes").fill("Fees, charges and refunds")
@@ -342,7 +355,7 @@ def test_topics_have_tones_and_marked_passages(opened, tmp_path):
 
     go(page, "Results")
     page.get_by_role("combobox", name="Show").select_option("answered")
-    expect(page.locator("td.text mark.negative")).to_contain_text("awful")
+    expect(page.locator("td.text mark.negative")).to_have_text([text.partition(". ")[2]])
     go(page, "Export")
     assert len(list(openpyxl.load_workbook(downloaded(page, "Download its passages", tmp_path)).active.values)) > 20
 

@@ -110,7 +110,9 @@ class Listener:
 
     def progress(self) -> dict[str, object]:
         """The present step, with the share that is done and the seconds that are left, where those are known."""
-        bar = next(iter(self._bars), None)
+        # An outer step may go for minutes without a sign of progress, while those within it have some.
+        bars = list(self._bars)
+        bar = next((one for one in bars if one.done), next(iter(bars), None))
         if not (bar and bar.total and bar.done):
             return {"step": bar and bar.step, "share": None, "seconds_left": None}
         share = min(bar.done / bar.total, 1)

@@ -166,6 +166,9 @@ def _read_table(wave: Wave, columns: Sequence[str]) -> None:
     if rows > MOST_ROWS:
         raise zsc.ZscError(f"The file has more than the page's limit of {MOST_ROWS:,} rows. Split it into waves.")
     _show(wave, table)
+    # A column that is known by its place may hold a formula with no value, which is an error too.
+    if placed := [wave.fields[name] for name in columns if name in wave.fields and name not in chosen]:
+        list(zsc.Texts(table, placed, rows))
     wave.table, wave.rows = table, rows
 
 

@@ -33,3 +33,11 @@ def test_a_file_goes_by_its_name_alone(shelf, tmp_path):
 def test_a_chat_servers_error_names_no_setting():
     said = "Try later, or raise chat.retries. Raise chat.max_tokens, or use another. Check chat.url and chat.model."
     assert for_the_page(zsc.ZscError(said)) == "Try later. Use another. Check the address and the model."
+
+
+def test_the_progress_of_an_inner_step_is_shown_until_the_outer_has_some():
+    with listening() as heard, zsc.progress("Outer", 10) as outer, zsc.progress("Inner", 4) as inner:
+        inner(1)
+        assert (heard.progress()["step"], heard.progress()["share"]) == ("Inner", 0.25)
+        outer(1)
+        assert (heard.progress()["step"], heard.progress()["share"]) == ("Outer", 0.1)

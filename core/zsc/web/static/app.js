@@ -19,7 +19,7 @@ const IDLE_MS = 1500;
 const byId = (id) => document.getElementById(id);
 const titleOf = (name) => name[0].toUpperCase() + name.slice(1);
 
-let step, view, timer, lastAsked = 0, cutOff = false;
+let step, view, timer, lastAsked = 0, lastTaken = 0, cutOff = false;
 
 // A tab that is reloaded is still the same tab. One that is a copy of another is not.
 if (performance.getEntriesByType("navigation")[0]?.type !== "reload") sessionStorage.clear();
@@ -97,8 +97,8 @@ async function refresh() {
   if (!page.key) return;
   try {
     const state = await call("GET", `projects/${page.key}?question=${page.question}`);
-    if (asked !== lastAsked) return;
-    page.state = state;
+    if (asked <= lastTaken) return;
+    [page.state, lastTaken] = [state, asked];
     if (cutOff) showProblem(null);
     if (view && page.question && !state.classes) page.go("files", 0);
     else if (view) draw();
@@ -120,6 +120,8 @@ async function route() {
   await left?.leave?.();
   if (address !== location.hash) return;
   Object.assign(page, { key: encodeURIComponent(key), question: Number(question) || 0, state: null });
+  // A reply that is still on its way may be about another question.
+  lastTaken = lastAsked;
   await refresh();
   if (address !== location.hash) return;
   const { state } = page;

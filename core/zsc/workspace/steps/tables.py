@@ -184,7 +184,7 @@ def _columns(question: Question) -> dict[str, list[str]]:
     for part in question.corpus.parts:
         for name, cells in part.wave.cells.items():
             first = [cell for cell in cells[:_CELLS_READ] if not is_missing(cell)]
-            if name not in part.columns and first and max(map(len, first)) <= _CHARACTERS_IN_A_VALUE:
+            if name not in (*part.columns, WAVES) and first and max(map(len, first)) <= _CHARACTERS_IN_A_VALUE:
                 groups[name] = True
                 numbers[name] = all(
                     _NUMBER.fullmatch(str(_number(one))) and "-" not in str(_number(one))[1:] for one in first

@@ -23,7 +23,7 @@ export function sharesChart(rows, pick) {
       h("span.figure", {}, percent(share)),
       h("span.figure.quiet", {}, interval ? span(interval[1], interval[2]) : count(own, "row")),
       said && h("span.unseen", {}, said),
-    ], () => pick({ label }), "", { id: `share-${place}`, title: said }));
+    ], ({ target }) => pick({ label: target.matches("i") ? `${label}=${target.className}` : label }), "", { id: `share-${place}`, title: said }));
   };
   return [h(`ul.chart${rows.length > ONE_COLUMN ? ".many" : ""}`, {}, rows.map(line)), rows.some(({ tones }) => tones) && legend()];
 }
@@ -40,8 +40,9 @@ function svg(tag, attributes, ...children) {
 }
 
 function trend(shares) {
-  const top = Math.max(0.01, ...shares.map((one) => one[2]));
-  const points = (which) => shares.map((one, at) => `${2 + (116 * at) / (shares.length - 1)},${28 - (26 * one[which]) / top}`);
+  // The intervals fill the height, so a line is steep only if its change is large beside them.
+  const [bottom, top] = [Math.min(...shares.map((one) => one[1])), Math.max(...shares.map((one) => one[2]))];
+  const points = (which) => shares.map((one, at) => `${2 + (116 * at) / (shares.length - 1)},${28 - (26 * (one[which] - bottom)) / (top - bottom || 1)}`);
   return svg("svg", { viewBox: "0 0 120 30", width: 120, height: 30, role: "img", "aria-label": `From ${percent(shares[0][0])} to ${percent(shares.at(-1)[0])}` },
     svg("polygon", { points: [...points(1), ...points(2).reverse()].join(" ") }), svg("polyline", { points: points(0).join(" ") }));
 }
@@ -76,10 +77,10 @@ export function breakdownTable({ name, is_trend: isTrend, groups }, shares, pick
       groups.map((group, column) => cell(group, column, label, line)))))));
 }
 
-// Values from -1 to 1, such as effects, as bars on either side of 0. Each row is a name, a value and its interval.
-export function signedChart(rows, digits = 2) {
-  const reach = Math.max(0.01, ...rows.flatMap(([, ...values]) => values.map(Math.abs)));
-  const from = rows.some(([, ...values]) => values.some((one) => one < 0)) ? -reach : 0;
+// Values such as effects, as bars on either side of 0. Each row is a name, a value and perhaps its interval.
+export function signedChart(rows) {
+  const values = rows.flatMap(([, ...own]) => own);
+  const [from, reach] = [Math.min(0, ...values), Math.max(0.01, ...values)];
   const at = (value) => (100 * (value - from)) / (reach - from);
   const between = (low, high) => ({ style: { left: `${at(low)}%`, width: `${at(high) - at(low)}%` } });
   return h(`ul.chart${rows.length > ONE_COLUMN ? ".many" : ""}`, {}, rows.map(([name, value, low, high]) => h("li", {}, h("div", {},
@@ -87,6 +88,6 @@ export function signedChart(rows, digits = 2) {
     h("span.track", {}, value !== null && [
       h(`span.bar.faint${value < 0 ? ".harm" : ""}`, between(Math.min(value, 0), Math.max(value, 0))),
       low !== undefined && h("span.interval", between(low, high))]),
-    h("span.figure", {}, value?.toFixed(digits) ?? "–"),
-    h("span.figure.quiet", {}, value === null ? "too few rows" : low !== undefined && `${low.toFixed(digits)} to ${high.toFixed(digits)}`)))));
+    h("span.figure", {}, value?.toFixed(2) ?? "–"),
+    h("span.figure.quiet", {}, value === null ? "too few rows" : low !== undefined && `${low.toFixed(2)} to ${high.toFixed(2)}`)))));
 }

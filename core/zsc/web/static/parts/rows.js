@@ -1,7 +1,7 @@
 // The table of labelled rows. The server searches and sorts, so only one page of it is ever here.
 
 import { button, count, field, fill, h, percent, region, select, shownName, speak, when } from "../dom.js";
-import { byName } from "./chart.js";
+import { TONES, byName } from "./chart.js";
 import { authorOf } from "./history.js";
 import { picker } from "./picker.js";
 
@@ -30,12 +30,12 @@ export function rowsTable(page, filter) {
   const kept = filter ?? Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
   const search = { words: "", label: "", show: "", sort: "row", ...kept, descending: kept.descending === "true", page: Number(kept.page ?? 0) };
   const id = `rows-${tables++}`;
-  let asked = 0, version, opened = null, found;
+  let asked = 0, version, opened = null, found, isWanted = false;
 
   const narrow = (name) => ({ target }) => (Object.assign(search, { [name]: target.value, page: 0 }), load());
   const words = h("input", { type: "search", maxLength: 200, value: search.words, oninput: narrow("words") });
   const labels = region((names) =>
-    field("Class", select([["", "All classes"], ...names.map((name) => [name, name]), ["(none)", "No label"]], search.label, { onchange: narrow("label") })));
+    field("Class", select([["", "All classes"], ...names.map((name) => [name, shownName(name)]), ["(none)", "No label"]], search.label, { onchange: narrow("label") })));
   const head = region((sort, descending) => h("tr", {}, Object.entries(COLUMNS).map(([name, title]) =>
     h(`th.${name}`, { "aria-sort": name === sort ? (descending ? "descending" : "ascending") : null },
       button(title, () => sortBy(name), "sort", { id: `${id}-by-${name}` })))), "thead");
@@ -52,16 +52,19 @@ export function rowsTable(page, filter) {
 
   async function load(quietly = false) {
     const own = ++asked, query = new URLSearchParams(search);
+    // A request that takes the place of the user's own is theirs too.
+    isWanted ||= !quietly;
     if (!filter && !quietly) history.replaceState(null, "", `${location.hash.split("?")[0]}?${query}`);
     const reply = await page.call("GET", `rows?${query}`).catch(page.fail);
-    if (own !== asked || !reply || (quietly && opened)) return;
+    if (own !== asked || !reply || (opened && !isWanted)) return;
     close();
     [found, search.page, stale.hidden] = [reply, reply.page, true];
     head.show(search.sort, search.descending);
     body.show(found.rows);
     fill(total, found.found ? `${count(found.found, "row")}, page ${found.page + 1} of ${found.pages.toLocaleString("en")}` : "No row matches. Try fewer words, or another filter.");
     [previous.disabled, next.disabled] = [!found.page, found.page + 1 >= found.pages];
-    if (!quietly) speak(`${count(found.found, "row")} found.`);
+    if (isWanted) speak(`${count(found.found, "row")} found.`);
+    isWanted = false;
   }
 
   function line(row) {
@@ -117,7 +120,7 @@ export function rowsTable(page, filter) {
     h("div.filters", {}, field("Search", words), !filter && labels, field("Show", select(SHOWN, search.show, { onchange: narrow("show") }))),
     h("table.rows", {}, head, body), h("div.actions.foot", {}, total, stale, previous, next));
   element.update = (state) => {
-    labels.show(state.choices.map(({ name }) => name));
+    labels.show(state.choices.flatMap(({ name }) => [name, ...(state.options.sentiment ? TONES : []).map((tone) => `${name}=${tone}`)]));
     if (version === state.results.model || opened) return;
     // New labels may change which rows are found, and their order. Then they wait until the user asks for them.
     const stays = !version || (!search.label && !search.show && ["row", "text"].includes(search.sort));
@@ -134,9 +137,12 @@ function marked({ text, labels, passages, sentiments }, wanted) {
   const places = passages.map((passage, at) => [text.indexOf(passage), passage, at]).filter(([start, , at]) => start >= 0 && (own < 0 || at === own));
   let done = 0;
   const pieces = places.sort(([a], [b]) => a - b).flatMap(([start, passage, at]) => start < done ? [] :
-    [text.slice(done, start), ((done = start + passage.length), h(`mark.${sentiments[at]}`, { title: `${labels[at]}: ${sentiments[at]}` }, passage))]);
+    [folded(text.slice(done, start)), ((done = start + passage.length), h(`mark.${sentiments[at]}`, { title: `${labels[at]}: ${sentiments[at]}` }, passage))]);
   return [pieces, text.slice(done)];
 }
+
+// A long stretch before a passage would push it out of sight, so all but its end waits until the row is opened.
+const folded = (text) => (text.length < 90 ? text : [h("span.folded", {}, h("span", {}, text.replace(/\S*[^]{40}$/, ""))), text.match(/\S*[^]{40}$/)[0]]);
 
 function reasonsFor(words) {
   const strongest = words.filter(({ weight }) => weight >= Math.max(0.0005, words[0].weight / 5)).slice(0, WORDS_SHOWN);

@@ -11,7 +11,7 @@ const USUAL_ROWS = 150;
 
 export default function (page) {
   const head = heading("Check the result", "The rows are drawn at random, and zsc's answers are hidden. Your answers measure zsc, and do not teach it.",
-    button("Next: the table", () => page.go("table"), "primary"));
+    button("Next: the table", () => page.go("table")));
   return withResults(page, head, () => {
     const asking = questions(page, "checked", "The sample is complete.");
     const [notes, history, dialog] = [banner(), historyCard(page), rowsDialog(page)];

@@ -9,7 +9,7 @@ import { questions } from "../parts/questions.js";
 import { downloader, dropZone, upload } from "../parts/transfer.js";
 
 export default function (page) {
-  const head = heading("Coders", "Two or more people code the same random texts, here or in a sheet. None of them sees another's answers, or zsc's.");
+  const head = heading("Coders", "Two or more people code the same random texts, here or in a sheet. While they code, they see no other answers.");
   return withResults(page, head, () => {
     let asking = null, coder, changes = 0;
     const [lag, history] = [lagNote(page), historyCard(page)];

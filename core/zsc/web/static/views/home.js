@@ -33,7 +33,7 @@ export default function (page) {
       return into;
     }
     await listed;
-    if (projects.length) ask(files.map(({ name }) => name).join(", "), add);
+    if (projects.length) ask(files[0].name + (files.length > 1 ? `, with the ${count(files.length - 1, "file")} after it` : ""), add);
     else open(await add());
   }
 

@@ -1,6 +1,6 @@
 // The shares, what is new in a wave, the warnings and the labelled rows.
 
-import { banner, button, card, count, h, heading, percent, region, shownName } from "../dom.js";
+import { banner, button, card, count, h, heading, percent, region } from "../dom.js";
 import { breakdownTable, sharesChart } from "../parts/chart.js";
 import { chatWindow } from "../parts/chat.js";
 import { fetched, lagNote, withResults } from "../parts/needs.js";
@@ -22,25 +22,28 @@ export default function (page) {
       order ??= summary.counts.map(([name]) => name);
       return chartOf(summary, summary.counts.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b)), dialog.pick);
     });
+    const moved = region((moves) => moves.length > 0 && h("p.quiet", {},
+      `The largest moves to your new classes were ${moves.map(([from, to, own]) => `${count(own, "row")} from “${from || "no label"}” to “${to}”`).join(", ")}.`));
     const unfamiliar = region((themes, waves) => themes.length > 0 && card(`Unfamiliar in ${[...new Set(themes.map(({ wave }) => waves[wave]))].join(", ")}`,
       h("p.quiet", {}, "These texts are like one another, and unlike those that the model had met. If you add a class for them, every wave is labelled again."),
       h("ul.list", {}, themes.map((one, place) => themeLine(page, one, place)))));
     const changes = region((table) => table.by?.length > 0 && card("From wave to wave",
+      h("p.quiet", {}, table.checked ? "These shares are corrected by your checks." : "These shares are uncorrected.", " Table tests more groups at once, and so may be stricter."),
       h("ul.findings", {}, table.findings.map((text) => h("li", {}, text))),
       h("details", {}, h("summary", {}, "Each wave's shares"), breakdownTable(table.by[0], table.shares, dialog.pick))));
     const [wantShares, wantChanges] = [fetched(page, "shares", chart.show), fetched(page, "table?plain=true", changes.show)];
     chart.show(null);
     return {
-      element: h("div.stack", {}, notes, unfamiliar, card("Shares", chart), changes, chat,
+      element: h("div.stack", {}, notes, unfamiliar, card("Shares", chart, moved), changes, chat,
         card("Rows", h("p.quiet", {}, "Choose a row's class to see its reasons, or to correct it."), rows), lag, dialog),
       update(state) {
         const { options, results: { warnings, scale, other, moves, version } } = state;
         for (const part of [lag, rows, dialog]) part.update(state);
         notes.set(...warnings.map((text) => [text, "warning"]),
-          [moves.length > 0 && `Your new classes took ${moves.map(([from, to, own]) => `${count(own, "row")} from ${shownName(from || "(none)")} to ${to}`).join(", ")}.`],
           [!options.scale && scale.length > 0 && `zsc reads the classes as the steps of a scale, from “${scale[0]}” to “${scale.at(-1)}”. If they are in no order, choose “Not a scale” under Classes.`],
           [!options.other && other && `zsc gives “${other}” to a text that fits no other class.`]);
         unfamiliar.show(state.themes.filter(({ wave }) => wave), Object.fromEntries(state.project.waves.map(({ number, name }) => [number, name])));
+        moved.show(moves);
         wantShares(version);
         if (state.samples.length > 1) wantChanges(version);
       },
