@@ -154,8 +154,9 @@ def method(table: Figures) -> str:
         *others,
         "A share has Wilson's interval at the effective sample size, and a difference has Newcombe's."
         * bool(table.checked or table.interval == "population"),
-        f"Groups were compared by chi-squared tests, with Holm's correction for {counted(tests, 'comparison')}, so the "
-        "chance of any false finding is at most 5%. Small groups were not tested." * bool(tests),
+        "Groups were compared by continuity-corrected chi-squared tests, with Holm's correction for "
+        f"{counted(tests, 'comparison')}, so the chance of any false finding is at most 5%. Small groups were not "
+        "tested." * bool(tests),
         f"The effects on {table.workings.score_name} come from a linear regression with robust standard errors."
         * bool(drivers),
     )

@@ -35,7 +35,7 @@ def test_uncorrected_shares_differences_and_tests():
     for one in table.differences:
         a, b = counts[one.label][[int(one.a), int(one.b)]]
         ends = confint_proportions_2indep(b, 400, a, 400, method="newcomb")
-        tests = (chi2_contingency([[a, 400 - a], [b, 400 - b]], False, power).pvalue for power in (0, 1))
+        tests = (chi2_contingency([[a, 400 - a], [b, 400 - b]], bool(power), power).pvalue for power in (0, 1))
         assert (*one.difference[1:], one.p) == pytest.approx((*ends, max(tests)), abs=1e-6)
     significant = [one.significant for one in table.differences]
     assert significant == list(multipletests([one.p for one in table.differences], method="holm")[0])

@@ -44,11 +44,12 @@ def newcombe(a: Array, b: Array) -> tuple[Array, Array]:
 
 
 def p_values(a: Array, a_rows: Array, b: Array, b_rows: Array) -> Array:
-    """The larger p of Pearson's test and the G-test. For a rare class, each is too bold where the other is not."""
+    """The larger p of Yates's test and the G-test. For a rare class, each is too bold where the other is not."""
     pooled = np.clip((a * a_rows + b * b_rows) / (a_rows + b_rows), 1e-12, 1 - 1e-12)
-    pearson = (b - a) ** 2 / (pooled * (1 - pooled) * (1 / a_rows + 1 / b_rows))
+    step = 1 / a_rows + 1 / b_rows
+    yates = np.maximum(abs(b - a) - step / 2, 0) ** 2 / (pooled * (1 - pooled) * step)
     g = sum(2 * rows * (rel_entr(x, pooled) + rel_entr(1 - x, 1 - pooled)) for x, rows in ((a, a_rows), (b, b_rows)))
-    return np.asarray(chdtrc(1, np.clip(g, 0, pearson)))
+    return np.asarray(chdtrc(1, np.clip(g, 0, yates)))
 
 
 def holm(p: Array) -> Array:
