@@ -1,7 +1,6 @@
-"""Every figure of audits, themes and explanations: python benchmarks/defending.py --data DIR [SECTION]..."""
+"""Every figure of thresholds, themes and explanations: python benchmarks/defending.py --data DIR [SECTION]..."""
 
 import random
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -11,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
 from sklearn.metrics import adjusted_mutual_info_score
 
 import zsc
@@ -46,44 +44,6 @@ class Bench:
 def checked_rows(data: DataSet, draw: int) -> list[str | None]:
     drawn = set(random.Random(draw).sample(range(len(data.truth)), CHECKED))
     return [label if row in drawn else None for row, label in enumerate(data.truth)]
-
-
-def interval_figures(data: DataSet, labels: list[str], confidences: list[float]) -> dict[str, float]:
-    """These are a census's intervals. Widths are in % of the Wilson interval of the checked rows."""
-    right = [label == true for label, true in zip(labels, data.truth, strict=True)]
-    true_shares = {label: count / len(labels) for label, count in Counter(data.truth).items()}
-    found: dict[str, list[tuple[bool, float, float]]] = {"accuracy": [], "shares": []}
-    for draw in range(DRAWS):
-        checked = checked_rows(data, draw)
-        audit, counts = zsc.audit(labels, checked, confidences, census=True), Counter(checked)
-        hits = sum(one for one, label in zip(right, checked, strict=True) if label is not None)
-        cases = [("accuracy", audit.accuracy, fmean(right), hits)]
-        cases += [("shares", own, true_shares.get(label, 0), counts[label]) for label, own in audit.shares.items()]
-        for what, (_, low, high), truth, count in cases:
-            found[what].append((low - 1e-9 <= truth <= high + 1e-9, high - low, WIDTHS_ALONE[count]))
-    means = {what: np.mean(own, axis=0) for what, own in found.items()}
-    # What the checked rows would give if they too were credited with being a good part of the file.
-    finite = np.sqrt(1 - CHECKED / len(labels))
-    return {
-        f"{what} {key}": 100 * float(value)
-        for what, (covered, width, alone) in means.items()
-        for key, value in {"covered": covered, "width": width / alone, "finite": width / alone / finite}.items()
-    }
-
-
-WIDTHS_ALONE = [float(np.ptp(binomtest(count, CHECKED).proportion_ci(method="wilson"))) for count in range(CHECKED + 1)]
-
-
-def intervals(bench: Bench) -> str:
-    found = {
-        name: bench.once("intervals", name, lambda data: interval_figures(data, *bench.answers(data.name)))
-        for name in REAL
-    }
-    keys = [f"{what} {key}" for key in ("covered", "width", "finite") for what in ("accuracy", "shares")]
-    rows = [[name, *(own[key] for key in keys)] for name, own in found.items()]
-    rows.append(["**mean**", *(fmean(own[key] for own in found.values()) for key in keys)])
-    header = ["coverage: accuracy", "shares", "width: accuracy", "shares", "against finite: accuracy", "shares"]
-    return markdown_table(["set", *header], rows)
 
 
 def thresholds(bench: Bench) -> str:
@@ -168,7 +128,7 @@ def explanations(bench: Bench) -> str:
     return markdown_table(header, [[*row, row[1] / row[2] if row[2] > 0 else None] for row in rows])
 
 
-SECTIONS = {run.__name__: run for run in (intervals, thresholds, themes, missed, explanations)}
+SECTIONS = {run.__name__: run for run in (thresholds, themes, missed, explanations)}
 
 
 if __name__ == "__main__":

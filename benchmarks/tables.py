@@ -23,6 +23,7 @@ from common.large_files import ZSC
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import fitted
 from zsc.analysis.estimates.inference import FEWEST_CHECKED
+from zsc.analysis.estimates.intervals import wilson
 
 TRIALS = 400
 # The pipeline `fast` labels the other sets, so that the labels range from poor to very good.
@@ -219,6 +220,28 @@ def coverage(folder: Path) -> str:
     return markdown_table(["set", "plan", "shares", "group shares", "differences", "the worst class"], rows)
 
 
+def census(folder: Path) -> str:
+    """An audit of a whole set, with 150 rows checked. Widths are in % of Wilson's for the checked rows alone."""
+
+    def line(name: str) -> list[Any]:
+        people = population(folder, name)
+        right, true = people.labels == people.truth, people.marks.mean(axis=0)
+
+        def trial(dice: np.random.Generator) -> list[Any]:
+            chosen = dice.permutation(len(right)) < 150
+            with warnings.catch_warnings(action="ignore", category=zsc.ZscWarning):
+                audit = zsc.audit(people.labels, np.where(chosen, people.truth, None), people.confidence, census=True)
+            _, low, high = np.array([audit.shares.get(one, (0, 0, 0)) for one in people.classes]).T
+            alone = np.ptp(wilson(people.marks[chosen].mean(axis=0), np.full(len(true), 150)), axis=0)
+            covered = np.mean((low - 1e-9 <= true) & (true <= high + 1e-9))
+            return [audit.accuracy.low <= right.mean() <= audit.accuracy.high, covered, sum(high - low) / sum(alone)]
+
+        return [name, *mean_of(["census", name], trial)]
+
+    header = ["set", "coverage of the accuracy", "of the shares", "width of the shares"]
+    return markdown_table(header, map(line, ["banking77", "app_stars", "agnews", "sst2", "dbpedia"]))
+
+
 def small_groups(folder: Path) -> str:
     """The mean error, in points, of the shares of 30 groups of 200 rows, which have 150 checked rows between them."""
 
@@ -305,7 +328,7 @@ def large_file(folder: Path) -> str:
     return markdown_table(["output", "seconds", "processor seconds", "GB"], once({"large file": 200_000}, measure))
 
 
-SECTIONS = {run.__name__: run for run in (false_alarms, power, coverage, small_groups, drivers, large_file)}
+SECTIONS = {run.__name__: run for run in (false_alarms, power, coverage, census, small_groups, drivers, large_file)}
 
 
 if __name__ == "__main__":
