@@ -42,6 +42,27 @@ def test_a_passage_is_quoted_as_it_was_written(quoted, text, sport, money):
     assert quoted(text) == {"sport": sport, "money": money}
 
 
+@pytest.mark.parametrize(
+    ("around", "sport"),
+    [
+        ("<p>{}</span></p><p>Bye</p>", 'No <span style="font-family: Arial, sans-serif; font-size: 12px">good match'),
+        ("<p>{}</p><p>Bye</p>", "Didn&#39;t like the match at Orl&eacute;ans"),
+        ("{}", "Didn&amp;#39;t like the match &amp; all"),
+        ("&lt;p&gt;{}&lt;/b&gt;&lt;/p&gt;", "No &lt;b class=&quot;a b c d&quot;&gt;good match"),
+        ("<p>{}</p><p>Bye</p>", "Didn&#39;t like the match 👎"),
+        (
+            "From: a@example.org\nTo: b@example.org\nSubject: Hi\nMIME-Version: 1.0\n"
+            "Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n{}",
+            "Didn=E2=80=99t like the match at the gr=\nim caf=C3=A9.",
+        ),
+        ("{}\nBye now", "The\u00a0match was \u00bd good\u2122 :("),
+        ("\u0e19\u0e4d\u0e32 \u0e19\u0e4d\u0e32 ok. {}", "The match today 👎"),
+    ],
+)
+def test_markup_and_escapes_cut_no_word_off_a_passage(quoted, around, sport):
+    assert quoted(around.format(sport)) == {"sport": sport}
+
+
 def test_a_clause_gets_the_rest_of_its_sentence_and_no_more(quoted):
     text = "We came early. It rained hard, and the match was long, which was sad. We left."
 
