@@ -54,7 +54,7 @@ class Texts:
     def labels(self, column: str = "label", *, sentiment: bool = False) -> list[str]:
         """Each row's cell in a column of known labels, which `fit` and `evaluate` take as `y`.
 
-        With `sentiment`, the labels get the tones in any column `sentiment` to the right of them.
+        With `sentiment`, the labels get the tones in any column `sentiment` that goes with them.
         """
         index = self._table.column(column, "label__column")
         if any(field.column == index for field in self._fields):

@@ -96,6 +96,31 @@ def test_examples_may_have_their_tones_in_a_column_of_their_own(run, rows_of):
     assert run("--examples", "examples.csv").exit_code == 0
 
 
+@pytest.mark.parametrize(
+    ("sheet", "label"),
+    [
+        ("text,sentiment,label\na goal,negative,sport", "sport=negative"),
+        ("text,label,sentiment\na goal,sport;money,negative; positive", "sport=negative|money=positive"),
+        ("text,label,sentiment\na goal,sport|money,|negative", "sport|money=negative"),
+        ("text,label,sentiment\na goal,1=sport,negative", "1=sport=negative"),
+        ("text,label,sentiment\na goal,sport=positive;money,negative", "sport=positive;money"),
+        ("text,label,sentiment,zsc_predicted,zsc_sentiment\na goal,sport,negative,sport,neutral", "sport=negative"),
+        ("text,predicted,confidence,sentiment,label\na goal,sport,0.5,neutral,sport", "sport"),
+    ],
+)
+def test_the_users_tones_are_read_however_the_sheet_has_them_and_zscs_are_not(tmp_path, sheet, label):
+    (tmp_path / "known.csv").write_text(sheet)
+
+    assert zsc.read_texts(tmp_path / "known.csv", "text").labels(sentiment=True) == [label]
+
+
+def test_tones_that_do_not_fit_their_labels_are_not_dropped_in_silence(tmp_path):
+    (tmp_path / "known.csv").write_text("text,label,sentiment\na goal,sport|money,negative\n")
+
+    with pytest.warns(zsc.ZscWarning, match="Give each label one tone"):
+        assert zsc.read_examples(tmp_path / "known.csv", sentiment=True) == [("a goal", "sport|money")]
+
+
 def test_a_review_offers_the_pairs_and_is_learnt_from(run, rows_of):
     run("--sentiment", "--review", "review.xlsx", "-o", "out.csv")
     book = openpyxl.load_workbook("review.xlsx")

@@ -48,7 +48,7 @@ def read_examples(
         output_column: The name under which zsc wrote its labels, if that was not `predicted`.
         sheet: The title of the worksheet to read.
         encoding: The encoding of a text file that is not UTF-8.
-        sentiment: Give the labels the tones in any column `sentiment` to the right of them.
+        sentiment: Give the labels the tones in any column `sentiment` that goes with them.
         questions: The columns of all of a survey's questions, of which `text_columns` names one. A table that has
             only the others' labels gives no examples.
     """
