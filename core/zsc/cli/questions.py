@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,30 +30,28 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
             hint = "To label each by itself, give each to --question instead." * ("labels_file" in options)
             raise zsc.ZscError(*error.pieces, hint) from error
     save, gathered = options.get("save"), list[Any]()
-    if save and not (kept := _index(save)):
+    if save and not _index(save):
         check_model_folder(save)
         if save.exists() and any(save.iterdir()):
             raise zsc.ZscError(f"{save} holds the model of a single question. Choose a new folder.")
     reading = {"text_columns": list(asked), "usual_encoding": saved.get("encoding")}
     texts = inputs.open_texts(options["file"], options | reading)
     folders = _folders(saved, list(asked), texts.text_columns, options["model"])
-    kept = kept.get("folders", {}) if save and saved and save.resolve() == options["model"].resolve() else {}
-    if save:
-        index = {"folders": kept | folders, "encoding": options["encoding"] or saved.get("encoding")}
-        save.mkdir(exist_ok=True)
-        with written_whole(save / QUESTIONS) as draft:
-            draft.write_text(json.dumps(index, indent=1), encoding="utf-8")
+    goes_on = save and saved and save.resolve() == options["model"].resolve()
+    index = {"folders": (saved["folders"] if goes_on else {}) | folders}
+    index["encoding"] = options["encoding"] or saved.get("encoding")
     used: list[Path] = []
     every = {column.casefold(): column for column in (*saved.get("folders", ()), *folders)}
     options |= {"all_questions": list(every.values()), "examples_used": used}
-    for own_texts, (column, folder), labels in zip(texts.by_column(), folders.items(), asked.values(), strict=True):
-        notice(f"\nThe question {column!r}:")
-        own = options | labels | {"texts": own_texts, "gathered": gathered}
-        own |= {name: path.with_stem(f"{path.stem}-{folder}") for name in _ONE_EACH if (path := options.get(name))}
-        own |= {"model": options["model"] / folder if saved else options["model"], "save": save and save / folder}
-        if options["output_column"] or not saved:
-            own["output_column"] = f"{column}_{options['output_column'] or 'predicted'}"
-        command(own)
+    with _indexed(save, index) if save else nullcontext():
+        for own_texts, (column, folder), labels in zip(texts.by_column(), folders.items(), asked.values(), strict=True):
+            notice(f"\nThe question {column!r}:")
+            own = options | labels | {"texts": own_texts, "gathered": gathered}
+            own |= {name: path.with_stem(f"{path.stem}-{folder}") for name in _ONE_EACH if (path := options.get(name))}
+            own |= {"model": options["model"] / folder if saved else options["model"], "save": save and save / folder}
+            if options["output_column"] or not saved:
+                own["output_column"] = f"{column}_{options['output_column'] or 'predicted'}"
+            command(own)
     for file in options.get("examples", ()) if len(options["all_questions"]) > 1 else ():
         if file not in used:
             zsc.warn(f"No question learnt from {file}: it has no label or correction for {' or '.join(folders)}.")
@@ -62,6 +61,26 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
     if output_path(options):
         notice(f"Wrote {options['output']}, with labels in {', '.join(repr(next(iter(one[0]))) for one in gathered)}.")
     return None
+
+
+@contextmanager
+def _indexed(save: Path, index: dict[str, Any]) -> Iterator[None]:
+    """List the questions in the folder of their models. After a failure it lists every model that is there."""
+    earlier, is_new = _index(save), not save.exists()
+    save.mkdir(exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        made = {column: folder for column, folder in index["folders"].items() if (save / folder).is_dir()}
+        index = index | earlier | {"folders": earlier.get("folders", {}) | made}
+        raise
+    finally:
+        if index["folders"]:
+            with written_whole(save / QUESTIONS) as draft:
+                draft.write_text(json.dumps(index, indent=1), encoding="utf-8")
+        elif is_new:
+            with suppress(OSError):
+                save.rmdir()
 
 
 def _asked(options: Options, saved: Options) -> dict[str, dict[str, Any]]:

@@ -173,3 +173,12 @@ def test_a_user_is_led_to_the_questions_and_to_their_models(ask_both, toy_comman
 
     assert "--question" in toy_command("run", "survey.csv", "--labels", "a,b", "--pipeline", "toy").stderr
     assert str(Path("model/cons")) in toy_command("discover", "survey.csv", "--model", "model").stderr
+
+
+def test_a_run_that_fails_loses_no_saved_question_and_leaves_no_folder(ask_both, toy_command):
+    ask_both("--save", "model")
+    flags = "--question", "pros", "--labels", "sport,money", "--pipeline", "toy", "--examples", "absent.csv"
+
+    assert [toy_command("run", "survey.csv", *flags, "--save", one).exit_code for one in ("model", "new")] == [2, 2]
+    assert "cons_predicted" in toy_command("predict", "model", "survey.csv").stdout
+    assert not Path("new").exists()
