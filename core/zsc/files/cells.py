@@ -112,6 +112,12 @@ def length_in_excel(cell: Any) -> int:
     return len(cell_text(cell).encode("utf-16-le")) // 2
 
 
+def are_codes(numerals: Iterable[str]) -> bool:
+    """Whether two of them differ and are the same number, as 1.1 and 1.10 are. 1 and 1.0 are one code."""
+    fractions = {text for text in numerals if not float(text).is_integer()}
+    return len(set(map(float, fractions))) < len(fractions)
+
+
 def folded(name: Any) -> str:
     """A name without its case and padding, for comparing."""
     return " ".join(unicodedata.normalize("NFKC", cell_text(name)).casefold().split())

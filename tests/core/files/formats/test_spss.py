@@ -10,6 +10,7 @@ from zsc.files.formats.reading import open_table
 from zsc.files.formats.spss import reader
 from zsc.files.formats.spss.names import variable_names
 from zsc.files.formats.writing import write_table
+from zsc.files.source import ReadOptions
 from zsc.files.table import Codes
 
 LONG = "Très bien. " * 60 + "Fin"
@@ -140,3 +141,10 @@ def test_a_text_that_spss_cannot_hold_is_refused(file, tmp_path):
 
     with pytest.raises(zsc.ZscError, match=r"Row 2 of .* has 3[23],\d+ bytes in 'text'"):
         zsc.write_labelled(texts, [zsc.Prediction()] * 2, tmp_path / "b.sav")
+
+
+def test_codes_that_would_be_one_number_stay_strings(tmp_path):
+    (tmp_path / "a.csv").write_text("code,price,site\n1.1,2.50,1\n1.10,3.25,1.0\n")
+    write_table(tmp_path / "a.sav", open_table(tmp_path / "a.csv", ReadOptions()), {}, [[], []])
+
+    assert as_stored(tmp_path / "a.sav")[0] == {"code": ["1.1", "1.10"], "price": [2.5, 3.25], "site": [1, 1]}

@@ -11,7 +11,7 @@ import pyreadstat
 
 from zsc.contract.errors import ZscError
 from zsc.contract.sentiment import TONES
-from zsc.files.cells import Coded, cell_text, is_blank, listed, quoted
+from zsc.files.cells import Coded, are_codes, cell_text, is_blank, listed, quoted
 from zsc.files.formats.spss.names import cut, variable_names
 from zsc.files.formats.spss.reader import EPOCH
 from zsc.files.table import Codes, Table
@@ -117,7 +117,8 @@ def _plain(name: str, cells: Sequence[Any], table: Table, at: int) -> _Variable:
         and not any(getattr(one, "tzinfo", None) for one in filled)
     ):
         return _Variable(name, list(map(_as_float, cells)), shown_as, "scale", label)
-    if filled and all(type(cell) is float or _NUMBER.fullmatch(cell_text(cell)) for cell in filled):
+    are_numbers = filled and all(type(cell) is float or _NUMBER.fullmatch(cell_text(cell)) for cell in filled)
+    if are_numbers and not are_codes(map(cell_text, filled)):
         digits = max(len(f"{float(cell):.0f}") for cell in filled)
         decimals = 0 if all(float(cell).is_integer() for cell in filled) else 4
         return _Variable(
