@@ -28,7 +28,7 @@ class Aspects:
     """The question about one passage, which goes at `{}`. The topic's name goes at `{topic}`."""
     text_template: str = "{}\nAccording to this text, the {topic} is good, bad or unknown?"
     """The question about the best passage together with the text around it."""
-    text_share: Annotated[float, Ge(0), Le(1)] = 0.3
+    text_share: Annotated[float, Ge(0), Le(1)] = 0.2
     """How much the second question counts."""
     neutral_margin: float = 0.25
     """How far `neutral` must lead before examples say otherwise. With less, more topics are neutral."""

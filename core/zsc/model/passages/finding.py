@@ -12,7 +12,7 @@ from zsc.contract.task import Array, Label, Passage
 from zsc.model.predicting.predictor import Predictor
 from zsc.recipes.resolving import own_or_default
 
-_MOST_PASSAGES, _LEAST_SHARE_OF_BEST = 3, 0.25
+_MOST_PASSAGES, _LEAST_SHARE_OF_BEST = 3, 0.5
 # What fits on a slide.
 _QUOTED_CHARACTERS = 240
 _SENTENCE_END = re.compile(r"[.!?\u3002\u0964\u061f]|\n")
@@ -45,7 +45,7 @@ def find_passages(
         for column, (topic, chances) in enumerate(zip(named, table.T, strict=True)):
             best = np.argsort(-chances, kind="stable")[:_MOST_PASSAGES]
             best = best[chances[best] >= _LEAST_SHARE_OF_BEST * chances[best[0]]]
-            weights = (chances[best] + 1e-12) / (chances[best] + 1e-12).sum()
+            weights = (squares := chances[best] ** 2 + 1e-12) / squares.sum()
             mention = Mention(text, topic, tuple(passages[at] for at in best), tuple(weights.tolist()))
             is_own = table.argmax(axis=1) == column
             # A label that does not win even its best passage shares the sentence with the others.
