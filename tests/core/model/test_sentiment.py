@@ -105,6 +105,14 @@ def test_a_saved_model_goes_on_learning_tones_without_its_texts(moody, reopened,
     assert b"the loan was" not in b"".join(file.read_bytes() for file in (tmp_path / "model").iterdir())
 
 
+def test_a_model_that_has_learnt_tones_cannot_go_on_with_another_sentiment_model(moody, reopened):
+    loaded = reopened(moody().fit(["the loan was ropey", "a goal"], ["money=negative", None]))
+    loaded.set_params(settings={"sentiment": "aspects", "aspects.encoder": "bag"}).add_labels([])
+
+    with pytest.raises(zsc.ZscError, match="cannot go on, because it was fitted with sentiment = mood"):
+        loaded.fit(["a goal"])
+
+
 def test_a_model_that_was_fitted_without_tones_can_give_them(moody, reopened):
     loaded = reopened(moody(sentiment=False).fit(TEXTS))
 

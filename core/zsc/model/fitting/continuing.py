@@ -7,7 +7,7 @@ import numpy as np
 
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import CLEANER, CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER, TEACHER
+from zsc.contract.kinds import CLEANER, CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER, SENTIMENT, TEACHER
 from zsc.contract.task import Label, Task
 from zsc.model.fitting.job import Job
 from zsc.model.fitting.label_words import credited, find_words, with_written_labels
@@ -147,10 +147,10 @@ def _is_a_question(labels: Sequence[Label]) -> bool:
 
 
 def _change_of_method(model: Model, assembly: Assembly) -> str | None:
-    """A learner may be added. An older model lacks the options that came later, so only its own are compared."""
+    """A learner or tones may be added. An older model lacks later options, so only its own are compared."""
     now, before = assembly.recipe(), model.recipe
     kinds = [CLEANER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER]
-    kinds += [LEARNER] * any(name in model.states for name in before.stages[LEARNER.key])
+    kinds += [kind for kind in (LEARNER, SENTIMENT) if any(name in model.states for name in before.stages[kind.key])]
     for kind in kinds:
         if now.stages[kind.key] != before.stages[kind.key]:
             return f"it was fitted with {kind.key} = {', '.join(before.stages[kind.key]) or 'none'}"
