@@ -197,3 +197,5 @@ def test_a_model_with_tones_gives_them_with_their_passages(moody):
 
     assert (mixed["label"], mixed["sentiment"]) == ("money|sport", "negative|positive")
     assert (mixed["passages"], blank["sentiment"]) == (["loan awful", "goal superb"], None)
+    cut_short = classify(SimpleNamespace(client=client), ["a goal \ud83d 10"])
+    assert cut_short.json()["predictions"][0]["passages"] == ["a goal ? 10"]

@@ -118,7 +118,9 @@ def _prediction(answer: "zsc.Prediction", top_k: int | None, sentiment: bool) ->
     cells = answer_cells(answer, top_k or 1)
     prediction = Prediction(label=cells[0], confidence=cells[1])
     if sentiment:
-        prediction.sentiment, prediction.passages = answer_cells(answer, 1, sentiment=True)[-1], list(answer.passages)
+        prediction.sentiment = answer_cells(answer, 1, sentiment=True)[-1]
+        # Half of an emoji, as a text that was cut short may have, cannot be written as UTF-8.
+        prediction.passages = [passage.encode(errors="replace").decode() for passage in answer.passages]
     if top_k:
         pairs = zip(cells[::2], cells[1::2], strict=True)
         prediction.ranking = [Choice(label=label, confidence=chance) for label, chance in pairs if chance is not None]
