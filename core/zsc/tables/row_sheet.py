@@ -7,6 +7,8 @@ import re
 import shutil
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
+from operator import call
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -16,7 +18,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell  # type: ignore[import-untyped]
 
 from zsc.analysis.metrics import NO_LABEL
 from zsc.files import limits
-from zsc.files.cells import cell_text, length_in_excel, without_apostrophe
+from zsc.files.cells import are_codes, cell_text, length_in_excel, without_apostrophe
 from zsc.files.formats.xlsx.markup import encoded
 from zsc.model.labels.checking import SEPARATOR
 from zsc.model.texts import in_chunks
@@ -25,7 +27,7 @@ from zsc.tables.figures import Figures
 
 # An id that is long or begins with 0 stays text.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_ROWS_AT_ONCE, _SHORT = 1000, 40
+_ROWS_AT_ONCE, _ROWS_READ, _SHORT = 1000, 5000, 40
 
 
 def header(table: Figures) -> list[str]:
@@ -65,9 +67,12 @@ def _lines(table: Figures) -> Iterator[str]:
         ones = set(marks.indices[marks.indptr[answer] : marks.indptr[answer + 1]].tolist())
         return "".join(["<c><v>1</v></c>" if at in ones else "<c><v>0</v></c>" for at in range(len(table.shares))])
 
+    first = zip(*islice(table.workings.origin.rows(), _ROWS_READ), strict=True)
+    columns = [*first, *[table.shares] * bool(table.checked)]
+    writers = [_as_text if are_codes(filter(_NUMBER.fullmatch, map(cell_text, own))) else _cell for own in columns]
     for at, row in enumerate(table.workings.origin.rows()):
         true = (SEPARATOR.join(sorted(rows.answers[truth[at]])) or NO_LABEL) if at in truth else None
-        cells = "".join(map(_cell, [*row, true] if table.checked else row))
+        cells = "".join(map(call, writers, [*row, true]))
         yield f'<row r="{at + 2}">{cells}{marked(answers[at]) if at in answers else ""}</row>'
 
 
@@ -77,9 +82,14 @@ def _cell(value: Any) -> str:
 
 
 def _markup(value: Any) -> str:
+    text = without_apostrophe(cell_text(value))
+    return f"<c><v>{text}</v></c>" if len(text) < _SHORT and _NUMBER.fullmatch(text) else _as_text(value)
+
+
+def _as_text(value: Any) -> str:
     text, most = without_apostrophe(cell_text(value)), limits.XLSX_CELL_CHARACTERS
-    if not text or (len(text) < _SHORT and _NUMBER.fullmatch(text)):
-        return f"<c><v>{text}</v></c>" if text else "<c/>"
+    if not text:
+        return "<c/>"
     if 2 * len(text) > most and (excess := length_in_excel(text) - most) > 0:
         warn(f"In the sheet of rows, a text is cut to the {most:,} characters that a cell can hold.")
         text = text.encode("utf-16-le")[: -2 * excess].decode("utf-16-le", "ignore")

@@ -5,15 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, islice
+from math import isnan
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from scipy.stats import hypergeom
 
 from zsc.analysis.estimates.checked_rows import labels_in, topics_of
+from zsc.analysis.estimates.columns import numbers_of
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.sentiment import paired
-from zsc.files.cells import folded, label_text, quoted
+from zsc.contract.task import Array
+from zsc.files.cells import Coded, folded, label_text, quoted
 from zsc.files.fields import Field, sample_fields, text_of
 from zsc.files.formats.reading import open_table
 from zsc.files.layout.text_columns import text_fields
@@ -70,17 +74,21 @@ def tabulate_files(
     predicted = [own.predicted for own in waves.files]
     if not same_classes:
         _check_classes(waves.files, predicted)
-    given: dict[str, list[Any]] = dict(zip(numbers, cells[len(headings) :], strict=True))
+    given: dict[str, Any] = {}
     # Labels from elsewhere have no confidence. They all get the same, and a row without a label is blank.
     given["confidence"] = [
         sure
         for own, labels in zip(waves.files, predicted, strict=True)
         for sure in (own.confidence if own.has_confidence else [0.7 if label else None for label in labels])
     ]
+    counted = np.array([sure is not None for sure in given["confidence"]], bool)
+    for kind, own_cells in zip(numbers, cells[len(headings) :], strict=True):
+        given[kind] = waves.numbers(kind, own_cells, counted)
+        counted &= given.get("weight", 1) != 0
     given["checked"] = list(chain(*checked_in(waves.files, samples, checked_encoding)))
     origin = Origin(
         waves.columns,
-        waves.rows,
+        partial(waves.rows, {name: given[kind] for kind, name in numbers.items()}),
         partial(waves.texts, _listed(text_columns)),
         list(_passages(waves, quotes, predicted)),
         waves.place,
@@ -124,15 +132,29 @@ class _Waves:
                 cells += read[one] if one in read else [name] * own.length
         return found
 
+    def numbers(self, kind: str, cells: list[str], counted: Array) -> Array:
+        """Each file may have a decimal mark of its own. A row that is not `counted` gets NaN."""
+        found = np.full(len(cells), np.nan)
+        for own, start in zip(self.files, self.starts, strict=False):
+            kept = np.flatnonzero(counted[start : start + own.length])
+            found[start + kept] = numbers_of(cells[start : start + own.length], kind, own.length, kept, own.place)
+        return found
+
     def place(self, position: int) -> str:
         wave = bisect_right(self.starts, position) - 1
         return self.files[wave].place(position - self.starts[wave])
 
-    def rows(self) -> Iterator[list[Any]]:
-        for name, keys, own in zip(self.names, self._keys, self.files, strict=True):
+    def rows(self, numbers: dict[str, Array]) -> Iterator[list[Any]]:
+        """The columns in `numbers` get the values that were counted, since a spreadsheet cannot add up "1,5"."""
+        for name, keys, own, start in zip(self.names, self._keys, self.files, self.starts, strict=False):
             wave, places = [name] * (len(self.files) > 1), {key: at for at, key in enumerate(keys)}
             order = [places.get(key) for key in self._columns]
-            yield from (wave + [None if at is None else row[at] for at in order] for row in own.table.rows())
+            read = {own.table.column(column): values.tolist() for column, values in numbers.items()}
+            for position, row in enumerate(map(list, own.table.rows()), start):
+                for at, values in read.items():
+                    if not (isnan(values[position]) or isinstance(row[at], Coded)):
+                        row[at] = values[position]
+                yield wave + [None if at is None else row[at] for at in order]
 
     def texts(self, requested: Sequence[str]) -> Iterator[str]:
         try:

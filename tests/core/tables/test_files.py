@@ -136,3 +136,36 @@ def test_other_mistakes_are_explained(wave, refusal):
     assert "400 groups, and the limit is 200" in refusal("q1.csv", "--by", "text")
     assert "none of them twice" in refusal("q1.csv", "q1.csv")
     assert ".xlsx for a workbook" in refusal("q1.csv", "-o", "table.pdf")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "share"),
+    [
+        (["1,250", "750.0"], ["1250,0", "750"], 0.625),
+        (["1.250", "1.250,0"], ["2500", "0"], 0.75),
+    ],
+)
+def test_each_wave_has_its_own_decimal_mark(first, second, share, write, figures):
+    for name, weights in ("q1.csv", first), ("q2.csv", second):
+        rows = [{"text": "an answer", "weight": one, "predicted": "ab"[at]} for at, one in enumerate(weights)]
+        write(name, rows, separator=";")
+
+    assert figures("q1.csv", "q2.csv", "--weight", "weight")["shares"]["a"]["estimate"] == pytest.approx(share)
+
+
+def test_another_waves_decimal_point_does_not_make_a_comma_mark_thousands(wave, write, refusal):
+    wave("q1.csv")
+    write("q2.csv", [row | {"weight": "1,250"} for row in wave("q2.csv")], separator=";")
+
+    assert "Row 1 of q2.csv has the weight '1,250'" in refusal("q1.csv", "q2.csv", *ALL)
+
+
+def test_the_rows_have_weights_and_scores_as_numbers_and_codes_as_they_were(write, zsc_command):
+    names = "text", "weight", "rating", "price", "predicted"
+    rows = [("too dear", "1,5", "7,5", "2.50", "1.1"), ("too slow", "0,5", "NA", "3.25", "1.10")]
+    write("in.csv", [dict(zip(names, row, strict=True)) for row in rows], separator=";")
+    zsc_command("table", "in.csv", "--weight", "weight", "--score", "rating", "-o", "out.xlsx")
+
+    assert [row[1:5] for row in openpyxl.load_workbook("out.xlsx")["Rows"].values][1:] == [
+        (1.5, 7.5, 2.5, "1.1"), (0.5, "NA", 3.25, "1.10"),
+    ]  # fmt: skip

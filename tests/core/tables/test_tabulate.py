@@ -128,6 +128,14 @@ def test_na_and_blank_are_one_missing_group_that_is_not_compared():
     assert {(one.a, one.b) for one in table.differences} == {("North", "South")}
 
 
+def test_a_numeric_code_is_one_group_however_a_tool_exported_it():
+    codes = ["1", "1", "1.0", "-1", "-2", "1.1", "1.10", "#NULL!", "."]
+
+    assert [(name, own.rows) for name, own in zsc.tabulate(["a"] * 9, by={"code": codes}).by["code"].items()] == [
+        ("-2", 1), ("-1", 1), ("1", 3), ("1.1", 1), ("1.10", 1), ("(missing)", 2),
+    ]  # fmt: skip
+
+
 @pytest.mark.parametrize(
     ("period", "names"),
     [
@@ -217,6 +225,7 @@ def test_with_one_topic_a_row_an_effect_is_against_the_other_rows():
         ({"weight": [1, 1, None]}, "Row 3 has no weight"),
         ({"weight": [1, np.inf, 1]}, "Row 2 has the weight 'inf'"),
         ({"weight": ["1,250", "1", "1"]}, "Row 1 .* thousands or decimals"),
+        ({"weight": ["0,5", "1.250", "1"]}, "Row 2 .* the point could mark thousands or decimals"),
         ({"weight": [0, 0, 0]}, "No row has a weight above 0"),
         ({"score": [1, 2, "good"]}, "Row 3 has the score 'good', which is no number"),
         ({"confidence": [1, 85, 1]}, "Row 2 has the confidence 85"),

@@ -15,8 +15,10 @@ from zsc.model.texts import clean_text
 Place: TypeAlias = Callable[[int], str]
 """Names the row at a position, to begin a sentence."""
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
+# SPSS exports a missing value to Excel as #NULL!, and Stata and SAS write a dot.
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>", "#null!", "."}
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_DOTTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
 _SPACES = re.compile(r"(?<=\d)[ '](?=\d{3}\b)")
 
 
@@ -66,14 +68,17 @@ def numbers_of(column: Iterable[Any], name: str, length: int, kept: Array, place
     plain = {cell: _SPACES.sub("", cell).replace("\u2212", "-") for cell in cells if not is_missing(cell)}
     commas = [cell for cell, text in plain.items() if "," in text]
     decimal_comma = not all(_THOUSANDS.fullmatch(plain[cell]) for cell in commas)
-    if commas and not decimal_comma and not any("." in text for text in plain.values()):
+    dotted = [cell for cell, text in plain.items() if decimal_comma and _DOTTED_THOUSANDS.fullmatch(text)]
+    # 1,250 is read as thousands only beside a decimal point. Among decimal commas, 1.250 is only beside 2.500,5.
+    unsure, sign = (dotted, "point") if decimal_comma else (commas, "comma")
+    if unsure and not any(("," in cell for cell in dotted) if decimal_comma else ("." in cell for cell in plain)):
         raise ZscError(
-            f"{place(kept[cells.index(commas[0])])} has the {name} {commas[0]!r}, in which the comma could mark "
+            f"{place(kept[cells.index(unsure[0])])} has the {name} {unsure[0]!r}, in which the {sign} could mark "
             "thousands or decimals. Write the numbers with a decimal point, and nothing between the thousands."
         )
     found = {}
     for cell, text in plain.items():
-        if decimal_comma and text.rfind(",") > text.rfind("."):
+        if decimal_comma and (text.rfind(",") > text.rfind(".") or _DOTTED_THOUSANDS.fullmatch(text)):
             text = text.replace(".", "").replace(",", ".")
         with suppress(ValueError):
             found[cell] = float(text.replace(",", ""))

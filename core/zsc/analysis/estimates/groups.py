@@ -13,11 +13,12 @@ from zsc.analysis.estimates.intervals import Interval
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.task import Array
 from zsc.model.labels.checking import label_key
+from zsc.model.labels.spellings import without_point_zero
 
 MOST_GROUPS = 200
 FEWEST_ROWS = 30
 PERIODS = "month", "quarter", "year"
-_NUMBER = re.compile(r"(\d+)")
+_NUMBER, _NEGATIVE = re.compile(r"(\d+)"), re.compile(r"-\d+(\.\d+)?")
 
 
 class Group(NamedTuple):
@@ -53,7 +54,7 @@ def grouped(values: Sequence[str], heading: str, blank: str, period: str = "mont
     """The groups are in their natural order. The last, if any value is empty, has the name `blank`."""
     counts = Counter(filter(None, values))
     dates = {value: _period_of(month, period) for value, month in months_of(counts, heading).items()}
-    # Values that differ only in case or by a full stop take the commonest spelling.
+    # Values that differ only in case, by a full stop, or as 1 and 1.0 do, take the commonest spelling.
     others = [value for value, _ in counts.most_common() if value not in dates]
     spellings = {_key(value): value for value in reversed(others)}
     names = {value: spellings[_key(value)] for value in others} | dates | ({"": blank} if "" in values else {})
@@ -70,7 +71,7 @@ def grouped(values: Sequence[str], heading: str, blank: str, period: str = "mont
 
 
 def _key(value: str) -> str:
-    return label_key(value.removesuffix("."))
+    return without_point_zero(label_key(value.removesuffix(".")))
 
 
 def _period_of(month: str, period: str) -> str:
@@ -78,5 +79,6 @@ def _period_of(month: str, period: str) -> str:
     return {"month": month, "quarter": f"{year}-Q{(int(number) + 2) // 3}", "year": year}[period]
 
 
-def _natural(name: str) -> tuple[list[str], str]:
-    return [piece.zfill(20) if piece.isdigit() else piece for piece in _NUMBER.split(name.casefold())], name
+def _natural(name: str) -> tuple[float, list[str], str]:
+    below_zero = float(name) if _NEGATIVE.fullmatch(name) else 0
+    return below_zero, [piece.zfill(20) if piece.isdigit() else piece for piece in _NUMBER.split(name.casefold())], name
