@@ -239,3 +239,9 @@ def test_with_one_topic_a_row_an_effect_is_against_the_other_rows():
 def test_bad_input_is_named(given, message):
     with pytest.raises(zsc.ZscError, match=message):
         zsc.tabulate(list("aba"), **given)
+
+
+def test_a_share_does_not_rise_from_a_month_to_a_group_that_is_no_date():
+    table = zsc.tabulate(list("aab") * 40, by={"date": ["2025-01-05", "2025-02-05", "unknown"] * 40})
+
+    assert table.findings[0].startswith("By date, a is 100.0% in 2025-01 and 0.0% in unknown")

@@ -67,7 +67,10 @@ def grouped(values: Sequence[str], heading: str, blank: str, period: str = "mont
             else Remedy("Give $by a column with fewer values, or one of dates such as 2025-03-31.", by=...),
         )
     places = {name: at for at, name in enumerate(sorted(groups, key=lambda name: (name == blank, _natural(name))))}
-    return Grouping(list(places), np.array([places[names[value]] for value in values]), bool(dates))
+    of_rows = np.array([places[names[value]] for value in values])
+    # A share does not rise from March to "unknown". A stray value is small, so it is never compared.
+    undated = np.bincount(of_rows)[[places[names[value]] for value in others]].max(initial=0)
+    return Grouping(list(places), of_rows, bool(dates and undated < FEWEST_ROWS))
 
 
 def _key(value: str) -> str:
