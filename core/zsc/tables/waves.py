@@ -176,8 +176,8 @@ def _column_keys(columns: Sequence[str]) -> list[tuple[str, int]]:
 
 def _labelled(file: Labels) -> list[Field]:
     """The column that the labels are named after, that zsc remembers labelling, or that plainly holds texts."""
-    if file.table.matching(question := file.name.rpartition("_")[0]) and question:
-        return text_fields(file.table, [question])
+    if file.question:
+        return text_fields(file.table, [file.question])
     if file.has_confidence:
         answered = (pair for pair in zip(file.table.rows(), file.confidence, strict=True) if pair[1] is not None)
         rows, fields = list(islice(answered, _ROWS_TRIED)), list(sample_fields(file.table))

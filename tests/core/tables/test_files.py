@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -169,3 +172,16 @@ def test_the_rows_have_weights_and_scores_as_numbers_and_codes_as_they_were(writ
     assert [row[1:5] for row in openpyxl.load_workbook("out.xlsx")["Rows"].values][1:] == [
         (1.5, 7.5, 2.5, "1.1"), (0.5, "NA", 3.25, "1.10"),
     ]  # fmt: skip
+
+
+def test_a_sample_shows_its_own_question_and_counts_for_no_other(write, zsc_command, figures, refusal):
+    labels = {"pros_predicted": "pay", "pros_predicted_confidence": 0.8}
+    labels |= {"cons_predicted": "hours", "cons_predicted_confidence": 0.7}
+    write("out.csv", [{"id": at, "pros": f"good pay {at}", "cons": f"long hours {at}", **labels} for at in range(40)])
+    zsc_command("audit", "out.csv", "--output-column", "cons", "--draw", 10, "-o", "s.csv")
+    drawn = csv.DictReader(Path("s.csv").read_text(encoding="utf-8-sig").splitlines())
+    write("s.csv", rows := [row | {"label": "hours"} for row in drawn])
+
+    assert list(rows[0]) == ["id", "cons", "zsc_row", "label"]
+    assert figures("out.csv", "--column", "cons", "--checked", "s.csv")["checked"] == 10
+    assert "a sample of the question 'cons'" in refusal("out.csv", "--column", "pros", "--checked", "s.csv")

@@ -38,10 +38,18 @@ class _Match(NamedTuple):
     merit: tuple[int, int, int]
 
 
-def checked_labels(waves: Sequence[Table], files: Sequence[Path], encoding: str | None) -> list[dict[int, str]]:
+def checked_labels(
+    waves: Sequence[Table], files: Sequence[Path], encoding: str | None, question: str, other_questions: Sequence[str]
+) -> list[dict[int, str]]:
     """For each labelled file, the labels of its checked rows. A sample belongs to the file that it is most like."""
     options = ReadOptions(encoding, holds="checked")
     samples = [set_aside(open_table(file, options, [ROW_COLUMN, "label"]))[0] for file in files]
+    for sample in samples:
+        if (other := next(filter(sample.matching, other_questions), None)) and not sample.matching(question):
+            raise ZscError(
+                f"{sample.name} is a sample of the question {quoted(other)}, and these labels are for "
+                f"{quoted(question)}. Check a sample of each question."
+            )
     columns = list(map(_label_column, samples))
     found: list[dict[int, str]] = [{} for _ in waves]
     for turn, matches in enumerate(zip(*(_matches(wave, samples, columns) for wave in waves), strict=True)):

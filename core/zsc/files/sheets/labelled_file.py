@@ -42,6 +42,9 @@ class Labels:
         self._labels, self._confidence = _answers(self.table, column, option)
         self.name = self.table.columns[self._labels]
         self.has_confidence = self._confidence is not None
+        self.question = _question(self.table, self._labels)
+        others = {_question(self.table, at) for at in answer_columns(self.table.columns)} - {"", self.question}
+        self.other_questions = sorted(others) if self.question else []
         self._tones = tone_column(self.table.columns, self._labels)
         self._left_out = _no_answers(self.table, self._labels)
         self._read: dict[int, list[str]] = {}
@@ -100,7 +103,9 @@ class Labels:
         return f"Row {position + 1:,} of {self.table.name}"
 
     def without_answers(self, table: Table) -> Table:
-        hidden = added_by_zsc(table.columns) | {*table.matching(ROW_COLUMN), self._tones}
+        """Other questions are left out too, so that a sample shows which one it is for."""
+        unwanted = (at for name in (ROW_COLUMN, *self.other_questions) for at in table.matching(name))
+        hidden = added_by_zsc(table.columns) | {*unwanted, self._tones}
         kept = [at for at in range(len(table.columns)) if at not in hidden]
         return replace(
             table,
@@ -170,8 +175,16 @@ class LabelledFile(Labels):
 
 
 def checked_in(files: Sequence[Labels], samples: Sequence[Path], encoding: str | None) -> list[list[str | None]]:
-    found = checked_labels([file.without_answers(file.table) for file in files], samples, encoding)
+    tables = [file.without_answers(file.table) for file in files]
+    others = [name for file in files for name in file.other_questions]
+    found = checked_labels(tables, samples, encoding, files[0].question, others)
     return [list(map(labels.get, range(file.length))) for file, labels in zip(files, found, strict=True)]
+
+
+def _question(table: Table, labels: int) -> str:
+    """The column that these labels are named after, as `cons_predicted` is. It is empty if there is none."""
+    question = table.columns[labels].rpartition("_")[0]
+    return question if question and table.matching(question) else ""
 
 
 def _answers(table: Table, output_column: str | None, option: str) -> tuple[int, int | None]:
