@@ -10,7 +10,7 @@ import numpy as np
 
 from zsc.analysis.estimates.checked_rows import lined_up
 from zsc.analysis.estimates.codes import Codes
-from zsc.analysis.estimates.columns import cells_of, entries_of, numbers_of
+from zsc.analysis.estimates.columns import cells_of, entries_of, scores_of
 from zsc.analysis.estimates.drivers import drivers_of
 from zsc.analysis.estimates.groups import PERIODS, Group
 from zsc.analysis.estimates.inference import Inference
@@ -126,7 +126,7 @@ def tabulated(
     if period not in PERIODS:
         raise ZscError(f"The period is {period!r}. Give one of {', '.join(PERIODS)}.")
     rows = lined_up(predicted, given.get("checked"), given.get("confidence"), given.get("weight"), origin.place)
-    score = numbers_of(given["score"], "score", rows.length, rows.kept, origin.place) if "score" in given else None
+    score = scores_of(given["score"], rows.length, rows.kept, origin.place) if "score" in given else None
     kept = rows.kept.tolist()
     breakdowns = {name: breakdown([values[at] for at in kept], name, period) for name, values in by.items()}
     for parts in cross:

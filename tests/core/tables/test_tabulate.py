@@ -228,6 +228,10 @@ def test_with_one_topic_a_row_an_effect_is_against_the_other_rows():
         ({"weight": ["0,5", "1.250", "1"]}, "Row 2 .* the point could mark thousands or decimals"),
         ({"weight": [0, 0, 0]}, "No row has a weight above 0"),
         ({"score": [1, 2, "good"]}, "Row 3 has the score 'good', which is no number"),
+        ({"score": [1, 2, "6 - Don't know"]}, "Row 3 has the score .* which is no number"),
+        ({"score": [1, 2, "7-8"]}, "Row 3 has the score '7-8', which is no number"),
+        ({"score": [0, 99, 10]}, "Row 2 has the score 99, among ratings"),
+        ({"score": [None, 5, -99]}, "Row 3 has the score -99, among ratings"),
         ({"confidence": [1, 85, 1]}, "Row 2 has the confidence 85"),
         ({"checked": [None, "b=glad", None]}, "Row 2 is checked as 'b=glad'"),
         ({"by": {"site": ["x"]}}, "`predicted` has 3 entries and `site` has 1"),
@@ -245,3 +249,13 @@ def test_a_share_does_not_rise_from_a_month_to_a_group_that_is_no_date():
     table = zsc.tabulate(list("aab") * 40, by={"date": ["2025-01-05", "2025-02-05", "unknown"] * 40})
 
     assert table.findings[0].startswith("By date, a is 100.0% in 2025-01 and 0.0% in unknown")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "gap"),
+    [("0 (Not at all likely)", "10 - Extremely likely", 10), ("Poor, at best (1)", "5 stars", 4), (40, 99, 59)],
+)
+def test_a_scales_ends_may_have_words_and_a_larger_scale_may_have_99(low, high, gap):
+    table = zsc.tabulate(["a", "b"] * 10, score=[low, high] * 10)
+
+    assert table.drivers[-1].effect.estimate == pytest.approx(gap)

@@ -20,6 +20,12 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>", "#null!", "."}
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _DOTTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
 _SPACES = re.compile(r"(?<=\d)[ '](?=\d{3}\b)")
+# Survey tools export a scale's ends as "10 - Extremely likely" or "Not at all likely (0)".
+_WORDED = re.compile(r"(-?\d+)(?:\s*[-\u2013\u2014:=(.]\s*|\s+)[^\W\d]\D*|[^\W\d]\D*\((-?\d+)\)")
+_NO_RATING = re.compile(
+    r"know|applicable|apply|\bn/?a\b|\bdk\b|refus|answer|opinion|(not |un)sure|\bsay|missing", re.IGNORECASE
+)
+_MISSING_CODES = [-7, -8, -9, *(sign * code for code in (66, 77, 88, 97, 98, 99, 998, 999, 9999) for sign in (1, -1))]
 
 
 def row_number(position: int) -> str:
@@ -58,6 +64,18 @@ def _cell(entry: Any) -> str:
     return json.dumps(labels, ensure_ascii=False) if len(labels) > 1 else "".join(labels)
 
 
+def scores_of(column: Iterable[Any], length: int, kept: Array, place: Place) -> Array:
+    """A few 99s among ratings up to 10 would outweigh all the others."""
+    scores = numbers_of(column, "score", length, kept, place)
+    outside = np.flatnonzero((scores < 0) | (scores > 10))
+    if 0 < len(outside) < np.isfinite(scores).sum() and np.isin(scores[outside], _MISSING_CODES).all():
+        raise ZscError(
+            f"{place(kept[outside[0]])} has the score {scores[outside[0]]:g}, among ratings from 0 to 10. "
+            "Such a code usually means no answer, so empty those cells."
+        )
+    return scores
+
+
 def numbers_of(column: Iterable[Any], name: str, length: int, kept: Array, place: Place) -> Array:
     """The numbers at the positions `kept`, with NaN for a missing one. Other rows may hold anything."""
     entries = entries_of(column, name, length)
@@ -66,6 +84,9 @@ def numbers_of(column: Iterable[Any], name: str, length: int, kept: Array, place
             return numbers
     cells = [_cell(entries[at]) for at in kept]
     plain = {cell: _SPACES.sub("", cell).replace("\u2212", "-") for cell in cells if not is_missing(cell)}
+    if name == "score":
+        worded = {cell: _WORDED.fullmatch(cell) for cell in plain if not _NO_RATING.search(cell)}
+        plain |= {cell: match[1] or match[2] for cell, match in worded.items() if match}
     commas = [cell for cell, text in plain.items() if "," in text]
     decimal_comma = not all(_THOUSANDS.fullmatch(plain[cell]) for cell in commas)
     dotted = [cell for cell, text in plain.items() if decimal_comma and _DOTTED_THOUSANDS.fullmatch(text)]
