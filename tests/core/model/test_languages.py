@@ -4,7 +4,7 @@ import pytest
 from sklearn.base import clone
 
 import zsc
-from zsc.model.fitting.languages import other_language
+from zsc.model.languages import other_language
 from zsc.recipes.recipe import is_the_default
 
 GERMAN = ["Meine Rechnung wurde zweimal abgebucht", "Das Paket ist immer noch nicht angekommen"]

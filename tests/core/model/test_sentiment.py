@@ -174,3 +174,12 @@ def test_a_label_such_as_misc_is_a_topic_if_an_example_has_it_beside_another(moo
     classifier = moody(labels=["sport", "money", "misc"]).fit(["a goal", "a loan"], [label, None])
 
     assert (classifier.other_, pairs(classifier, "a goal")) == (catch_all, [set(label.split("|"))])
+
+
+def test_the_default_sentiment_model_is_not_lent_for_texts_in_another_language(toy):
+    texts = ["Das Essen war ausgezeichnet, aber der Kellner war sehr unfreundlich zu uns."]
+    fitted = toy().fit(texts).set_params(sentiment=True)
+
+    for call in fitted.classify, toy(sentiment=True).fit:
+        with pytest.raises(zsc.ZscError, match=r"tones in the language of these texts \('de'\)"):
+            call(texts)

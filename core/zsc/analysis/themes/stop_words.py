@@ -8,7 +8,7 @@ import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from stopwordsiso import stopwords
 
-from zsc.model.fitting.languages import other_language
+from zsc.model.languages import other_language
 from zsc.model.texts import normalised
 
 _TEXTS_READ = 50

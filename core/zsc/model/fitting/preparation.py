@@ -12,9 +12,9 @@ from zsc.model.cleaning import cleaned
 from zsc.model.decisions import Rules
 from zsc.model.fitting.continuing import goes_on, is_new
 from zsc.model.fitting.framing import check_scale, framed, with_catch_all, with_catch_all_as_a_topic
-from zsc.model.fitting.languages import TEXTS_READ, other_language
 from zsc.model.fitting.training_data import make_task
 from zsc.model.labels.checking import labels_in_order
+from zsc.model.languages import TEXTS_READ, other_language, refuse_english_tones
 from zsc.model.model import Examples, Known, Model
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
@@ -76,6 +76,8 @@ def prepare(
     if loaded and goes_on(loaded, assembly, task, given, must=must_go_on):
         changed = {name: value for name in ("about", "seed") if (value := getattr(task, name)) != getattr(loaded, name)}
         start = replace(loaded, **changed) if changed else loaded
+    if rules.sentiment and not assembly.stage(SENTIMENT):
+        refuse_english_tones(task.texts)
     # Without a learner, a saved model could learn the new examples only by forgetting the old.
     needed = [LEARNER] * bool(start and (has_teacher or is_new(start.known, given))) + [SENTIMENT] * rules.sentiment
     if added := {kind.key: own_or_default(assembly, kind).name for kind in needed if not assembly.stage(kind)}:

@@ -7,6 +7,7 @@ from zsc.contract.kinds import SENTIMENT
 from zsc.contract.sentiment import TONES, Mention
 from zsc.contract.task import Scores
 from zsc.model.decisions import Outcome, Remark, Rules
+from zsc.model.languages import refuse_english_tones
 from zsc.model.model import Model
 from zsc.model.passages.finding import find_passages
 from zsc.model.predicting.predictor import Predictor
@@ -31,6 +32,8 @@ class PassageReader:
 
     def read(self, predictor: Predictor, rules: Rules, texts: Sequence[str]) -> Outcome:
         """`predictor` is the reader's own, or a view of it with other tiers."""
+        if rules.sentiment and not predictor.assembly.stage(SENTIMENT):
+            refuse_english_tones(texts)
         (outcome, cleaned), model = predictor.with_cleaned_texts(texts), predictor.model
         labels = {row: one.labels for row, one in enumerate(rules.decide(outcome, model.ids, 1)) if one.labels}
         clean = [cleaned[row] for row in labels]

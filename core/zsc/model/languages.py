@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from zsc.contract.errors import Remedy, ZscError
+
 TEXTS_READ = 300
 _CHARACTERS_READ = 400
 # Fewer letters do not show a language. A Chinese or Japanese character counts as its three bytes.
@@ -23,6 +25,15 @@ def other_language(texts: Sequence[str]) -> tuple[str, float] | None:
     if not others or others.total() < _FOREIGN_SHARE * max(len(telling), len(read) / 2):
         return None
     return others.most_common(1)[0][0], others.total() / len(telling)
+
+
+def refuse_english_tones(texts: Sequence[str]) -> None:
+    """For a recipe that names no sentiment model, since the default one reads only English."""
+    if found := other_language(texts[:TEXTS_READ]):
+        raise ZscError(
+            f"This model has no part that reads tones in the language of these texts ({found[0]!r}).",
+            Remedy("Fit a new one with $pipeline.", pipeline="multilingual"),
+        )
 
 
 def _language_of(text: str) -> str:
