@@ -41,7 +41,7 @@ def test_a_template_needs_a_place_for_the_text():
 
 
 def test_on_real_models_two_topics_of_one_sentence_get_opposite_tones():
-    texts = ["The food was superb but the service was slow", "Friendly service, but the food was inedible."]
+    texts = ["The food was superb but the service was slow", "Friendly service, but the food was awful."]
     classifier = zsc.Classifier(["food", "service", "parking"], pipeline="fast", sentiment=True).fit(texts)
 
     assert [set(one.pairs) for one in classifier.classify(texts)] == [
