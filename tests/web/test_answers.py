@@ -13,7 +13,7 @@ import pytest
 
 import zsc
 from zsc.workspace.steps import asking, chat_window, checking, coding, exports, overview, rows, tables, teaching
-from zsc.workspace.waves import digest
+from zsc.workspace.waves import Reading, digest
 
 NUMBERS = {"sport": 1, "money": 2, "food": 3}
 pytestmark = pytest.mark.filterwarnings("ignore::zsc.ZscWarning")
@@ -78,9 +78,11 @@ def test_answers_are_kept_and_texts_handed_out_while_a_refit_cannot_end(asked, q
 
 def test_consent_that_is_sent_twice_sends_the_texts_once(asked, settle, chat_server):
     question, chat_server.usual = asked(), lambda request: dict.fromkeys(request.data, "sport")
-    question.teach_by_chat(chat_server.url, "tiny", 10)
-    with pytest.raises(zsc.ZscError, match="answering already"):
+    # The job cannot end while this thread holds the store.
+    with question.log.together():
         question.teach_by_chat(chat_server.url, "tiny", 10)
+        with pytest.raises(zsc.ZscError, match="answering already"):
+            question.teach_by_chat(chat_server.url, "tiny", 10)
 
     assert len(settle(question).answers()) == sum(len(request.data) for request in chat_server.requests) == 10
     [act] = asking.history(question)
@@ -188,8 +190,28 @@ def test_a_new_wave_gets_the_labels_of_zsc_predict_and_a_class_for_what_is_unfam
     assert sum(moved for _, _, moved in question.log.get("moves")) == labels_of(question).count("kitty")
 
 
+@pytest.fixture
+def repeat(export, tmp_path, zsc_command):
+    """Runs the commands that the page shows, whose workbook must have the page's figures. Gives their number."""
+
+    def figures(file):
+        sheets = [one for one in openpyxl.load_workbook(file) if one.title not in ("Quotations", "Method", "Rows")]
+        return [cell for sheet in sheets for row in sheet.values for cell in row if isinstance(cell, int | float)]
+
+    def run(question):
+        zipfile.ZipFile(export(question, "run")).extractall(tmp_path)
+        lines = (tmp_path / "commands.txt").read_text(encoding="utf-8").splitlines()
+        for line in lines:
+            assert (ended := zsc_command(*shlex.split(line)[1:])).exit_code == 0, ended.output
+        assert len(own := figures(export(question, "workbook"))) > 10
+        assert figures(tmp_path / "table.xlsx") == pytest.approx(own, abs=0.002)
+        return len(lines)
+
+    return run
+
+
 def test_the_commands_repeat_the_labels_the_table_and_the_agreement(
-    asked, settle, shelf, export, jargon, tmp_path, zsc_command
+    asked, settle, shelf, export, repeat, jargon, tmp_path
 ):
     truth, files = {}, []
     for seed in range(2):
@@ -207,15 +229,53 @@ def test_the_commands_repeat_the_labels_the_table_and_the_agreement(
     checking.choose_size(question, 8)
     while waiting := checking.next_texts(question, "tab"):
         give(question, "checked", waiting[0]["row"], truth[waiting[0]["text"]])
-    zipfile.ZipFile(export(question, "run")).extractall(tmp_path)
 
-    lines = (tmp_path / "commands.txt").read_text().splitlines()
-    assert [zsc_command(*shlex.split(line)[1:]).exit_code for line in lines] == [0] * 4
+    assert repeat(question) == 4
     assert [rows_in(tmp_path / f"labelled-q {seed}.csv") for seed in range(2)] == labelled
     assert (
         openpyxl.load_workbook("table.xlsx").sheetnames
         == openpyxl.load_workbook(export(question, "workbook")).sheetnames
     )
+
+
+def test_the_commands_repeat_the_table_whatever_the_files_and_their_columns_are_called(
+    asked, settle, shelf, repeat, jargon, tmp_path
+):
+    first = wave(tmp_path, "in.csv", jargon(40), label="z" * 40, site=["north", "south"] * 20, w=["0,5", "1,5"] * 20)
+    project = shelf.open((question := asked(file=first)).project.name)
+    (tmp_path / "later").mkdir()
+    for seed, (file, header) in enumerate({"later/in.csv": "why;why;w", "third.csv": "site;q7;w"}.items(), 1):
+        lines = [f"north;{text} caf\xe9;{n % 3}.25" for n, text in enumerate(jargon(40, ["money"], seed))]
+        (tmp_path / file).write_text("\n".join([header, *lines]), "cp1252")
+        project.add_wave(tmp_path / file)
+        project.change_wave(seed + 1, f"Q{seed}/2026", Reading(encoding="cp1252", header_rows=1))
+    project.change_question(1, elsewhere={"2": ["why (column 2)"], "3": ["q7"]})
+    tables.lay_out(settle(question), tables.Layout(("site",), "w"))
+    checking.choose_size(question, 10)
+    while waiting := checking.next_texts(question, "tab"):
+        give(question, "checked", waiting[0]["row"], "money")
+    for row in list(checking.checked_rows(question))[:3]:
+        give(question, "taught", row, "money")
+
+    assert repeat(settle(question)) == 4
+
+
+def test_a_wave_that_is_replaced_has_its_own_figures_and_one_that_comes_back_its_checks(
+    asked, settle, shelf, jargon, tmp_path
+):
+    project, texts = shelf.open((question := asked()).project.name), jargon(30, seed=1)
+    tables.lay_out(question, tables.Layout(("site",)))
+    for number, site in (2, "north"), (3, "south"):
+        project.add_wave(wave(tmp_path, "later.csv", texts, site=[site] * 30))
+        assert site in [one["value"] for one in tables.figures(settle(question))["by"][1]["groups"]]
+        project.remove_wave(number)
+        settle(question)
+
+    project.add_wave(tmp_path / "later.csv")
+    give(question, "checked", 92, "food")
+    project.remove_wave(3)
+    project.add_wave(tmp_path / "later.csv")
+    assert checking.samples(settle(question))[1].labels == {92: ("food",)}
 
 
 def test_a_figures_rows_are_found_with_their_other_columns_and_whatever_their_accents(asked, jargon, tmp_path):
@@ -255,6 +315,35 @@ def test_coders_on_the_page_and_in_sheets_get_the_alpha_of_zsc_agree(asked, sett
     coding.teach_agreed(question)
     assert set(settle(question).answers()) == set(texts[3:])
     assert coding.agreement(question)["zsc_matching"] == pytest.approx(expected.zsc_matching, abs=0.11)
+
+
+def test_a_coders_sheet_keeps_its_texts_apart_and_the_same_after_a_new_wave(
+    asked, settle, shelf, export, jargon, tmp_path
+):
+    texts = ["two\nlines of food", "two lines of food", "=money back", "food " * 7000, *jargon(8)]
+    question = asked(file=wave(tmp_path, "in.csv", texts))
+    coding.choose_size(question, 12)
+    export(question, "sheet")
+    shelf.add(wave(tmp_path, "later.csv", jargon(60, seed=1)), question.project.name)
+    book = openpyxl.load_workbook(file := export(settle(question), "sheet"))
+    for line in range(2, 14):
+        book.active.cell(line, 2, "food")
+    book.save(file)
+    coding.take_sheet(question, file, "Bo")
+
+    assert set(coding.coded(question)["Bo"]) == set(map(str.strip, texts))
+
+
+def test_coders_do_not_agree_on_other_because_their_classes_were_removed(asked, settle):
+    question = asked("sport\nmoney\nfood\ntravel\nOther")
+    for author, label in ("Ana", "food"), ("Ana", "sport"), ("Bo", "money"):
+        give(question, "coded", 0, label, author=author)
+    for number in 1, 2:
+        question.classes.change(number, removed=True)
+    coding.teach_agreed(question)
+
+    assert (coding.coded(question), question.answers()) == ({}, {})
+    assert coding.next_texts(settle(question), "tab", "Bo")[0]["row"] == 0
 
 
 def test_an_spss_file_comes_back_with_its_value_labels(asked, export, jargon, tmp_path):

@@ -13,7 +13,7 @@ from zsc.files.sheets.label_lists import names_in_list
 from zsc.model.labels.checking import SEPARATOR, label_key
 from zsc.model.labels.ordinal import spelt_out
 from zsc.model.labels.questions import negation_of
-from zsc.workspace.store import CHECKED, Answer, Log
+from zsc.workspace.store import CHECKED, CODED, Answer, Log
 from zsc.workspace.waves import valid
 
 NONE_OF_THEM = 0
@@ -113,7 +113,13 @@ class Classes:
 
         def labels_in(answer: Answer) -> tuple[str, ...] | None:
             tones = dict(zip(answer.classes, answer.tones, strict=False)) if options.sentiment else {}
-            found = {meanings[one]: tones.get(one, "") for one in answer.classes if one in meanings}
+            found: dict[str, str] = {}
+            for one in filter(meanings.__contains__, answer.classes):
+                if found.setdefault(meanings[one], tone := tones.get(one, "")) != tone:
+                    # Classes that were merged had different tones. Only an answer that teaches can do without one.
+                    if answer.kind in (CHECKED, CODED):
+                        return None
+                    found[meanings[one]] = ""
             if (len(found) > 1 and not options.multi_label) or (not found and min(answer.classes) < NONE_OF_THEM):
                 return None
             return tuple(map(paired, found, found.values()))

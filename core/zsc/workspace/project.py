@@ -24,7 +24,7 @@ _MOST_CHARACTERS = 200
 
 
 class Project:
-    """The store lists the waves and the questions. Numbers are never used twice, since answers name them."""
+    """The store lists the waves and the questions. A number never passes to another, since answers name it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.store = folder, Store(folder)
@@ -72,8 +72,9 @@ class Project:
         with self._changing() as (listed, _):
             if same := next((one for one in listed if one["digest"] == digest), None):
                 raise zsc.ZscError(f"The project has this file already, as the wave {same['name']!r}.")
-            number = self.store.get("last wave", 1) + 1
-            self.store.put("last wave", number)
+            # A file that comes back gets its old number, by which its checks know it.
+            if not (number := self.store.get("removed waves", {}).get(digest)):
+                self.store.put("last wave", number := self.store.get("last wave", 1) + 1)
             entry = copy_in(self.folder, number, file, digest)
             if any(one["name"] == entry["name"] for one in listed):
                 entry["name"] += f" ({number})"
@@ -93,9 +94,10 @@ class Project:
 
     def remove_wave(self, wave: int) -> None:
         with self._changing() as (listed, _):
-            listed.remove(_numbered(listed, wave))
+            listed.remove(entry := _numbered(listed, wave))
             if not listed:
                 raise zsc.ZscError("A project needs a file. Add another first, or delete the whole project.")
+            self.store.put("removed waves", self.store.get("removed waves", {}) | {entry["digest"]: wave})
         shutil.rmtree(folder_of(self.folder, "file", wave))
 
     def add_questions(self, columns: list[list[str]]) -> int:
@@ -146,7 +148,7 @@ class Project:
         for entry in self.store.get("waves"):
             number, reading = entry["number"], Reading(**entry["reading"])
             columns = list(dict.fromkeys(name for one in asked for name in _columns(one, number)))
-            if self._read_as.get(number) != (reading, columns):
+            if number not in before or self._read_as[number] != (reading, columns):
                 before[number] = waves.read(self.folder, number, entry["name"], reading, columns)
                 self._read_as[number] = reading, columns
             before[number].name = entry["name"]

@@ -163,3 +163,14 @@ def test_a_class_that_is_brought_back_was_on_offer_only_before_it_went(question,
     question.classes.change(3, removed=False)
 
     assert checked(question) == {1: ("b",), 2: ("c",)}
+
+
+def test_a_merge_of_classes_with_opposite_tones_chooses_neither(opened, give):
+    question = opened("text", "Fine soup and a rude waiter", "The bill was high", classes="soup, waiter, bill")
+    question.classes.set_options("tones")
+    for kind in "taught", "checked":
+        give(question, kind, 0, 1, 2, 3, tones=("positive", "negative", "neutral"))
+    question.classes.change(2, merge_into=1)
+
+    assert list(question.answers().values()) == [("soup", "bill=neutral")]
+    assert question.answers(["checked"]) == {}

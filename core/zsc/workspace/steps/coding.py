@@ -18,6 +18,8 @@ from zsc.workspace.waves import valid
 
 USUAL_TEXTS = 100
 _DISPUTES_SHOWN = 200
+# A cell of a workbook holds no more, if each character counts double.
+_CHARACTERS_IN_A_SHEET = 16_000
 
 
 def choose_size(question: Question, texts: int) -> None:
@@ -27,11 +29,12 @@ def choose_size(question: Question, texts: int) -> None:
 
 
 def sample(question: Question) -> list[str]:
-    """Texts that someone has coded come first, so that a new wave does not change what the next coder gets."""
+    """Texts that were coded or handed out come first, so that a new wave does not change what the next coder gets."""
     corpus, predictions = question.corpus, question.results().predictions
 
     def distinct() -> Iterator[str]:
-        coded = dict.fromkeys(one.text for one in question.log.answers(CODED) if one.text in corpus.rows_of)
+        met = [*(one.text for one in question.log.answers(CODED)), *question.log.get("handed out", [])]
+        coded = dict.fromkeys(text for text in met if text in corpus.rows_of)
         yield from coded
         for row in shuffled(len(corpus.keys), f"{question.project.name}/coders"):
             text = corpus.keys[row]
@@ -41,18 +44,33 @@ def sample(question: Question) -> list[str]:
     return list(islice(distinct(), question.log.get("coders' texts", USUAL_TEXTS)))
 
 
+def hand_out(question: Question) -> list[str]:
+    """The texts for a coder's sheet."""
+    texts = sample(question)
+    question.log.put("handed out", list(dict.fromkeys([*question.log.get("handed out", []), *texts])))
+    return list(map(_in_a_sheet, texts))
+
+
+def _in_a_sheet(text: str) -> str:
+    return text[:_CHARACTERS_IN_A_SHEET].rstrip()
+
+
 def next_texts(question: Question, tab: str, author: str) -> list[dict[str, Any]]:
-    done = {one.text for one in question.log.answers(CODED) if one.author == checked_name(author)}
+    """A text whose answer has been set aside is asked about again."""
+    skipped = (
+        one.text for one in question.log.answers(CODED) if one.author == checked_name(author) and not one.classes
+    )
+    done = {*skipped, *coded(question).get(checked_name(author), ())}
     rows = (question.corpus.rows_of[text][0] for text in sample(question) if text not in done)
     return lend(question, f"{CODED} {author}", tab, rows)
 
 
 def coded(question: Question) -> dict[str, dict[str, tuple[str, ...]]]:
-    """Each coder's latest answer for each text."""
+    """Each coder's latest answer for each text. One whose classes were all removed is set aside."""
     found: dict[str, dict[str, tuple[str, ...]]] = {}
     labels_in, none = question.classes.reader(), or_none(question, ())
-    for one in question.log.answers(CODED):
-        if one.classes and one.text in question.corpus.rows_of and (labels := labels_in(one)) is not None:
+    for one in {(one.author, one.text): one for one in question.log.answers(CODED) if one.classes}.values():
+        if one.text in question.corpus.rows_of and ((labels := labels_in(one)) or one.classes == (NONE_OF_THEM,)):
             found.setdefault(one.author, {})[one.text] = labels or none
     return found
 
@@ -64,10 +82,12 @@ def take_sheet(question: Question, file: Path, author: str) -> int:
     find, answers = LabelFinder(names, several=options.multi_label, tones=options.sentiment), []
     with listening():
         examples = zsc.read_examples(file, sentiment=options.sentiment)
+    exact = {_in_a_sheet(text): text for text in [*question.corpus.rows_of, *sample(question)]}
     # A spreadsheet may change a text's line ends.
-    texts = {" ".join(text.split()): text for text in question.corpus.rows_of}
+    alike = {" ".join(own.split()): text for own, text in exact.items()}
     for typed, cell in examples:
-        if not (text := texts.get(" ".join(normalised(valid(typed)).split()))):
+        own = _in_a_sheet(normalised(valid(typed)))
+        if not (text := exact.get(own) or alike.get(" ".join(own.split()))):
             raise zsc.ZscError(f"{file.name} has a text that this question lacks: {typed[:60]!r}. Give its own sheet.")
         is_none = cell.strip().casefold() == NO_LABEL
         given = ((NONE_OF_THEM,), ()) if is_none else numbers_of(find.all_in(cell, f"A row of {file.name}"))

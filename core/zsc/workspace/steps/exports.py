@@ -8,11 +8,12 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import zsc
 from zsc.contract.sentiment import TONES, paired
+from zsc.files.cells import folded
+from zsc.files.fields import Field
 from zsc.files.formats.writing import write_table
 from zsc.files.sheets.checked_sample import ROW_COLUMN
 from zsc.files.sheets.labelled import answer_columns, write_columns
 from zsc.files.table import Choices, Table
-from zsc.files.texts import table_of
 from zsc.model.labels.checking import SEPARATOR
 from zsc.workspace.listening import listening
 from zsc.workspace.project import Project
@@ -20,8 +21,19 @@ from zsc.workspace.question import Question
 from zsc.workspace.shelf import plain_name
 from zsc.workspace.steps import checking, coding, tables
 from zsc.workspace.steps.asking import or_none
-from zsc.workspace.steps.commands import ANSWERS, LABELS, MODEL, REPLY, commands, file_for
+from zsc.workspace.steps.commands import (
+    ANSWERS,
+    LABELS,
+    MODEL,
+    REPLY,
+    commands,
+    file_for,
+    needs_copy,
+    needs_untaught,
+    unlabelled,
+)
 from zsc.workspace.store import TAUGHT
+from zsc.workspace.waves import Part
 
 Format: TypeAlias = Literal["xlsx", "xlsm", "csv", "tsv", "json", "jsonl", "parquet", "sav"]
 Export: TypeAlias = Literal[Format, "workbook", "table", "report", "passages", "sheet", "model", "run"]
@@ -62,7 +74,7 @@ def write(project: Project, question: Question, what: Export, wave: int | None, 
             options, names = question.classes.options, question.classes.choices().values()
             offered = [paired(name, tone) for name in names for tone in (TONES if options.sentiment else [""])]
             offered += [name for name in or_none(question, ()) if name not in names]
-            blank = [(text, ()) for text in coding.sample(question)]
+            blank = [(text, ()) for text in coding.hand_out(question)]
             _write_sheet(file := named("coder.xlsx"), blank, Choices(offered, strict=not options.multi_label))
         else:
             (content := folder / "content").mkdir()
@@ -108,10 +120,42 @@ def _write_inputs(question: Question, folder: Path) -> None:
         (folder / REPLY).write_text(json.dumps(reply), encoding="utf-8")
     for name, own in coding.coded(question).items():
         _write_sheet(folder / file_for("coder", name), own.items())
-    checked = checking.checked_rows(question)
-    for part in question.corpus.parts:
-        if rows := [row for row in checked if row in part.rows]:
-            cells = ([row - part.start + 1, SEPARATOR.join(checked[row])] for row in rows)
-            table = table_of(part.opened).only([row - part.start for row in rows])
-            write_table(folder / file_for("checked", part.wave.name), table, {ROW_COLUMN: int, "label": str}, cells)
+    _write_waves(question, folder)
     (folder / "commands.txt").write_text("".join(f"{line}\n" for line in commands(question)), encoding="utf-8")
+
+
+def _write_waves(question: Question, folder: Path) -> None:
+    """The checked rows, and whatever the commands read in place of the user's own files."""
+    checked, model = checking.checked_rows(question), question.results().model
+    untaught = question.own_predictions(checked) if needs_untaught(question) else []
+    for part, is_plain in unlabelled(question):
+        if not is_plain:
+            _write_cells(folder / file_for("texts", part.wave.name), {"text": list(part.opened)})
+    for part in question.corpus.parts:
+        name, opened = part.wave.name, part.opened
+        if needs_copy(question, part):
+            opened = _write_copy(question, part, folder / file_for("wave", name))
+        if untaught:
+            own = answer_columns(opened, untaught[part.start : part.rows.stop], None, 1, False, model.sentiment, model)
+            write_columns(opened, [own], folder / file_for("untaught", name), verbatim=False, overwrite=False)
+        if rows := sorted(row - part.start for row in checked if row in part.rows):
+            added = {
+                ROW_COLUMN: [str(row + 1) for row in rows],
+                "label": [SEPARATOR.join(checked[part.start + row]) for row in rows],
+            }
+            kept = {key: [one[row] for row in rows] for key, one in part.wave.cells.items() if folded(key) not in added}
+            _write_cells(folder / file_for("checked", name), kept | added)
+
+
+def _write_copy(question: Question, part: Part, file: Path) -> "zsc.Texts":
+    """It has the page's names for the columns, and an empty one for each of the table's that the wave lacks."""
+    wave = part.wave
+    lacking = {name: [""] * wave.rows for name in tables.layout_of(question).columns if not wave.column(name)}
+    table = _write_cells(file, wave.cells | lacking)
+    return zsc.Texts(table, [Field(name, list(wave.cells).index(name)) for name in part.columns], wave.rows)
+
+
+def _write_cells(file: Path, columns: dict[str, list[str]]) -> Table:
+    table = Table(file.name, list(columns), lambda: map(list, zip(*columns.values(), strict=True)))
+    write_table(file, table, {}, ([] for _ in table.rows()))
+    return table

@@ -34,6 +34,10 @@ class Layout:
     census: bool = False
     cross: bool = False
 
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in (*self.by, self.weight, self.score) if name]
+
 
 def layout_of(question: Question) -> Layout:
     stored = question.log.store.get("table", {})
@@ -47,9 +51,10 @@ def lay_out(question: Question, layout: Layout) -> None:
 def version(question: Question) -> str:
     """It changes whenever a label or a figure may have."""
     facts, log = question.results().facts, question.log
-    names = [part.wave.name for part in question.corpus.parts]
+    # Two files with the same texts may differ in their other columns.
+    files = [(part.wave.number, part.wave.name, part.wave.reading) for part in question.corpus.parts]
     return repr(
-        [facts.basis, facts.learnt, facts.waves, names, len(log.every()), len(log.undone()), log.get("sample sizes")]
+        [facts.basis, facts.learnt, facts.waves, files, len(log.every()), len(log.undone()), log.get("sample sizes")]
     )
 
 

@@ -43,15 +43,16 @@ export default function (page) {
 }
 
 function controlsOf(set, latest, layout, columns, numbers, hasWaves, hasDates) {
-  const options = (first, names) => [["", first], ...names.map((name) => [name, name])];
+  // A column that is chosen stays in its list though its wave is gone, or the user could not choose None.
+  const options = (first, names, chosen) => [["", first], ...[...new Set([...names, chosen])].filter(Boolean).map((name) => [name, name])];
   const chooser = (label, name, choices) => field(label, select(choices, layout[name] ?? "", { id: name, onchange: ({ target }) => set({ [name]: target.value || null }) }));
   const toggle = (label, name) => tick(label, { id: name, checked: layout[name], onchange: ({ target }) => set({ [name]: target.checked }) });
   return [
     h("div.filters", {},
       field("Compare by", select(options("Add a column", columns.filter((name) => !layout.by.includes(name))), "", { id: "by", onchange: ({ target }) => target.value && set({ by: [...latest().by, target.value] }) })),
       hasDates && chooser("Dates by", "period", PERIODS.map((name) => [name, name])),
-      chooser("Weight", "weight", options("None", numbers)),
-      chooser("Rating to explain", "score", options("None", numbers))),
+      chooser("Weight", "weight", options("None", numbers, layout.weight)),
+      chooser("Rating to explain", "score", options("None", numbers, layout.score))),
     h("div.actions", {},
       layout.by.map((name) => button([name, h("span", { "aria-hidden": true }, "×")], () => set({ by: latest().by.filter((own) => own !== name) }), "chip", { "aria-label": `Stop comparing by ${name}` })),
       hasWaves && layout.by.length > 0 && toggle("Compare the waves within each group", "cross"),
