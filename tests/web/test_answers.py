@@ -260,6 +260,17 @@ def test_the_commands_repeat_the_table_whatever_the_files_and_their_columns_are_
     assert repeat(settle(question)) == 4
 
 
+def test_a_new_wave_shows_what_changed_though_only_the_first_was_checked(asked, settle, shelf, jargon, tmp_path):
+    checking.choose_size(question := asked(), 10)
+    while waiting := checking.next_texts(question, "tab"):
+        give(question, "checked", waiting[0]["row"], labels_of(question)[waiting[0]["row"]])
+    shelf.add(wave(tmp_path, "later.csv", jargon(90, ["money"], 1)), question.project.name)
+
+    found = tables.changes(settle(question))
+    assert (found["checked"], tables.figures(question)["checked"]) == (0, 10)
+    assert any("money" in one and "later" in one for one in found["findings"])
+
+
 def test_a_wave_that_is_replaced_has_its_own_figures_and_one_that_comes_back_its_checks(
     asked, settle, shelf, jargon, tmp_path
 ):

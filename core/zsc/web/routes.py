@@ -131,6 +131,7 @@ _routes(
         "PUT /coders": coding.choose_size,
         "GET /agreement": coding.agreement,
         "POST /agreed": coding.teach_agreed,
+        "GET /changes": tables.changes,
         "GET /table": tables.figures,
         "PUT /table": tables.lay_out,
         "GET /exports": exports.choices,

@@ -16,7 +16,7 @@ from zsc.tables.comparing import WAVES
 from zsc.tables.origin import Origin, Quotation
 from zsc.workspace.listening import for_the_page, listening
 from zsc.workspace.question import Question
-from zsc.workspace.steps.checking import checked_rows
+from zsc.workspace.steps.checking import checked_rows, samples
 from zsc.workspace.waves import Corpus
 
 _CELLS_READ, _CHARACTERS_IN_A_VALUE = 200, 60
@@ -58,14 +58,14 @@ def version(question: Question) -> str:
     )
 
 
-def tabulation(question: Question, layout: Layout) -> tuple["zsc.Tabulation", list[str]]:
+def tabulation(question: Question, layout: Layout, corrected: bool = True) -> tuple["zsc.Tabulation", list[str]]:
     """The table, and any warnings."""
-    return _tabulated(question, layout, version(question))
+    return _tabulated(question, layout, corrected, version(question))
 
 
 @lru_cache(maxsize=2)
-def _tabulated(question: Question, layout: Layout, _: str) -> tuple["zsc.Tabulation", list[str]]:
-    corpus, checked = question.corpus, checked_rows(question)
+def _tabulated(question: Question, layout: Layout, corrected: bool, _: str) -> tuple["zsc.Tabulation", list[str]]:
+    corpus, checked = question.corpus, checked_rows(question) if corrected else {}
     # The checks correct zsc's own answers. People's answers, on rows that may have been checked, would bias that.
     predictions = question.own_predictions(checked) if checked else question.predictions()
     by = {name: _cells(corpus, name) for name in layout.by}
@@ -90,12 +90,17 @@ def _tabulated(question: Question, layout: Layout, _: str) -> tuple["zsc.Tabulat
     return table, list(map(for_the_page, heard.warnings))
 
 
-def figures(question: Question, plain: bool = False) -> dict[str, Any]:
+def changes(question: Question) -> dict[str, Any]:
+    """The waves' shares. Corrected, those of a wave with no checks could be anything, and would show no change."""
+    return figures(question, plain=True, corrected=all(one.counted for one in samples(question)))
+
+
+def figures(question: Question, plain: bool = False, corrected: bool = True) -> dict[str, Any]:
     """A `plain` table has only the waves. Lists stand for objects, whose keys a browser would sort if numbers."""
     layout = Layout() if plain else layout_of(question)
     found: dict[str, Any] = {} if plain else {"layout": vars(layout), **_columns(question)}
     try:
-        table, warnings = tabulation(question, layout)
+        table, warnings = tabulation(question, layout, corrected)
     except zsc.ZscError as error:
         return found | {"problem": for_the_page(error)}
     tones, starred, classes = table.tones, table.starred, table.classes

@@ -42,7 +42,8 @@ export default function (page) {
         const seen = Math.max(...samples.map(({ counted, checked, left }) => (left ? checked + left : counted)));
         asking.update(state, JSON.stringify(samples.map(({ checked, left }) => [checked + left, !left])));
         for (const part of [history, dialog]) part.update(state);
-        notes.set([problem, "error"], [total("again") && `The classes have changed, so zsc asks again about ${count(total("again"), "row")} that you had checked.`]);
+        notes.set([problem, "error"], [total("again") && `The classes have changed, so zsc asks again about ${count(total("again"), "row")} that you had checked.`],
+          [stage === "new" && total("counted") && `No row of ${samples.filter(({ counted }) => !counted).map(({ wave }) => wave).join(" or ")} has been checked yet, which widens every interval.`]);
         asking.element.hidden = progress.hidden = stage !== "busy";
         figures.hidden = stage === "busy";
         progress.show(samples);

@@ -34,7 +34,7 @@ function cardsFor(page, { formats, commands }) {
         downloader(page, "Download the workbook", "workbook"),
         downloader(page, "Download the report", "report", "", "Preparing, which can take a minute or two…"))),
     card("The same in a terminal",
-      h("p", {}, "Unpack your classes and answers beside your files, and run these commands there. The model alone labels new files with ", h("code", {}, "zsc predict model FILE"), "."),
+      h("p", {}, "Unpack your classes and answers beside your files, and run these commands there. That download can hold copies of your rows. The model alone labels new files with ", h("code", {}, "zsc predict model FILE"), "."),
       h("pre", {}, commands.map((line) => h("div", {}, line.split(" ").map((word, place) => [place > 0 && " ", h("span", {}, word)])))),
       h("div.actions", {}, button("Copy the commands", copy), downloader(page, "Download classes and answers", "run"), downloader(page, "Download the model", "model"))),
   ];

@@ -28,10 +28,10 @@ export default function (page) {
       h("p.quiet", {}, "These texts are like one another, and unlike those that the model had met. If you add a class for them, every wave is labelled again."),
       h("ul.list", {}, themes.map((one, place) => themeLine(page, one, place)))));
     const changes = region((table) => table.by?.length > 0 && card("From wave to wave",
-      h("p.quiet", {}, table.checked ? "These shares are corrected by your checks." : "These shares are uncorrected.", " Table tests more groups at once, and so may be stricter."),
+      h("p.quiet", {}, table.checked ? "These shares are corrected by your checks." : "These shares are uncorrected until every wave has been checked.", " Table tests more groups at once, and so may be stricter."),
       h("ul.findings", {}, table.findings.map((text) => h("li", {}, text))),
       h("details", {}, h("summary", {}, "Each wave's shares"), breakdownTable(table.by[0], table.shares, dialog.pick))));
-    const [wantShares, wantChanges] = [fetched(page, "shares", chart.show), fetched(page, "table?plain=true", changes.show)];
+    const [wantShares, wantChanges] = [fetched(page, "shares", chart.show), fetched(page, "changes", changes.show)];
     chart.show(null);
     return {
       element: h("div.stack", {}, notes, unfamiliar, card("Shares", chart, moved), changes, chat,
