@@ -32,12 +32,13 @@ READINGS: dict[str, dict[str, Any]] = {
     "whole": {},
 }
 _PREDICT = """
-import resource, sys, time, zsc
+import re, sys, time, zsc
 model = zsc.Classifier.load(sys.argv[1], cache=False, progress=False)
 model.predict(["This loads the models. " * 50])
 text, start = sys.stdin.read(), time.process_time()
 model.predict([text])
-print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9)
+# The peak that getrusage gives would start from the parent's.
+print(time.process_time() - start, int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) * 1024 / 1e9)
 """
 
 
@@ -155,6 +156,7 @@ def _with_mean(rows: list[list[Any]]) -> list[list[Any]]:
 SECTIONS: dict[str, Callable[[Bench], str]] = {
     "decisive": decisive,
     "articles": articles,
+    "articles_fast": partial(articles, pipeline="fast"),
     "short": short,
     "growth": growth,
 }
