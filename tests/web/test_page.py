@@ -69,7 +69,7 @@ def downloaded(page, button, folder):
 def survey(tmp_path, jargon):
     """Two waves with two questions, and each text's label. In the second wave, most complaints are about money."""
     truth, files = {}, [tmp_path / "spring.csv", tmp_path / "autumn.csv"]
-    for seed, (file, complaints) in enumerate(zip(files, [CLASSES, ["money"] * 9 + CLASSES], strict=True)):
+    for seed, (file, complaints) in enumerate(zip(files, [CLASSES, ["money"] * 33 + CLASSES], strict=True)):
         pros, cons = jargon(72, seed=seed), jargon(72, complaints, seed + 2)
         truth |= pros | cons
         with file.open("w", newline="") as stream:
@@ -128,11 +128,11 @@ def test_two_questions_in_two_waves_reach_a_workbook_with_a_kill_after_each_step
     expect(page.locator(".findings")).to_contain_text(re.compile("money.*autumn"))
 
     go(page, "Check")
-    checked = check(page, truth, 10) + answer(page, truth, 4)
+    checked = check(page, truth, 36) + answer(page, truth, 4)
     expect(page.locator(".big")).to_be_hidden()
     restart()
-    checked += answer(page, truth, 6)
-    expect(page.get_by_text("from 20 checked rows")).to_be_visible()
+    checked += answer(page, truth, 32)
+    expect(page.get_by_text("from 72 checked rows")).to_be_visible()
 
     press(page, "Next: the table")
     page.get_by_label("Compare by").select_option("site")
@@ -150,8 +150,8 @@ def test_two_questions_in_two_waves_reach_a_workbook_with_a_kill_after_each_step
     with downloaded(page, "Download the file", tmp_path).open(encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))
     assert sum(truth[row[own]] == row[f"{own}_predicted"] for row in rows for own in ("pros", "cons")) > 100
-    assert {row["cons"] for row in rows if row["cons_predicted_confidence"] == "1.0"} == set(checked[10:])
-    assert len({*checked}) == 20
+    assert {row["cons"] for row in rows if row["cons_predicted_confidence"] == "1.0"} == set(checked[36:])
+    assert len({*checked}) == 72
     assert len({*taught}) == 9
 
 

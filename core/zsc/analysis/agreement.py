@@ -57,7 +57,7 @@ class Agreement:
         return f"The agreement is {own}." + " With more shared rows, that verdict could change." * (low != high)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `zsc agree --json` prints."""
+        """The figures, as `zsc agree` prints them in JSON."""
         return {"rows": self.rows, "coders": len(self.coders), "alpha": self.alpha._asdict(), "labels": self.labels}
 
 
