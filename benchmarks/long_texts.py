@@ -138,6 +138,17 @@ def articles(bench: Bench, pipeline: str = "auto") -> str:
     return markdown_table(header, _with_mean(rows))
 
 
+def long_reviews(folder: Path, reading: str) -> float:
+    data = load(folder, "yelp")
+    data = only(data, [row for row, text in enumerate(data.texts) if len(text) > 800][:ROWS])
+    return share_right(fitted(data, **options("auto", reading)).predict(data.texts), data.truth)
+
+
+def reviews(bench: Bench) -> str:
+    """Long reviews in the first person, much of which resembles small talk."""
+    return markdown_table(["yelp", "accuracy"], [[one, bench.get(long_reviews, one)] for one in ("ends", "whole")])
+
+
 def short(bench: Bench) -> str:
     whole, ends = (bench.get(whole_file, "agnews-titles", "auto", reading) for reading in ("whole", "ends"))
     rows = [[name, one["plain"], one["seconds"]] for name, one in (("ends", ends), ("whole", whole))]
@@ -157,6 +168,7 @@ SECTIONS: dict[str, Callable[[Bench], str]] = {
     "decisive": decisive,
     "articles": articles,
     "articles_fast": partial(articles, pipeline="fast"),
+    "reviews": reviews,
     "short": short,
     "growth": growth,
 }

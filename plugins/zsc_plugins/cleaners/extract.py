@@ -18,6 +18,8 @@ _SHORT = 800
 _MOST_WORDS = 20
 # With several labels, a lost subject does more harm than kept small talk, which a personal review resembles.
 _CAUTION = 1.5
+# Sentences that have nothing to do with each other seldom have a higher cosine.
+_UNRELATED = 0.12
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ class Extract:
     splitter: zsc.Splitter = zsc.part("clauses")
     """The splitter that finds the sentences."""
     stand_out: Annotated[float, Ge(0)] | None = 0.3
-    """If the best sentence's relevance, a difference of cosines, is this much more than twice the median, only the
-    best few are kept. With none, every text is taken as an article."""
+    """If the best sentence's relevance, a difference of cosines, is this much more than twice the median, and the
+    other sentences are unlike it, only the best few are kept. With none, every text is taken as an article."""
     most_bytes: Annotated[int, Ge(_SHORT)] = 2000
     """The most that is kept of a text. The least relevant sentences go first. An English word has about six bytes."""
     most_characters: Annotated[int, Ge(_SHORT)] = 500_000
@@ -61,8 +63,8 @@ class Extract:
         read = list(map(self._within_the_limit, long))
         sentences = list(map(sentences_of, read, self.splitter.split(read)))
         vectors = zsc.unit_length(self.encoder.encode([one for own in sentences for one in own]))
-        leads = np.split(vectors @ self._directions[0].T - self._directions[1], np.cumsum(list(map(len, sentences))))
-        extracts = dict(zip(long, map(self._extract, read, sentences, leads), strict=True))
+        by_text = np.split(vectors, np.cumsum(list(map(len, sentences))))
+        extracts = dict(zip(long, map(self._extract, read, sentences, by_text), strict=True))
         return [extracts.get(text, text) for text in texts]
 
     def _within_the_limit(self, text: str) -> str:
@@ -80,20 +82,28 @@ class Extract:
         directions = zsc.unit_length(subjects) - zsc.unit_length(small_talk)
         return directions, directions @ ordinary
 
-    def _extract(self, text: str, sentences: Sequence[str], leads: zsc.Array) -> str:
-        """`leads` has each sentence's lead over small talk, for each subject."""
+    def _extract(self, text: str, sentences: Sequence[str], vectors: zsc.Array) -> str:
+        # Each sentence's lead over small talk, for each subject.
+        leads = vectors @ self._directions[0].T - self._directions[1]
         relevance = leads.max(axis=1)
         best, usual, caution = relevance.max(), np.median(relevance), _CAUTION if self.multi_label else 1
         # An article's sentences are all relevant, so even its best does not stand out.
-        is_decisive = self.stand_out is not None and best - 2 * usual > caution * self.stand_out
-        if not is_decisive and size(text) <= self.most_bytes:
+        margin = -1 if self.stand_out is None else best - 2 * usual - caution * self.stand_out
+        if margin <= 0 and size(text) <= self.most_bytes:
             return text
         rows = np.argsort(-relevance, kind="stable")
-        if is_decisive:
-            rows = rows[relevance[rows] >= best - caution * (best - usual) / 3]
+        leading = rows[relevance[rows] >= best - caution * (best - usual) / 3] if margin > 0 else rows[:0]
+        # The rest of a personal review resembles small talk too, but it is akin to the best sentences, and stays.
+        if margin > 0 and 2 * (_kinship(vectors, leading) - _UNRELATED) < margin:
+            rows = leading
         if self.multi_label:
             firsts = np.sort(np.unique(leads[rows].argmax(axis=1), return_index=True)[1])
             rows = np.concatenate([rows[firsts], np.delete(rows, firsts)])
         rows = rows[: max(1, sum(np.cumsum([size(sentences[row]) + 1 for row in rows]) <= self.most_bytes))]
-        # A model heeds a text's start the most, so decisive sentences are ranked, and their place cannot matter.
-        return "\n".join(sentences[row] for row in (rows if is_decisive else sorted(rows)))
+        # A model heeds a text's start the most, so sentences that stand out go first, and their place cannot matter.
+        is_leading = np.isin(rows, leading)
+        return "\n".join(sentences[row] for row in (*rows[is_leading], *sorted(rows[~is_leading])))
+
+
+def _kinship(vectors: zsc.Array, leading: zsc.Array) -> float:
+    return float(np.median(vectors @ zsc.unit_length(vectors[leading].mean(axis=0, keepdims=True))[0]))

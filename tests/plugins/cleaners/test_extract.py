@@ -47,6 +47,26 @@ def test_the_place_of_a_decisive_passage_makes_no_difference():
     assert set(extracts[0].splitlines()) <= {sentence + "." for sentence in POINTS["billing"][:-1].split(". ")}
 
 
+def test_a_personal_review_keeps_all_its_sentences_though_they_resemble_small_talk():
+    sentences = [
+        "My sister was in town last weekend, so on Saturday we walked over to this restaurant for lunch.",
+        "We had heard about the restaurant from a neighbour who eats there every week.",
+        "It was raining, and we waited by the door of the restaurant for a table.",
+        "My sister ordered the fish and I ordered the chicken.",
+        "We talked about her new job while we waited for our lunch.",
+        "The chicken came with potatoes and the fish came with rice.",
+        "The service was absolutely terrible.",
+        "After lunch my sister wanted coffee, so we ordered two cups and shared a slice of cake.",
+        "The waiter brought the coffee and then forgot the cake.",
+        "My sister said that she had eaten the same cake at another restaurant.",
+        "We paid for lunch at the counter and walked home in the rain.",
+        "Next time my sister is in town we will have lunch at home, and I will cook the fish myself.",
+    ]
+    [extract] = replace(EXTRACT, subjects=("negative", "positive")).clean([" ".join(sentences)])
+
+    assert sorted(extract.splitlines()) == sorted(sentences)
+
+
 def test_an_article_is_left_as_it_is_until_it_is_longer_than_the_extract_may_be():
     whole, cut = EXTRACT.clean([ARTICLE[:1889], ARTICLE])
 
