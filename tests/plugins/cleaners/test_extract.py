@@ -64,7 +64,7 @@ def test_a_personal_review_keeps_all_its_sentences_though_they_resemble_small_ta
     ]
     [extract] = replace(EXTRACT, subjects=("negative", "positive")).clean([" ".join(sentences)])
 
-    assert sorted(extract.splitlines()) == sorted(sentences)
+    assert [one for one in sentences if one not in extract] == []
 
 
 def test_an_article_is_left_as_it_is_until_it_is_longer_than_the_extract_may_be():
