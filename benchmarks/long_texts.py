@@ -144,9 +144,15 @@ def long_reviews(folder: Path, reading: str) -> float:
     return share_right(fitted(data, **options("auto", reading)).predict(data.texts), data.truth)
 
 
+def long_reviews_without_kinship(folder: Path) -> float:
+    with patch("zsc_plugins.cleaners.extract._UNRELATED", 1):
+        return long_reviews(folder, "whole")
+
+
 def reviews(bench: Bench) -> str:
     """Long reviews in the first person, much of which resembles small talk."""
-    return markdown_table(["yelp", "accuracy"], [[one, bench.get(long_reviews, one)] for one in ("ends", "whole")])
+    rows = [[one, bench.get(long_reviews, one)] for one in ("ends", "whole")]
+    return markdown_table(["yelp", "accuracy"], [*rows, ["akin ones dropped", bench.get(long_reviews_without_kinship)]])
 
 
 def short(bench: Bench) -> str:
