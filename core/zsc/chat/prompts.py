@@ -9,7 +9,7 @@ from typing import Any
 
 from zsc.chat.loose_json import Value, objects_in
 from zsc.chat.masking import masked
-from zsc.contract.sentiment import TONES
+from zsc.contract.sentiment import TONES, paired
 from zsc.contract.task import Label, Task
 from zsc.model.labels.checking import LabelFinder, label_key
 from zsc.model.labels.spellings import spelling_key
@@ -63,10 +63,8 @@ class ChatPrompts:
     WORDS, TEXTS = 8, 24
 
     def __init__(self, task: Task) -> None:
-        self.task, self._finder = (
-            task,
-            LabelFinder(task.labels, task.other, several=task.multi_label, tones=task.sentiment),
-        )
+        self.task = task
+        self._finder = LabelFinder(task.labels, task.other, several=task.multi_label, tones=task.sentiment)
         other = [] if task.other is None else [Label(task.other, description="fits none of the other classes")]
         about = f"About the texts and the classes: {task.about.strip()}\n\n" if task.about.strip() else ""
         scale = f"\n\nThe steps of a scale, with the lowest first: {json_line(task.scale)}" if task.scale else ""
@@ -128,7 +126,7 @@ class ChatPrompts:
                 and all(label_key(str(one)) in TONES for one in fields.values())
             ):
                 # Some models write the pairs as an object, {"food": "positive"}.
-                given[found.key.casefold().strip()] = [f"{topic}={tone}" for topic, tone in found.fields.items()]
+                given[found.key.casefold().strip()] = [paired(topic, str(tone)) for topic, tone in found.fields.items()]
             elif not fields.keys() & {"id", *_LABEL_KEYS}:
                 given |= fields
             elif fields.keys() & _LABEL_KEYS and (id_ := fields.get("id") or found.key):

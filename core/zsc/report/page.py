@@ -25,15 +25,15 @@ def write_page(path: Path, sections: Sequence[Section], warnings: Sequence[str] 
     values = {"kind": "report", "title": sections[0].report.title, "warnings": warnings, "sections": sections}
     # The page's policy lets this one script run, and no other.
     digest = b64encode(sha256(script.encode()).digest()).decode()
-    _render(path, "page.html", topics, **values, script=script, script_digest=digest)
+    render(path, "page.html", topics, **values, script=script, script_digest=digest)
 
 
 def write_audit_page(path: Path, audit: Audit, title: str, warnings: Sequence[str]) -> None:
     values = {"kind": "audit", "title": title, "warnings": warnings, "audit": audit, "most_classes": _CLASSES_BY_GROUP}
-    _render(path, "audit.html", list(audit.shares), **values)
+    render(path, "audit.html", list(audit.shares), **values)
 
 
-def _render(path: Path, template: str, topics: list[str], **values: object) -> None:
+def render(path: Path, template: str, topics: list[str], **values: object) -> None:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("zsc.report"),
         autoescape=True,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from zsc.contract.sentiment import TONES
-from zsc.report.page import _render
+from zsc.report.page import render
 from zsc.runtime.session import current
 from zsc.tables import wording
 from zsc.tables.figures import Figures
@@ -21,7 +21,7 @@ def write_page(path: Path, table: Figures, title: str) -> None:
     }
     values = {"kind": "table", "title": title, "table": table, "wording": wording, "trends": trends}
     values |= {"tones": TONES, "quotations": quotations(table)}
-    _render(path, "table.html", [], **values, warnings=list(dict.fromkeys(current().warnings)))
+    render(path, "table.html", [], **values, warnings=list(dict.fromkeys(current().warnings)))
 
 
 def _trend(table: Figures, by: str, series: list[int], label: str) -> dict[str, Any]:

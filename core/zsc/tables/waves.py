@@ -14,6 +14,7 @@ from scipy.stats import hypergeom
 
 from zsc.analysis.estimates.checked_rows import labels_in, topics_of
 from zsc.analysis.estimates.columns import numbers_of
+from zsc.analysis.estimates.inference import USUAL_CONFIDENCE
 from zsc.contract.errors import Remedy, ZscError
 from zsc.contract.sentiment import paired
 from zsc.contract.task import Array
@@ -79,7 +80,7 @@ def tabulate_files(
     given["confidence"] = [
         sure
         for own, labels in zip(waves.files, predicted, strict=True)
-        for sure in (own.confidence if own.has_confidence else [0.7 if label else None for label in labels])
+        for sure in (own.confidence if own.has_confidence else [USUAL_CONFIDENCE if one else None for one in labels])
     ]
     counted = np.array([sure is not None for sure in given["confidence"]], bool)
     for kind, own_cells in zip(numbers, cells[len(headings) :], strict=True):

@@ -115,10 +115,10 @@ async def _while_connected(request: Request, work: Awaitable[T]) -> T:
 
 
 def _prediction(answer: "zsc.Prediction", top_k: int | None, sentiment: bool) -> Prediction:
-    cells = answer_cells(answer, top_k or 1)
+    cells = answer_cells(answer, top_k or 1, sentiment=sentiment)
     prediction = Prediction(label=cells[0], confidence=cells[1])
     if sentiment:
-        prediction.sentiment = answer_cells(answer, 1, sentiment=True)[-1]
+        prediction.sentiment = cells.pop()
         # Half of an emoji, as a text that was cut short may have, cannot be written as UTF-8.
         prediction.passages = [passage.encode(errors="replace").decode() for passage in answer.passages]
     if top_k:

@@ -24,7 +24,7 @@ class Codes:
     """`marks` has a row for each distinct answer, with a 1 in the column of each of the `names` that it counts for."""
 
     def __init__(self, answers: Sequence[frozenset[str]], *, parents: bool) -> None:
-        counted = {label: _counted_for(label, parents) for label in {NO_LABEL}.union(*answers)}
+        counted = {label: counted_for(label, parents) for label in {NO_LABEL}.union(*answers)}
         rows = [{code for label in answer or [NO_LABEL] for code in counted[label]} for answer in answers]
         self.names = sorted(set().union(*rows))
         self.column = {name: at for at, name in enumerate(self.names)}
@@ -74,7 +74,7 @@ class Codes:
         return under(None)
 
 
-def _counted_for(label: str, parents: bool) -> set[str]:
+def counted_for(label: str, parents: bool) -> set[str]:
     topic, tone = topic_and_tone(label)
     topics = (*ancestors_of(topic), topic) if parents else (topic,)
     return {code for one in topics for code in (one, paired(one, tone))}

@@ -22,7 +22,7 @@ FEWEST_CHECKED = 10
 _RIDGE = 3.0
 # A class's rows are also looked for under this many of the labels that zsc gave most often.
 _COMMON_LABELS = 12
-_USUAL_CONFIDENCE = 0.7
+USUAL_CONFIDENCE = 0.7
 _TINY = 1e-12
 
 
@@ -62,7 +62,7 @@ class Inference:
     def __init__(self, rows: CheckedRows, codes: Codes, rates: Array, *, census: bool) -> None:
         self._rows, self._codes, self._rates, self._census = rows, codes, rates, census
         self._own = codes.marks[rows.given]
-        self._confidence = np.full(len(rates), _USUAL_CONFIDENCE) if rows.confidence is None else rows.confidence
+        self._confidence = np.full(len(rates), USUAL_CONFIDENCE) if rows.confidence is None else rows.confidence
         self._centred, totals = self._confidence - self._confidence.mean(), self._own.sum(axis=0)
         common = self._own[:, np.argsort(-totals, kind="stable")[:_COMMON_LABELS]].toarray()
         # A larger scale is a weaker pull towards zero.

@@ -68,7 +68,7 @@ def _show(result: "zsc.Tabulation") -> None:
         for label in result.classes
     ]
     headings = ["class", "share", "95% interval", *["uncorrected"] * corrected]
-    print_table(headings + ["negative", "neutral", "positive"] * bool(tones), rows, right=range(1, 7))
+    print_table(headings + [*zsc.TONES] * bool(tones), rows, right=range(1, 7))
     for by, groups in result.by.items():
         click.echo()
         if len(groups) > _MOST_GROUPS_SHOWN:

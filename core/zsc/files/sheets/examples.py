@@ -85,10 +85,8 @@ def read_examples(
 
 def classes_in(cells: Sequence[str], *, several: bool, sentiment: bool = False) -> list[Label]:
     """The labels that the cells name, each in its usual spelling."""
-    counts, several = (
-        Counter(_TONE.sub("", cell) if sentiment else cell for cell in cells if cell),
-        several or sentiment,
-    )
+    several = several or sentiment
+    counts = Counter(_TONE.sub("", cell) if sentiment else cell for cell in cells if cell)
     whole = set(map(spelling_key, counts))
     has_bars = any(SEPARATOR in cell for cell in counts)
     sign = SEPARATOR if has_bars else next((one for one in "#;," if _joins_labels(one, counts, whole)), SEPARATOR)

@@ -31,8 +31,8 @@ def find_passages(
 ) -> list[list[Found]]:
     """For each label of each cleaned text. `whole` has the texts' own probabilities."""
     split = own_or_default(predictor.assembly, SPLITTER).split(texts)
-    places = {one.text: 0 for own in split if len(own) > 1 for one in own}
-    places = {text: place for place, text in enumerate(places)}
+    distinct = dict.fromkeys(one.text for own in split if len(own) > 1 for one in own)
+    places = {text: place for place, text in enumerate(distinct)}
     read = predictor.read(list(places)).probabilities
     topics = {label.id: (column, label) for column, label in enumerate(predictor.model.labels)}
 

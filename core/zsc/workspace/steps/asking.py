@@ -9,13 +9,13 @@ from itertools import groupby, islice
 from typing import Any, Literal
 
 import zsc
+from zsc.analysis.metrics import NO_LABEL
 from zsc.workspace.classes import NONE_OF_THEM
 from zsc.workspace.project import checked_name
 from zsc.workspace.question import Question
 from zsc.workspace.store import CHAT, CHECKED, TAUGHT, Answer
 from zsc.workspace.waves import digest
 
-NO_LABEL = "(none)"
 _TEXTS_AHEAD, _SECONDS_LENT = 8, 600
 _LENDING = threading.Lock()
 _CHARACTERS_SHOWN, _ACTS_SHOWN = 5000, 50

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import zsc
+from zsc.analysis.metrics import NO_LABEL
 from zsc.model.labels.checking import LabelFinder
 from zsc.model.texts import normalised
 from zsc.workspace.classes import NONE_OF_THEM
 from zsc.workspace.listening import for_the_page, listening
 from zsc.workspace.project import checked_name
 from zsc.workspace.question import Question
-from zsc.workspace.steps.asking import NO_LABEL, lend, or_none, shown, shuffled
+from zsc.workspace.steps.asking import lend, or_none, shown, shuffled
 from zsc.workspace.store import CODED, TAUGHT, Answer
 from zsc.workspace.waves import valid
 

@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 import zsc
+from zsc.analysis.estimates.codes import counted_for
 from zsc.analysis.estimates.columns import is_missing
-from zsc.contract.sentiment import paired, topic_and_tone
-from zsc.model.labels.hierarchy import ancestors_of
+from zsc.analysis.metrics import NO_LABEL
 from zsc.model.texts import normalised
 from zsc.workspace.listening import listening
 from zsc.workspace.question import Question
 from zsc.workspace.steps import tables
-from zsc.workspace.steps.asking import NO_LABEL, shown
+from zsc.workspace.steps.asking import shown
 from zsc.workspace.store import CHAT, CHECKED, TAUGHT
 from zsc.workspace.waves import as_searched
 
@@ -44,9 +44,7 @@ def page_of(question: Question, search: Search) -> dict[str, Any]:
     for word in set(as_searched(normalised(search.words)).split()):
         rows = [row for row in rows if word in corpus.searched[row]]
     if search.label:
-        rows = [
-            row for row in rows if search.label in _counts_for(predictions[row].labels, predictions[row].sentiments)
-        ]
+        rows = [row for row in rows if search.label in _counts_for(predictions[row].pairs)]
     if search.show == "answered":
         rows = [row for row in rows if predictions[row].confidence == 1]
     elif search.show:
@@ -83,8 +81,6 @@ def reasons(question: Question, row: int) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=4096)
-def _counts_for(labels: tuple[str, ...], tones: tuple[str, ...]) -> set[str]:
+def _counts_for(labels: tuple[str, ...]) -> set[str]:
     """The labels and their parents, each alone and with its tone."""
-    pairs = map(topic_and_tone, tuple(map(paired, labels, tones)) or labels)
-    found = {paired(one, own) for topic, tone in pairs for one in (*ancestors_of(topic), topic) for own in ("", tone)}
-    return found or {NO_LABEL}
+    return {code for label in labels for code in counted_for(label, parents=True)} or {NO_LABEL}
