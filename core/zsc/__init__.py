@@ -61,8 +61,8 @@ if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
     from zsc.model.fitting.estimate import Estimate
     from zsc.model.fitting.label_words import Wording
-    from zsc.model.labeller import SavedModel
     from zsc.model.predicting.explanations import Explanation
+    from zsc.model.saved_model import SavedModel
     from zsc.model.waves.unfamiliar import Unfamiliar
     from zsc.recipes.resolving import lookup
     from zsc.report.writing import write_audit, write_comparison, write_report
@@ -97,8 +97,8 @@ _LATE = {
     "zsc.model.decisions": ("Prediction",),
     "zsc.model.fitting.estimate": ("Estimate",),
     "zsc.model.fitting.label_words": ("Wording",),
-    "zsc.model.labeller": ("SavedModel",),
     "zsc.model.predicting.explanations": ("Explanation",),
+    "zsc.model.saved_model": ("SavedModel",),
     "zsc.model.waves.unfamiliar": ("Unfamiliar",),
     "zsc.recipes.resolving": ("lookup",),
     "zsc.report.writing": ("write_audit", "write_comparison", "write_report"),

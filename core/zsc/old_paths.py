@@ -1,6 +1,7 @@
 """The modules that the pickles of earlier releases name. Importing one gives the module that took its place."""
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -33,6 +34,8 @@ _MOVED = {
     "zsc_plugins.simptc.exclusive": "zsc_plugins.standard.exclusive",
     "zsc_plugins.simptc.names": "zsc_plugins.standard.names",
 }
+# These left a module that is still there.
+_MOVED_NAMES = {("zsc.model.labeller", "SavedModel"): "zsc.model.saved_model"}
 
 
 class _OldPaths(MetaPathFinder, Loader):
@@ -41,6 +44,17 @@ class _OldPaths(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = import_module(_MOVED[module.__name__])
+
+
+def moved_out_of(module: str) -> Callable[[str], object]:
+    """The module's `__getattr__`."""
+
+    def find(name: str) -> object:
+        if (module, name) not in _MOVED_NAMES:
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        return getattr(import_module(_MOVED_NAMES[module, name]), name)
+
+    return find
 
 
 def keep_alive() -> None:

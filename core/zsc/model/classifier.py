@@ -27,10 +27,11 @@ from zsc.model.fitting.steps import fit
 from zsc.model.fitting.tones import with_tones
 from zsc.model.fitting.training_data import rows_with_labels, with_examples
 from zsc.model.label_codes import codes_in
-from zsc.model.labeller import Labeller, SavedModel, with_predictions, without_tones
+from zsc.model.labeller import Labeller, with_predictions, without_tones
 from zsc.model.labels.checking import LabelFinder, topic_labels
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.predicting.predictor import Predictor
+from zsc.model.saved_model import SavedModel
 from zsc.model.storage.old_pickles import upgraded_pickle
 from zsc.model.texts import clean_texts
 from zsc.recipes.draft import PipelineSpec

@@ -1,8 +1,8 @@
 """All that a fitted model can do. `zsc.Classifier` adds the fit, and `zsc.SavedModel` only opens a folder."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from itertools import tee, zip_longest
 from pathlib import Path
@@ -11,12 +11,11 @@ from typing import Any, Self
 import numpy as np
 
 from zsc.contract.credentials import without_secrets
-from zsc.contract.errors import PartError, ZscError
+from zsc.contract.errors import ZscError
 from zsc.contract.kinds import LEARNER
 from zsc.contract.task import Array, State, Word
 from zsc.model.decisions import Outcome, Prediction, Rules
 from zsc.model.fitting.estimate import Estimate
-from zsc.model.fitting.preparation import plugin_files
 from zsc.model.fitting.query_strategy import rows_to_review
 from zsc.model.labels.ordinal import check_one_label
 from zsc.model.model import Model
@@ -25,14 +24,16 @@ from zsc.model.passages.originals import with_passages_as_written
 from zsc.model.predicting.cascade import sure_enough
 from zsc.model.predicting.explanations import Explanation, Reason, reasons
 from zsc.model.predicting.predictor import Predictor
-from zsc.model.storage import folders
+from zsc.model.storage import folders, identity
 from zsc.model.texts import clean_text, clean_texts, in_chunks, one_column
 from zsc.model.waves.sketch import SKETCH_ROWS
 from zsc.model.waves.unfamiliar import Unfamiliar
+from zsc.old_paths import moved_out_of
 from zsc.recipes.draft import PipelineSpec
-from zsc.recipes.resolving import reopen
 from zsc.runtime.console import notice
 from zsc.runtime.session import Session
+
+__getattr__ = moved_out_of(__name__)
 
 
 @Sequence.register
@@ -60,6 +61,12 @@ class Labeller:
     _fit: ModelInUse
     watches = True
     """Whether predicting warns of a group of unfamiliar texts."""
+
+    @property
+    def id(self) -> str:
+        """A short digest of all that decides the answers, the rules included. A copy or an export has the same."""
+        fitted = self._fitted()
+        return identity.model_id(fitted.digest, self._rules(), students=bool(self._tiers(fitted.model)))
 
     @property
     def classes_(self) -> Array:
@@ -248,39 +255,6 @@ class Labeller:
     def _predictor(self) -> Predictor:
         fitted = self._fitted()
         return fitted.predictor(self._tiers(fitted.model))
-
-
-class SavedModel(Labeller):
-    """Labels texts with the model in a folder. It opens faster than `Classifier.load`, and cannot be fitted again.
-
-    It has the methods of a fitted `Classifier`, and the keywords mean the same. To change the model's rules, set its
-    attributes `multi_label`, `sentiment`, `abstain`, `other`, `min_confidence`, `parents` or `thorough`.
-    """
-
-    def __init__(
-        self,
-        folder: Path | str,
-        *,
-        settings: Mapping[str, Any] | None = None,
-        plugins: Sequence[Path | str] = (),
-        device: str = "auto",
-        cluster: str | None = None,
-        cache: bool = True,
-        progress: bool = True,
-    ) -> None:
-        self.device, self.cluster, self.cache, self.progress = device, cluster, cache, progress
-        session = Session(device, cache, progress)
-        with session.active():
-            model = folders.load(Path(folder), plugin_files(plugins))
-            recipe, assembly = reopen(model.recipe, settings or {})
-            try:
-                predictor = Predictor(replace(model, recipe=recipe), assembly)
-            except PartError as error:
-                # The part did load this state when it was fitted.
-                raise folders.damaged(Path(folder), f"or a plugin has changed: {error}") from error
-        self._fit = ModelInUse(predictor.model, session, predictor)
-        self.pipeline, self.seed, self.thorough = model.recipe.content(), model.seed, False
-        vars(self).update(asdict(model.rules))
 
 
 def without_tones(classifier: Labeller) -> Labeller:

@@ -12,6 +12,7 @@ from zsc.model.fitting.zero_shot import Base
 from zsc.model.model import Model
 from zsc.model.passages.reading import PassageReader, reading_passages
 from zsc.model.predicting.predictor import Predictor
+from zsc.model.storage.identity import digest_of
 from zsc.model.texts import in_chunks
 from zsc.model.waves.sketch import SKETCH_ROWS
 from zsc.model.waves.unfamiliar import warn_of
@@ -42,6 +43,10 @@ class ModelInUse:
         with self._loading:
             self.loaded = self.loaded or Predictor(self.model)
         return self.loaded if tiers is None else self.loaded.with_tiers(tiers)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.model)
 
     @cached_property
     def _passages(self) -> PassageReader:

@@ -33,7 +33,7 @@ def save(model: Model, folder: Path) -> None:
     # safetensors writes an array's memory as it lies.
     tensors = safetensors.numpy.save({str(at): np.asarray(array, order="C") for at, (_, array) in enumerate(arrays)})
     content |= {"array_places": [place for place, _ in arrays], "arrays_sha256": hashlib.sha256(tensors).hexdigest()}
-    content = json.loads(json.dumps(content, default=_as_json))
+    content = json.loads(json.dumps(content, default=as_json))
     content["sha256"] = _digest(content)
     with written_whole(folder) as draft:
         draft.mkdir()
@@ -105,6 +105,6 @@ def _put_arrays_back(content: Mapping[str, Any], tensors: bytes) -> None:
         holder[last] = arrays[str(index)]
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """A plugin's option can have any type that pydantic reads, such as a date or an enum."""
     return value.item() if isinstance(value, np.generic) else to_jsonable_python(value)
