@@ -5,10 +5,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from zsc.contract.errors import Remedy, ZscError
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.untouched import digest, is_untouched, remember
+
+Stamp: TypeAlias = tuple[int, ...]
 
 SECONDS_TO_SAVE = 0.3
 """How long an editor is given to finish saving a file."""
@@ -63,13 +66,48 @@ def amend(path: Path, write: Callable[[Path], None]) -> None:
                     raise
 
 
+def append(path: Path, data: bytes) -> Stamp:
+    """Add to the end of a `locked` file, all or nothing. After a kill, that holds once `drop_torn_end` has run."""
+    try:
+        with path.open("r+b") as stream:
+            _beside(path, "adding").write_bytes(b"%d\n%b" % (stream.seek(0, os.SEEK_END), data))
+            stream.write(data)
+            stream.flush()
+            # Before the wait for the disk, during which an editor may save.
+            written = stamp(stream.fileno())
+            os.fsync(stream.fileno())
+            return written
+    finally:
+        drop_torn_end(path)
+
+
+def drop_torn_end(path: Path) -> None:
+    """Take out what a kill or a full disk left of an `append`. Half a row would spoil the whole table."""
+    intent = _beside(path, "adding")
+    with suppress(FileNotFoundError):
+        start, _, data = intent.read_bytes().partition(b"\n")
+        if data and int(start) < path.stat().st_size < int(start) + len(data):
+            with path.open("r+b") as stream:
+                stream.seek(int(start))
+                if data.startswith(stream.read()):
+                    stream.truncate(int(start))
+    intent.unlink(missing_ok=True)
+
+
+def stamp(file: Path | int) -> Stamp:
+    """It changes whenever the file is saved, and is empty if there is none."""
+    with suppress(FileNotFoundError):
+        status = os.stat(file)  # noqa: PTH116  (pathlib takes no open file)
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return ()
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other runs from writing the file. The lock lies beside it, where runs of any user or machine find it."""
     from filelock import FileLock
 
-    target = path.resolve()
-    lock = FileLock(target.with_name(f".{target.name[:50]}.zsc-lock"))
+    lock = FileLock(_beside(path, "lock"))
     # Some network drives have no locks.
     with suppress(OSError, NotImplementedError):
         lock.acquire()
@@ -81,3 +119,8 @@ def locked(path: Path) -> Iterator[None]:
             with suppress(OSError):
                 Path(lock.lock_file).unlink()
         lock.release()
+
+
+def _beside(path: Path, what: str) -> Path:
+    target = path.resolve()
+    return target.with_name(f".{target.name[:50]}.zsc-{what}")

@@ -1,15 +1,15 @@
-"""Copying a CSV, JSON or Parquet file with one more row, or with some cells changed, and all else as it is."""
+"""Giving a CSV, JSON or Parquet file one more row, or changing some cells, and leaving all else as it is."""
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from zsc.files.cells import label_text, with_apostrophe
-from zsc.files.formats.csv_reader import find_layout
+from zsc.files.formats.csv_reader import Layout, find_layout
 from zsc.files.formats.records import csv_line, records
 from zsc.files.source import Source
 from zsc.files.table import Table
@@ -17,39 +17,65 @@ from zsc.files.table import Table
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
 
+Cells: TypeAlias = Mapping[int, str | None]
+
 
 class Change(NamedTuple):
     """New values by column. They go into each row that `applies` accepts, or without it into a new last row."""
 
-    cells: Mapping[int, str | None]
+    cells: Cells
     applies: Callable[[list[Any]], bool] | None = None
 
 
-def amend_csv(draft: Path, source: Source, table: Table, change: Change) -> None:
-    layout = find_layout(source, [table.columns[at] for at in change.cells])
-    assert layout
-    lines = _LINE.findall(source.path.read_bytes().decode(source.encoding))
-    end = next(filter(None, map(_line_end, lines[layout.header.position :])), "\r\n")
-    # Some programs end every row with a separator.
-    width = max(len(table.columns), min(map(len, layout.body), default=0))
+class CsvStyle(NamedTuple):
+    """How a file spells its lines."""
 
-    def line_for(row: list[str]) -> str:
-        cells = [*row, *[""] * (width - len(row))]
-        for at, value in change.cells.items():
+    layout: Layout
+    width: int
+    end: str
+
+    @classmethod
+    def of(cls, source: Source, table: Table, columns: Iterable[int]) -> Self:
+        layout = find_layout(source, [table.columns[at] for at in columns])
+        assert layout
+        end = next(filter(None, map(_line_end, islice(source.lines(), layout.header.position, None))), "\r\n")
+        # Some programs end every row with a separator.
+        return cls(layout, max(len(table.columns), min(map(len, layout.body), default=0)), end)
+
+    def line(self, values: Cells, row: Sequence[str] = ()) -> str:
+        cells, separator = [*row, *[""] * (self.width - len(row))], self.layout.separator
+        for at, value in values.items():
             cells[at] = with_apostrophe(value)
         if not any(cells):
             return ""
-        fields = (csv_line([cell], layout.separator) if cell else "" for cell in cells)
-        return (layout.separator + " " * layout.spaced).join(fields) + end
+        fields = (csv_line([cell], separator) if cell else "" for cell in cells)
+        return (separator + " " * self.layout.spaced).join(fields) + self.end
 
-    if change.applies is None:
-        lines += [end * (not _line_end(lines[-1])), line_for([])]
-    else:
-        body = list(records(source, layout.separator, spaced=layout.spaced))[layout.header.position + 1 :]
-        spans = pairwise([*(record.line - 1 for record in body), len(lines)])
-        for record, (start, stop) in zip(body, spans, strict=True):
-            if change.applies([*record.cells, *[""] * width]):
-                lines[start:stop] = [line_for(record.cells), *[""] * (stop - start - 1)]
+
+class JsonLinesStyle(NamedTuple):
+    columns: Sequence[str]
+    end: str
+
+    @classmethod
+    def of(cls, source: Source, table: Table) -> Self | None:
+        """None if the records are in a list."""
+        first = next(line for line in source.lines() if line.strip())
+        return cls(table.columns, _line_end(first) or "\n") if first.lstrip().startswith("{") else None
+
+    def line(self, values: Cells) -> str:
+        return json.dumps({self.columns[at]: value for at, value in values.items()}, ensure_ascii=False) + self.end
+
+
+def amend_csv(draft: Path, source: Source, table: Table, change: Change) -> None:
+    """A new row needs no copy: its line is added to the file."""
+    assert change.applies
+    style = CsvStyle.of(source, table, change.cells)
+    layout, lines = style.layout, _LINE.findall(source.path.read_bytes().decode(source.encoding))
+    body = list(records(source, layout.separator, spaced=layout.spaced))[layout.header.position + 1 :]
+    spans = pairwise([*(record.line - 1 for record in body), len(lines)])
+    for record, (start, stop) in zip(body, spans, strict=True):
+        if change.applies([*record.cells, *[""] * style.width]):
+            lines[start:stop] = [style.line(change.cells, record.cells), *[""] * (stop - start - 1)]
     draft.write_bytes("".join(lines).encode(source.encoding))
 
 

@@ -1,5 +1,7 @@
-"""A file of answers as it stands at one moment, and copies of it with one answer changed."""
+"""A file of answers as it stands at one moment, and the ways to change it."""
 
+import shutil
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +19,7 @@ from zsc.files.cells import (
     without_apostrophe,
 )
 from zsc.files.formats import amending
-from zsc.files.formats.amending import Change
+from zsc.files.formats.amending import Cells, Change, CsvStyle, JsonLinesStyle
 from zsc.files.formats.detection import BY_SUFFIX, format_of
 from zsc.files.formats.reading import read_table, sheet_titles
 from zsc.files.formats.writing import check_format, write_table
@@ -26,6 +28,7 @@ from zsc.files.limits import XLSX_CELL_CHARACTERS
 from zsc.files.source import NoRowsError, ReadOptions, Source
 from zsc.files.table import Table
 from zsc.runtime.atomic import scratch_folder
+from zsc.runtime.user_files import Stamp, append
 
 _COLUMNS = ["text", "label"]
 
@@ -51,12 +54,43 @@ class AnswerTable:
         (self._text,), (self._label,) = map(self._table.matching, _COLUMNS)
         rows = map(self._as_read, without_totals([*self._table.subheaders, *self._table.rows()], self._label))
         self.answers = {text: label or None for text, label in rows if text}
+        self._style: CsvStyle | JsonLinesStyle | None = None
+        if self._source and self._format in ("csv", "tsv"):
+            self._style = CsvStyle.of(self._source, self._table, [self._text, self._label])
+        elif self._source and self._format in ("json", "jsonl"):
+            self._style = JsonLinesStyle.of(self._source, self._table)
+
+    @property
+    def takes_lines(self) -> bool:
+        """Whether rows can be added to the file itself, at a cost that does not grow with it."""
+        return self._style is not None
+
+    def add_lines(self, path: Path, answers: Mapping[str, str | None]) -> Stamp:
+        """To the file or a copy of it. Afterwards, this table can add more lines but write no other change."""
+        assert self._style
+        assert self._source
+        encoding, style = self._source.encoding, self._style
+
+        def encoded(text: str) -> bytes:
+            return text.encode(encoding).removeprefix("".encode(encoding))
+
+        lines = "".join(style.line(self._cells({self._text: text, self._label: own})) for text, own in answers.items())
+        with path.open("rb") as stream:
+            stream.seek(max(path.stat().st_size - 4, 0))
+            is_ended = stream.read().endswith((encoded("\n"), encoded("\r")))
+        return append(path, encoded(lines if is_ended else style.end + lines))
 
     def check_holds(self, text: str) -> None:
         if self._format == "xlsx" and (length := length_in_excel(text)) > XLSX_CELL_CHARACTERS:
             raise ZscError(
                 f"One of the texts has {length:,} characters, and a cell of {self._path.name} holds "
                 f"{XLSX_CELL_CHARACTERS:,}.",
+                Remedy("Give $answers a .csv file instead.", answers=...),
+            )
+        # Many TSV files have no quoting, so the reader takes such lines for rows.
+        if self._format == "tsv" and "\t" in text and ("\n" in text or "\r" in text):
+            raise ZscError(
+                f"{self._path.name} cannot hold {quoted(text)}, which has both a tab and a line break.",
                 Remedy("Give $answers a .csv file instead.", answers=...),
             )
         if self._source and self._format not in ("xlsx", "parquet"):
@@ -75,7 +109,7 @@ class AnswerTable:
             return
         trial = f"A trial after {len(self.answers)} answers"
         with scratch_folder(self._path.resolve().parent) as scratch, suppress(ValueError):
-            self.write_with_row(draft := scratch / "new" / self._path.name, trial, None)
+            self.write_with_rows(draft := scratch / "new" / self._path.name, {trial: None})
             if AnswerTable(draft, self._encoding).answers == self.answers | {trial: None}:
                 return
         raise ZscError(
@@ -84,25 +118,40 @@ class AnswerTable:
             Remedy("Or give $answers another name.", answers=...),
         )
 
-    def write_with_row(self, draft: Path, text: str, label: str | None) -> None:
-        self._write(draft, {self._text: text, self._label: label})
+    def write_with_rows(self, draft: Path, answers: Mapping[str, str | None]) -> list[str]:
+        """Return the texts that were written. A format without lines takes only the first."""
+        rows = [{self._text: text, self._label: label} for text, label in answers.items()]
+        if self.takes_lines:
+            self.add_lines(shutil.copyfile(self._path, draft), answers)
+        elif self._source is None:
+            self._write_new(draft, [list(self._cells(row).values()) for row in rows])
+        else:
+            self._write(draft, rows[0])
+            return list(answers)[:1]
+        return list(answers)
 
-    def write_with_label(self, draft: Path, text: str, label: str | None) -> None:
-        self._write(draft, {self._label: label}, in_rows_of=text)
+    def write_with_label(self, draft: Path, texts: Collection[str], label: str | None) -> None:
+        self._write(draft, {self._label: label}, in_rows_of=texts)
 
     def write_without(self, draft: Path, text: str) -> None:
         """Any other cells of the text's row are a person's, and stay."""
-        self._write(draft, {self._text: None, self._label: None}, in_rows_of=text)
+        self._write(draft, {self._text: None, self._label: None}, in_rows_of={text})
 
-    def _write(self, draft: Path, values: dict[int, str | None], in_rows_of: str | None = None) -> None:
+    def _cells(self, values: Cells) -> Cells:
         cells = {at: None if value is None else Literal(cell_text(value)) for at, value in values.items()}
         for cell in filter(None, cells.values()):
             self.check_holds(cell)
+        return cells
+
+    def _write_new(self, draft: Path, rows: list[list[Any]]) -> None:
+        write_table(self._path, replace(self._table, rows=lambda: iter(rows)), {}, [[]] * len(rows), draft=draft)
+
+    def _write(self, draft: Path, values: Cells, in_rows_of: Collection[str] | None = None) -> None:
         if self._source is None:
-            rows = [list(cells.values())] if in_rows_of is None else []
-            write_table(self._path, replace(self._table, rows=lambda: iter(rows)), {}, [[]] * len(rows), draft=draft)
+            self._write_new(draft, [])
             return
-        change = Change(cells, None if in_rows_of is None else lambda row: self._as_read(row)[0] == in_rows_of)
+        cells = self._cells(values)
+        change = Change(cells, None if in_rows_of is None else lambda row: self._as_read(row)[0] in in_rows_of)
         if self._format == "xlsx":
             from zsc.files.formats.xlsx.amending import amend_xlsx
 

@@ -1,20 +1,22 @@
 """`zsc.AnswersFile`: a teacher's answers, each of which is on disk as soon as it is given."""
 
-import shutil
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, MutableMapping
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from zsc.contract.errors import ZscError
 from zsc.contract.task import Answer
-from zsc.files.cells import quoted
+from zsc.files.cells import cell_text, quoted
 from zsc.files.destination import check_destination
 from zsc.files.sheets.answer_table import AnswerTable
 from zsc.model.labels.checking import SEPARATOR
 from zsc.model.texts import clean_texts
-from zsc.runtime.console import notice, warn
-from zsc.runtime.user_files import SECONDS_TO_SAVE, amend, locked
+from zsc.runtime.console import counted, notice, warn
+from zsc.runtime.user_files import SECONDS_TO_SAVE, amend, drop_torn_end, locked, stamp
 
 
 class AnswersFile(MutableMapping[str, Answer]):
@@ -28,69 +30,123 @@ class AnswersFile(MutableMapping[str, Answer]):
         self._path, self._encoding = Path(file).absolute(), encoding
         check_destination(self._path, (), overwrite=True)
         with locked(self._path):
-            table = self._read()
-            table.check_can_grow()
-        self._answers = table.answers
+            drop_torn_end(self._path)
+            self._stamp, self._table = stamp(self._path), self._read()
+            self._table.check_can_grow()
         # The answers that were there at the start or were given here. Any others are somebody else's, and newer.
-        self._known = dict(table.answers)
-        self._added: list[str] = []
+        self._known = dict(self._table.answers)
+        # The texts that were given here, with the latest last.
+        self._added: dict[str, None] = {}
 
     def __getitem__(self, text: str) -> Answer:
-        return self._answers[text]
+        return self._table.answers[cell_text(text)]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._answers)
+        return iter(self._table.answers)
 
     def __len__(self) -> int:
-        return len(self._answers)
+        return len(self._table.answers)
 
     def __setitem__(self, text: str, answer: Answer) -> None:
-        label = (answer if isinstance(answer, str) else SEPARATOR.join(answer or ())) or None
-        self._put(text, label)
-        # An editor saves the copy that it opened, which lacks all the rows that were added since.
-        lost = list(takewhile(lambda added: added not in self._answers, reversed(self._added)))
-        for added in reversed(lost):
-            self._put(added, self._known[added])
-        if lost:
-            notice(f"{self._path.name} was saved without the latest answers, so zsc has added {len(lost):,} again.")
-        self._added = [*(added for added in self._added if added in self._answers), text]
+        self.update({text: answer})
 
     def __delitem__(self, text: str) -> None:
-        if text not in self._answers:
+        if text not in self:
             raise KeyError(text)
         amend(self._path, lambda draft: self._read().write_without(draft, text))
-        del self._answers[text]
-        self._added = [added for added in self._added if added != text]
+        del self._table.answers[text]
+        self._added.pop(text, None)
 
-    def _put(self, text: str, label: str | None) -> None:
-        def write(draft: Path) -> None:
-            table = self._read()
-            if self._answers.keys() - table.answers.keys():
-                # An editor may be halfway through saving.
-                time.sleep(SECONDS_TO_SAVE)
-            self._answers = table.answers
-            if text not in table.answers:
-                table.write_with_row(draft, text, label)
-            elif table.answers[text] != label and table.answers[text] == self._known.get(text):
-                table.write_with_label(draft, text, label)
-            elif table.answers[text] == label or label is None:
-                shutil.copyfile(self._path, draft)
-            else:
-                table.write_with_row(draft, text, label)
+    def update(self, answers: Any = (), /, **more: Answer) -> None:
+        """New texts go to the end of a CSV or JSON Lines file in one write. Any other change copies the file."""
+        labels = {
+            cell_text(text): (answer if isinstance(answer, str) else SEPARATOR.join(answer or ())) or None
+            for text, answer in dict(answers, **more).items()
+        }
+        try:
+            if labels:
+                self._put(labels)
+        except (ZscError, PermissionError) as error:
+            (text, label), *others = labels.items()
+            subject = f"The answer {quoted(label)} for {quoted(text)}"
+            raise ZscError(
+                f"{counted(len(labels), 'answer') if others else subject} cannot be added to {self._path.name}. "
+                "The earlier ones are safe there. If another program has the file open, close it.",
+                *(error.pieces if isinstance(error, ZscError) else [error]),
+            ) from error
+
+    def _put(self, labels: dict[str, str | None]) -> None:
+        with locked(self._path):
+            labels = self._catch_up() | labels
+            for text in labels:
+                self._table.check_holds(text)
+            rows, changes = self._sorted_out(labels)
+            if rows and self._table.takes_lines:
+                self._stamp = self._table.add_lines(self._path, rows)
+                self._table.answers |= rows
+                rows = {}
+        while rows:
+            self._table.answers |= {text: rows.pop(text) for text in self._copy_with_some(rows)}
+        for label, texts in changes.items():
+            amend(self._path, partial(self._relabel, texts, label))
+            self._table.answers |= dict.fromkeys(texts, label)
+        for text, label in labels.items():
+            self._added.pop(text, None)
+            self._added[text], self._known[text] = None, label
+
+    def _sorted_out(self, labels: dict[str, str | None]) -> tuple[dict[str, str | None], dict[str | None, set[str]]]:
+        """The answers that need a new row, and for each label the texts whose own rows are to have it."""
+        there, rows, changes = self._table.answers, {}, defaultdict(set)
+        for text, label in labels.items():
+            if text not in there:
+                rows[text] = label
+            elif there[text] != label and there[text] == self._known.get(text):
+                changes[label].add(text)
+            elif there[text] != label and label is not None:
+                rows[text] = label
                 warn(
                     f"{self._path.name} was meanwhile given another label for {quoted(text)}. It now has both rows, "
                     "and the last one counts. Delete the one that is wrong."
                 )
+        return rows, changes
 
-        try:
-            amend(self._path, write)
-        except (ZscError, PermissionError) as error:
-            raise ZscError(
-                f"The answer {quoted(label)} for {quoted(text)} cannot be added to {self._path.name}. The earlier ones "
-                f"are safe there. If another program has the file open, close it.",
-                *(error.pieces if isinstance(error, ZscError) else [error]),
-            ) from error
-        self._answers[text] = self._known[text] = label
+    def _copy_with_some(self, rows: dict[str, str | None]) -> list[str]:
+        tries: list[list[str]] = []
+        amend(self._path, lambda draft: tries.append(self._read().write_with_rows(draft, rows)))
+        return tries[-1]
+
+    def _relabel(self, texts: set[str], label: str | None, draft: Path) -> None:
+        self._read().write_with_label(draft, texts, label)
+
+    def _catch_up(self) -> dict[str, str | None]:
+        """The answers that an editor lost by saving the copy that it had opened, which lacks the rows added since."""
+        if not self._read_if_changed():
+            return {}
+        there = self._table.answers
+        # A file that has been moved away or emptied has lost nothing.
+        lost = list(takewhile(lambda text: text not in there, reversed(self._added if there else {})))
+        if lost:
+            notice(f"{self._path.name} was saved without the latest answers, so zsc has added {len(lost):,} again.")
+        self._added = {text: None for text in self._added if text in there}
+        return {text: self._known[text] for text in reversed(lost)}
+
+    def _read_if_changed(self) -> bool:
+        before = self._stamp
+        while stamp(self._path) != self._stamp:
+            drop_torn_end(self._path)
+            now = stamp(self._path)
+            try:
+                table = self._read()
+            except ZscError:
+                # An editor may be halfway through saving.
+                time.sleep(SECONDS_TO_SAVE)
+                if stamp(self._path) == now:
+                    raise
+                continue
+            if self._table.answers.keys() - table.answers.keys():
+                time.sleep(SECONDS_TO_SAVE)
+            self._stamp, self._table = now, table
+        return self._stamp != before
 
     def _read(self) -> AnswerTable:
         return AnswerTable(self._path, self._encoding)

@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 import zipfile
@@ -13,6 +14,7 @@ from openpyxl.worksheet.table import Table
 
 import zsc
 from zsc.files.formats import amending
+from zsc.files.sheets import answers_file
 
 ANSWERS = {"=SUM(A1)": "sport", 'two\nlines, "quoted"; 東京': "money", "007": "01", "no idea": None}
 
@@ -154,17 +156,98 @@ def test_what_cannot_take_a_row_is_refused_at_the_start(file):
 
 
 def test_a_save_while_zsc_is_writing_is_kept(file, monkeypatch):
-    path = file("a.csv", "text,label\na goal,money\n")
+    path = file("a.csv", "text,label\na goal,money\na loan,sport\n")
     answers, amend_csv = zsc.AnswersFile(path), amending.amend_csv
 
     def interrupted(*arguments):
         amend_csv(*arguments)
-        path.write_bytes(b"text,label\na goal,sport\n")
+        path.write_bytes(b"text,label\na goal,sport\na loan,sport\n")
 
     monkeypatch.setattr(amending, "amend_csv", interrupted)
     answers["a loan"] = "money"
 
     assert path.read_text() == "text,label\na goal,sport\na loan,money\n"
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl"])
+def test_more_answers_neither_read_nor_copy_the_file(tmp_path, monkeypatch, name):
+    answers = zsc.AnswersFile(path := tmp_path / name)
+    answers.update(a="sport", b="sport")
+    answers["c"] = "money"
+    with monkeypatch.context() as changed:
+        changed.delattr(answers_file, "AnswerTable")
+        changed.delattr(answers_file, "amend")
+        answers.update(d="money", a="sport", e=None)
+        answers["f"] = "sport"
+
+    assert list(zsc.AnswersFile(path).items()) == list(answers.items())
+    assert "".join(answers) == "abcdef"
+
+
+@pytest.mark.parametrize(("written", "kept"), [(b'"b,', b""), (b'"b,c",money\n', b'"b,c",money\n'), (b"x,y", b"x,y")])
+def test_half_a_row_that_a_kill_left_is_taken_out_and_nothing_else(file, written, kept):
+    old = b"text,label\na,sport\n"
+    path = file("a.csv", old + written)
+    file(".a.csv.zsc-adding", b'%d\n"b,c",money\n' % len(old))
+
+    zsc.AnswersFile(path)
+
+    assert [found.read_bytes() for found in path.parent.iterdir()] == [old + kept]
+
+
+def test_a_file_that_was_moved_away_is_begun_anew(tmp_path):
+    answers = zsc.AnswersFile(path := tmp_path / "a.csv")
+    answers.update(a="sport", b="money")
+    path.rename(tmp_path / "march.csv")
+
+    answers["c"] = "money"
+
+    assert dict(zsc.AnswersFile(path)) == {"c": "money"}
+
+
+PIECES = [
+    "a",
+    "Total",
+    "text",
+    "Note:",
+    " ",
+    ",",
+    ";",
+    "\t",
+    "\n",
+    "\r",
+    '"',
+    "'",
+    "=",
+    "@",
+    "1",
+    "|",
+    "```",
+    "é",
+    "\0",
+]
+
+
+def test_tsv_refuses_a_text_that_it_would_give_back_as_two_rows(tmp_path):
+    with pytest.raises(zsc.ZscError, match="both a tab and a line break"):
+        zsc.AnswersFile(tmp_path / "a.tsv").update({"a": "sport", "b\tc\nd": "money"})
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_any_text_comes_back_the_same(tmp_path, name):
+    dice = random.Random(0)
+    for trial in range(30):
+        texts = ("".join(dice.choices(PIECES, k=dice.randint(1, 6))) for _ in range(5))
+        given = {text: dice.choice(["sport", "a, b"]) for text in texts if text.strip()}
+        answers = zsc.AnswersFile(path := tmp_path / f"{trial}{name}")
+        for text, label in given.items():
+            answers[text] = label
+
+        assert dict(zsc.AnswersFile(path)) == given
+        assert [(text.strip(), label) for text, label in zsc.read_examples(path)] == [
+            (text.strip(), label) for text, label in given.items()
+        ]
 
 
 def test_saving_an_old_copy_loses_no_answer_but_a_deleted_row_stays_deleted(file):
