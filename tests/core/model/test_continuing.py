@@ -140,6 +140,13 @@ def test_with_several_labels_a_new_class_joins_those_that_fit(toy, reopened):
     assert list(map(sorted, loaded.predict(texts))) == [["money", "sport"], ["art", "money"], ["art"], ["Other"]]
 
 
+def test_a_class_can_be_added_before_saving_though_the_fit_set_some_options(on_tiny_models):
+    texts = zsc.background_texts()[:12]
+    classifier = zsc.Classifier(["sport", "money"], pipeline=on_tiny_models("fast")).fit(texts)
+
+    assert list(classifier.add_labels(["art"]).fit(texts).classes_) == ["art", "money", "sport"]
+
+
 def test_a_new_class_joins_a_hierarchy(toy, reopened):
     labels = [zsc.Label("Fun > sport", ("sport",)), zsc.Label("Work > money", ("money",))]
     loaded = reopened(toy(labels, parents=True).fit(["a goal", "a loan"]))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from zsc.contract.capabilities import DependsOnLabels
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import CLEANER, CLUSTERER, EXPANDER, KNOWLEDGE, LEARNER, REFINER, SCORER, SENTIMENT, TEACHER
@@ -18,7 +19,8 @@ from zsc.model.model import ADDED, SKETCH, Examples, Known, Model
 from zsc.model.texts import draw_sample, text_digest
 from zsc.model.waves import added_classes
 from zsc.model.waves.sketch import SKETCH_ROWS, Sketch
-from zsc.parts.options import plain
+from zsc.parts.guards import blamed_on
+from zsc.parts.options import NONE, plain
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import notice, warn
 
@@ -37,7 +39,7 @@ def with_more_labels(labels: Iterable[str | Label], more: Iterable[str | Label])
 
 def goes_on(model: Model, assembly: Assembly, task: Task, given: Examples, *, must: bool) -> bool:
     """It does unless the labels or the method have changed in a way that needs a new fit. If it `must`, that fails."""
-    if not (change := _change_of_task(model, task) or _change_of_method(model, assembly)):
+    if not (change := _change_of_task(model, task) or _change_of_method(model, assembly, task)):
         added = ", ".join(repr(label) for label in task.ids if label not in model.ids)
         notice(f"The model keeps what it has learnt, and adds {added or 'any new examples'}.")
         return True
@@ -146,7 +148,7 @@ def _is_a_question(labels: Sequence[Label]) -> bool:
     return len(labels) == 2 and question_in(labels) is not None
 
 
-def _change_of_method(model: Model, assembly: Assembly) -> str | None:
+def _change_of_method(model: Model, assembly: Assembly, task: Task) -> str | None:
     """A learner or tones may be added. An older model lacks later options, so only its own are compared."""
     now, before = assembly.recipe(), model.recipe
     kinds = [CLEANER, KNOWLEDGE, EXPANDER, REFINER, SCORER, CLUSTERER]
@@ -155,7 +157,11 @@ def _change_of_method(model: Model, assembly: Assembly) -> str | None:
         if now.stages[kind.key] != before.stages[kind.key]:
             return f"it was fitted with {kind.key} = {', '.join(before.stages[kind.key]) or 'none'}"
     for part in assembly.parts_of((part for kind in kinds for part in assembly.stage(kind)), fit_only=True):
+        # The fit itself set these: a cleaner's from the labels, and a revision that was left open.
+        with blamed_on(part.title):
+            own = [*part.part.options_for(task)] if isinstance(part.part, DependsOnLabels) else []
+        own += ["revision"] * (part.name in model.models and part.table.get("revision") in (None, NONE))
         for option, value in without_secrets(before.tables.get(part.name, {})).items():
-            if plain(without_secrets(part.table).get(option)) != plain(value):
+            if option not in own and plain(without_secrets(part.table).get(option)) != plain(value):
                 return f"it was fitted with {part.name}.{option} = {plain(value)}"
     return None
