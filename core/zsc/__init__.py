@@ -34,7 +34,7 @@ from zsc.contract.web_address import WebAddress
 from zsc.runtime.atomic import made_once
 from zsc.runtime.cached_files import from_cache
 from zsc.runtime.console import notice, printable, progress, warn
-from zsc.runtime.session import cache_dir, device, loaded_once
+from zsc.runtime.session import cache_dir, device, exported_networks, loaded_once
 
 if TYPE_CHECKING:
     from zsc.analysis.agreement import Agreement, agree
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from zsc.chat.masking import masked
     from zsc.chat.prompts import ChatPrompts
     from zsc.chat.replies import Replies, read_replies
+    from zsc.exporting.folder import export
     from zsc.files.formats.mail import mail_text
     from zsc.files.sheets.answers_file import AnswersFile
     from zsc.files.sheets.coders import read_coders, write_disputed
@@ -83,6 +84,7 @@ _LATE = {
     "zsc.chat.masking": ("masked",),
     "zsc.chat.prompts": ("ChatPrompts",),
     "zsc.chat.replies": ("Replies", "read_replies"),
+    "zsc.exporting.folder": ("export",),
     "zsc.files.sheets.answers_file": ("AnswersFile",),
     "zsc.files.sheets.coders": ("read_coders", "write_disputed"),
     "zsc.files.sheets.examples": ("read_examples",),
@@ -169,6 +171,8 @@ __all__ = [
     "device",
     "discover",
     "evaluate",
+    "export",
+    "exported_networks",
     "from_cache",
     "hookimpl",
     "knowledge_prompts",

@@ -17,6 +17,7 @@ from zsc.cli.commands.cache import cache
 from zsc.cli.commands.discover import discover
 from zsc.cli.commands.evaluate import evaluate
 from zsc.cli.commands.explain import explain
+from zsc.cli.commands.export import export
 from zsc.cli.commands.listing import pipelines, plugins
 from zsc.cli.commands.new_plugin import new_plugin
 from zsc.cli.commands.prompt import prompt
@@ -30,8 +31,10 @@ from zsc.cli.repeats import check_repeats
 from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import PartError, Remedy, Spell, ZscError, ZscWarning, options_spelt_by, worded
 from zsc.parts.registry import DISTRIBUTION
+from zsc.runtime.exports import is_light, lacking
 
 _BUG, _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+_NOT_IN_AN_EXPORT = ("open", "run", "prompt", "discover", "words", "lookup", "new-plugin")
 _HOW_TO_REPORT = (
     "This is a bug, and no mistake of yours. Run the command again with the variable ZSC_DEBUG=1, and report what it "
     "prints: to the plugin's author if a plugin is named above, and otherwise in the issues of zsc's repository."
@@ -44,6 +47,11 @@ class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
+            if name in _NOT_IN_AN_EXPORT and is_light():
+                raise ZscError(
+                    f"`zsc {name}` needs the full zsc. This one came with an export, and has only the libraries for "
+                    "`zsc predict`, `zsc explain` and `zsc serve`."
+                )
             check_repeats(command, rest)
         ctx.meta[ARGUMENTS] = list(rest)
         return name, command, rest
@@ -78,6 +86,9 @@ class _Commands(click.Group):
         except Exception as error:
             if os.environ.get("ZSC_DEBUG"):
                 raise
+            if isinstance(error, ModuleNotFoundError) and is_light():
+                say("Error", lacking(error.name), "bold red")
+                ctx.exit(_MISTAKE)
             cause = str(error) if isinstance(error, PartError) else f"zsc failed: {type(error).__name__}: {error}"
             say("Bug", f"{without_secrets(cause)}\n{_HOW_TO_REPORT}", "bold red")
             ctx.exit(_BUG)
@@ -99,7 +110,7 @@ def _drop_standard_output() -> None:
 @click.group(
     cls=_Commands,
     commands=[
-        *(open_page, run, prompt, predict, discover, audit, table, agree, explain, evaluate, serve),
+        *(open_page, run, prompt, predict, discover, audit, table, agree, explain, evaluate, serve, export),
         *(words, lookup, plugins, pipelines, new_plugin, cache),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

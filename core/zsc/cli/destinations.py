@@ -13,6 +13,7 @@ from zsc.files.sheets.answers import answer_names
 from zsc.files.sheets.answers_file import check_room_for
 from zsc.files.sheets.review import check_review
 from zsc.files.texts import table_of
+from zsc.runtime.exports import is_light
 from zsc.runtime.model_folder import check_model_folder
 from zsc.runtime.user_files import check_report_path
 
@@ -31,6 +32,8 @@ def check_outputs(options: Options, inputs: Sequence[Path], texts: "zsc.Texts | 
         if name == "save":
             check_model_folder(path)
         elif name == "report":
+            if is_light():
+                raise ZscError("A report needs the full zsc, and this one came with an export. Leave out --report.")
             check_destination(path, inputs, overwrite=True)
             check_report_path(path, overwrite=bool(options.get("overwrite")))
         else:

@@ -15,14 +15,14 @@ from zsc.files.layout.text_columns import SeveralTextColumnsError
 from zsc.files.sheets.labelled import write_columns
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import notice
-from zsc.runtime.model_folder import QUESTIONS, check_model_folder
+from zsc.runtime.model_folder import QUESTIONS, check_model_folder, questions_in
 
 _ONE_EACH = ("passages", "review", "report", "answers")
 
 
 def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[str, Any]) -> None:
     """Run the command for each question and write all their columns together, or just run it if there are none."""
-    saved = _index(options["model"])
+    saved = questions_in(options["model"])
     if not (asked := _asked(options, saved)):
         try:
             return command(options)
@@ -30,7 +30,7 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
             hint = "To label each by itself, give each to --question instead." * ("labels_file" in options)
             raise zsc.ZscError(*error.pieces, hint) from error
     save, gathered = options.get("save"), list[Any]()
-    if save and not _index(save):
+    if save and not questions_in(save):
         check_model_folder(save)
         if save.exists() and any(save.iterdir()):
             raise zsc.ZscError(f"{save} holds the model of a single question. Choose a new folder.")
@@ -66,7 +66,7 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
 @contextmanager
 def _indexed(save: Path, index: dict[str, Any]) -> Iterator[None]:
     """List the questions in the folder of their models. After a failure it lists every model that is there."""
-    earlier, is_new = _index(save), not save.exists()
+    earlier, is_new = questions_in(save), not save.exists()
     save.mkdir(exist_ok=True)
     try:
         yield
@@ -117,15 +117,3 @@ def _folders(saved: Options, asked: list[str], columns: list[str], model: Path) 
     names = [re.sub(r"\W+", "_", column).strip("_")[:40].lower() for column in columns]
     are_distinct = all(names) and len(set(names)) == len(names)
     return {one: names[at] if are_distinct else f"{at + 1}_{names[at]}" for at, one in enumerate(columns)}
-
-
-def _index(folder: Path | None) -> dict[str, Any]:
-    if not (folder and (folder / QUESTIONS).is_file()):
-        return {}
-    try:
-        index = dict(json.loads((folder / QUESTIONS).read_bytes()))
-        if index["folders"] and all(re.fullmatch(r"\w+", name) for name in index["folders"].values()):
-            return index
-    except (ValueError, LookupError, TypeError, AttributeError):
-        pass
-    raise zsc.ZscError(f"{folder / QUESTIONS} is damaged. Restore the folder from a copy, or fit its models again.")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Protocol, Self, runtime_checkable
 
 from zsc.contract.protocols import ModelInfo
@@ -58,6 +59,12 @@ class ChecksOptions(Protocol):
 class HasModel(Protocol):
     def model_info(self) -> ModelInfo:
         """The model behind the part. With it, an encoder's vectors and a scorer's scores are cached on disk."""
+
+
+@runtime_checkable
+class Exports(Protocol):
+    def export(self, folder: Path) -> str:
+        """Put the model in the folder that `zsc.exported_networks` will give, and return its licence if it is known."""
 
 
 @runtime_checkable

@@ -47,7 +47,8 @@ def map_on_cluster(
     """Each partition's result, in order. A worker calls `load` once, with the recipe's parts, for its function."""
     with _connected(address) as client:
         _check_workers(client, recipe)
-        with _shipped(client, _packed((needs_of(recipe)[0], load, session.device, session.cache))) as name:
+        shipment = needs_of(recipe)[0], load, session.device, session.cache, session.networks
+        with _shipped(client, _packed(shipment)) as name:
             in_flight: deque[Any] = deque()
             for partition in partitions:
                 # Submitted, not scattered, so the scheduler can hand a dead worker's partition to another.

@@ -29,8 +29,8 @@ class Shipment(distributed.WorkerPlugin):  # type: ignore[misc]
     def result(self, texts: list[str]) -> Any:
         with _loading:
             if self._loaded is None:
-                recipe, load, device, cache = pickle.loads(self.content)
-                session = Session(device, cache, progress=False)
+                recipe, load, device, cache, networks = pickle.loads(self.content)
+                session = Session(device, cache, progress=False, networks=networks)
                 with session.active():
                     self._loaded = session, load(assemble(recipe))
             session, function = self._loaded

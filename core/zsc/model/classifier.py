@@ -21,6 +21,7 @@ from zsc.model.cleaning import Cleaning
 from zsc.model.decisions import Prediction, Rules
 from zsc.model.fitting.active_learning import Answers, check_teacher_rows
 from zsc.model.fitting.continuing import with_more_labels
+from zsc.model.fitting.estimate import with_estimate
 from zsc.model.fitting.label_words import Wording, credited, find_words, with_written_labels
 from zsc.model.fitting.preparation import Prepared, prepare
 from zsc.model.fitting.steps import fit
@@ -160,6 +161,7 @@ class Classifier(Labeller, ClassifierMixin, BaseEstimator):  # type: ignore[misc
             if self.sentiment:
                 known = self._fit.model.tones if self._goes_on else {}
                 model = with_tones(prepared, model, [model_answers or {}, kept], known)
+            model = with_estimate(model, estimate, prepared.start)
             predictor = None if model is prepared.start else Predictor(model, prepared.assembly)
             self._catch_all = prepared.rules.other if self.other is None else None
             before = ModelInUse(prepared.start, session) if prepared.start else None

@@ -191,11 +191,12 @@ class Labeller:
         state = {name: value if name == "labels" else without_secrets(value) for name, value in self._options().items()}
         if fitted := getattr(self, "_fit", None):
             state |= {"_model": fitted.model, "_estimate": fitted.estimate and fitted.estimate._replace(doubtful=())}
+            state |= {"_networks": fitted.session.networks} if fitted.session.networks else {}
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if model := state.pop("_model", None):
-            session = Session(warnings=state.pop("_warnings", []))
+            session = Session(networks=state.pop("_networks", None), warnings=state.pop("_warnings", []))
             state["_fit"] = ModelInUse(model, session, estimate=state.pop("_estimate", None))
         vars(self).update(state)
 

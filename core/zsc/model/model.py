@@ -58,6 +58,8 @@ class Model:
     output_column: str | None = None
     encoding: str | None = None
     tones: Tones = field(default_factory=dict)
+    # The figures of the last fit's `Estimate`, if it had examples.
+    estimate: Mapping[str, Any] | None = None
 
     @property
     def ids(self) -> list[str]:

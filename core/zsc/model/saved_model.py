@@ -12,11 +12,12 @@ from zsc.model.model_in_use import ModelInUse
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.storage import folders
 from zsc.recipes.resolving import reopen
+from zsc.runtime.exports import open_export
 from zsc.runtime.session import Session
 
 
 class SavedModel(Labeller):
-    """Labels texts with the model in a folder. It opens faster than `Classifier.load`, and cannot be fitted again.
+    """Labels texts with a saved or exported model. It opens faster than `Classifier.load`, and cannot be refitted.
 
     It has the methods of a fitted `Classifier`, and the keywords mean the same. To change the model's rules, set its
     attributes `multi_label`, `sentiment`, `abstain`, `other`, `min_confidence`, `parents` or `thorough`.
@@ -34,7 +35,8 @@ class SavedModel(Labeller):
         progress: bool = True,
     ) -> None:
         self.device, self.cluster, self.cache, self.progress = device, cluster, cache, progress
-        session = Session(device, cache, progress)
+        export = open_export(Path(folder))
+        session = Session(device, cache, progress, networks=export.networks if export else None)
         with session.active():
             model = folders.load(Path(folder), plugin_files(plugins))
             recipe, assembly = reopen(model.recipe, settings or {})
@@ -44,5 +46,8 @@ class SavedModel(Labeller):
                 # The part did load this state when it was fitted.
                 raise folders.damaged(Path(folder), f"or a plugin has changed: {error}") from error
         self._fit = ModelInUse(predictor.model, session, predictor)
+        if export and not settings:
+            # Its recipe has lost the paths that the original's had.
+            self._fit.digest = export.digest
         self.pipeline, self.seed, self.thorough = model.recipe.content(), model.seed, False
         vars(self).update(asdict(model.rules))

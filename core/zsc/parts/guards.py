@@ -39,6 +39,11 @@ def blamed_on(title: str, mistakes: tuple[type[Exception], ...] = ()) -> Iterato
     except outputs.WrongOutputError as error:
         raise ZscError(f"{title} returned {error}.") from error
     except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and current().networks:
+            raise ZscError(
+                f"{title} cannot do this in an export, since it needs the library {error.name}. "
+                "Use the saved model itself with the full zsc, or fit one without that part."
+            ) from error
         message = without_secrets(f"{title} failed: {type(error).__name__}: {error}")
         raise (ZscError if isinstance(error, (OSError, *mistakes)) else PartError)(message) from error
 
@@ -86,7 +91,8 @@ class Guard:
 
     def cache_key(self) -> str | None:
         """The part's results are kept on disk only if it and all that it holds name their models."""
-        return self.identity() if current().cache and all(part.info() for part in self.with_held()) else None
+        is_kept = current().cache and not current().networks
+        return self.identity() if is_kept and all(part.info() for part in self.with_held()) else None
 
     def too_long(self, texts: Sequence[str]) -> Array:
         with blamed_on(self.title):

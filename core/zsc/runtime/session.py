@@ -38,6 +38,8 @@ class Session:
     progress: bool = True
     # The checks of a part turn this off, since they must see what the part does on a second call.
     reuse: bool = True
+    # The networks of the export that is in use. They are all that its parts may run, and no cache is used.
+    networks: Path | None = None
     warnings: list[str] = field(default_factory=list)
     _loaded: dict[Hashable, _Loaded] = field(default_factory=dict)
     _kept: Results = field(default_factory=dict)
@@ -112,6 +114,11 @@ def loaded_once(load: Callable[P, T]) -> Callable[P, T]:
 def device() -> str:
     """The device that the user asked for: a torch device such as "cpu" or "cuda:1", or "auto" for the best."""
     return current().device
+
+
+def exported_networks() -> Path | None:
+    """The folder in which the parts of the export that is in use put their models. None for any other model."""
+    return current().networks
 
 
 def cache_dir() -> Path:

@@ -11,6 +11,7 @@ import numpy as np
 from annotated_types import Ge
 
 import zsc
+from zsc_plugins.neural.exporting.copying import export_model
 from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.output_layer import output_layer_of, whole_words_of
 from zsc_plugins.neural.pretrained import Pretrained
@@ -48,6 +49,9 @@ class Contextual(Pretrained):
 
     def model_info(self) -> zsc.ModelInfo:
         return self._plan(masked=False).info
+
+    def export(self, folder: Path) -> str:
+        return export_model(self._plan(masked=False), folder)
 
     def word_states(self, texts: Sequence[str]) -> Iterator[tuple[list[str], zsc.Array]]:
         for reading, states in chain.from_iterable(self._read(texts, masked=False)):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import zsc
+from zsc_plugins.neural.exporting.copying import export_model
 from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.onnx_network import mean_state
 from zsc_plugins.neural.output_layer import output_layer_of, whole_words_of
@@ -39,6 +40,9 @@ class Mask(Windowed):
 
     def model_info(self) -> zsc.ModelInfo:
         return self._plan(masked=True).info
+
+    def export(self, folder: Path) -> str:
+        return export_model(self._plan(masked=True), folder)
 
     def output_layer(self) -> tuple[zsc.Array, zsc.Array]:
         return output_layer_of(self._checkpoint)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import zsc
+from zsc_plugins.neural.exporting.copying import export_model
 from zsc_plugins.neural.networks import Plan, network_for
 from zsc_plugins.neural.onnx_network import mean_state
 from zsc_plugins.neural.pretrained import Pretrained
@@ -23,6 +24,9 @@ class Reply(Pretrained):
 
     def model_info(self) -> zsc.ModelInfo:
         return self._replying.info
+
+    def export(self, folder: Path) -> str:
+        return export_model(self._replying, folder)
 
     @property
     def _replying(self) -> Plan:

@@ -10,6 +10,7 @@ import numpy as np
 
 import zsc
 from zsc_plugins.neural.checkpoints import Checkpoint, find_checkpoint
+from zsc_plugins.neural.exporting.copying import export_model
 from zsc_plugins.neural.networks import network_for
 from zsc_plugins.neural.pooling import PoolingMode, pooling_of
 from zsc_plugins.neural.tokens import Frame
@@ -34,6 +35,9 @@ class Sentence(Windowed):
 
     def model_info(self) -> zsc.ModelInfo:
         return self._plan(masked=False).info
+
+    def export(self, folder: Path) -> str:
+        return export_model(self._plan(masked=False), folder, pooling_of(self._checkpoint, self.pooling).derived)
 
     def whole_words(self) -> list[str]:
         return list(self._tokens.whole_words().values())

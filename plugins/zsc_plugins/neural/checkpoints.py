@@ -1,4 +1,4 @@
-"""Finding a model on disk, by its folder or by its name on the hub."""
+"""Finding a model on disk: in the export that is in use, by its folder or by its name on the hub."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ class Checkpoint:
     name: str
     folder: Path
     revision: str
+    # Such a folder has what was derived from the weights in their place.
+    is_exported: bool = False
 
     def settings(self, file: str) -> Any:
         """The content of one of the model's JSON files. It is empty if the model has no such file."""
@@ -30,11 +32,19 @@ class Checkpoint:
 
     def derived(self, what: str, make: Callable[[Path], object], read: Callable[[Path], T]) -> T:
         """Something that `make` works out from this model. It is kept in the cache, and made again if damaged."""
-        return zsc.from_cache(f"models/{self.revision}/{what}", make, read)
+        if not self.is_exported:
+            return zsc.from_cache(f"models/{self.revision}/{what}", make, read)
+        if not (self.folder / what).exists():
+            raise _not_exported(f"the model {self.name} in the form {what}")
+        return read(self.folder / what)
 
 
 def find_checkpoint(model: Path | str, revision: str | None, *, with_pooling: bool = False) -> Checkpoint:
     """`with_pooling` also demands the files that say how a sentence-transformers model makes one vector of a text."""
+    if networks := zsc.exported_networks():
+        if not (revision and (networks / revision).is_dir()):
+            raise _not_exported(f"the model {model}")
+        return Checkpoint(str(model), networks / revision, revision, is_exported=True)
     folder = Path(expanduser(model))  # noqa: PTH111  (pathlib's raises for an unknown user)
     if isinstance(model, str) and not folder.is_dir():
         folder = _snapshot_once(model, revision, with_pooling)
@@ -53,6 +63,13 @@ def find_checkpoint(model: Path | str, revision: str | None, *, with_pooling: bo
         checkpoint = Checkpoint(str(model), folder, local_revision(folder, revision))
     _warn_of_own_code(checkpoint)
     return checkpoint
+
+
+def _not_exported(what: str) -> zsc.ZscError:
+    return zsc.ZscError(
+        f"This export does not hold {what}. It has only what its model needed when it was saved, so for tones or "
+        "another precision, save the model with them and export it again."
+    )
 
 
 @zsc.loaded_once

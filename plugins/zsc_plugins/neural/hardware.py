@@ -18,7 +18,13 @@ _mps_lock = threading.RLock()
 
 
 def chosen_device() -> str:
-    return _resolve(zsc.device())
+    if not zsc.exported_networks():
+        return _resolve(zsc.device())
+    if zsc.device() not in ("auto", "cpu"):
+        raise zsc.ZscError(
+            f"An export runs only on the CPU, and not on {zsc.device()!r}. Use the model it was made from."
+        )
+    return "cpu"
 
 
 @cache

@@ -37,14 +37,20 @@ class Plan:
     def info(self) -> zsc.ModelInfo:
         return zsc.ModelInfo(self.checkpoint.name, self.checkpoint.revision, self.precision)
 
+    @property
+    def form(self) -> str:
+        """The conversion's name in an export, which later releases must find too."""
+        return f"{'masked' if self.masked else 'encoder'}-{f'int8-w{self.bits}' if self.bits else 'float32'}"
+
     def read_conversion(self, read: Callable[[Path], T]) -> T:
-        precision = self.precision if self.bits else f"float32-v{_CONVERSION}"
-        name = f"{'masked' if self.masked else 'encoder'}-{precision}"
+        name = self.form if self.checkpoint.is_exported else f"{self.form}-v{_CONVERSION}"
         return self.checkpoint.derived(name, partial(_convert, self), read)
 
 
 @zsc.loaded_once
 def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str) -> Plan:
+    if checkpoint.is_exported:
+        return _as_exported(checkpoint, masked, asked)
     if device == "cpu" and asked in ("auto", "int8", "float32"):
         bits = None if asked == "float32" else int8_weight_bits()
         precision = f"int8-w{bits}-v{_CONVERSION}" if bits else "float32"
@@ -63,10 +69,19 @@ def plan_for(checkpoint: Checkpoint, masked: bool, asked: Precision, device: str
 def network_for(plan: Plan) -> "OnnxNetwork | TorchNetwork":
     if plan.converted:
         with working_on("cpu"):
-            return plan.read_conversion(OnnxNetwork)
+            return plan.read_conversion(partial(OnnxNetwork, bits=plan.bits))
     from zsc_plugins.neural.torch_network import TorchNetwork
 
     return TorchNetwork(plan.checkpoint, plan.masked, plan.precision, plan.device)
+
+
+def _as_exported(checkpoint: Checkpoint, masked: bool, asked: Precision) -> Plan:
+    """The weights that the exporting machine chose, so that this one gives its answers."""
+    if asked not in ("auto", "int8", "float32"):
+        raise zsc.ZscError(f"An export cannot calculate in {asked}. Leave the option precision as it was.")
+    plans = [Plan(checkpoint, masked, f"int8-w{bits}", "cpu", converted=True, bits=bits) for bits in (8, 7)]
+    held = (plan for plan in plans if asked != "float32" and (checkpoint.folder / plan.form).exists())
+    return next(held, Plan(checkpoint, masked, "float32", "cpu", converted=True))
 
 
 def _refusal(folder: Path) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 import zsc
 from zsc_plugins.neural.failures import is_out_of_memory
-from zsc_plugins.neural.hardware import cpu_has, thread_count, working_on
+from zsc_plugins.neural.hardware import cpu_has, int8_weight_bits, thread_count, working_on
 
 REFUSAL = "refused.txt"
 # The tokens in one batch: enough to pay for reading the weights, yet few enough to stay in a core's cache.
@@ -28,7 +28,7 @@ def mean_state(states: zsc.Array) -> zsc.Array:
 class OnnxNetwork:
     """A converted model. Each core takes whole batches, which keeps it busy between the matrix products too."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bits: int | None = None) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
@@ -37,6 +37,9 @@ class OnnxNetwork:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 3
+        if bits == 8 != int8_weight_bits():
+            # They were exported on another CPU. This one's quick products would overflow, so it takes the exact ones.
+            options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._session = onnxruntime.InferenceSession(
                 folder / "graph.onnx",

@@ -1,6 +1,7 @@
 """From a text's token states to one vector, the way a sentence-transformers model describes it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from zsc_plugins.neural.model_files import damaged, modules_in
 
 PoolingMode = Literal["auto", "mean", "cls", "max", "lasttoken", "pooler", "auto-pooler"]
 
+_POOLER = "pooler.npz"
 # Older models have a flag for each mode. Where several are set, the vectors are joined in this order.
 _MODE_FLAGS = {
     "pooling_mode_cls_token": "cls",
@@ -37,6 +39,8 @@ class Pooling:
     modes: tuple[str, ...]
     steps: tuple[Dense | None, ...] = ()
     includes_prompt: bool = True
+    # The names under which the dense layers were derived from the model.
+    derived: tuple[str, ...] = ()
 
     def __call__(self, states: Any, prompt_length: int, library: Any) -> Any:
         """`states` (tokens, d) is an array of `library`: NumPy, or torch for tuning."""
@@ -83,18 +87,20 @@ def pooling_of(checkpoint: Checkpoint, mode: PoolingMode) -> Pooling:
     if mode == "auto-pooler":
         mode = "auto" if modules_in(checkpoint.folder) else "pooler"
     if mode == "pooler":
-        pooler = checkpoint.derived("pooler.npz", lambda draft: _save_pooler(checkpoint, draft), _read_pooler)
-        return Pooling(("cls",), (pooler,))
+        pooler = checkpoint.derived(_POOLER, partial(_save_pooler, checkpoint), _read_layer)
+        return Pooling(("cls",), (Dense(*pooler, tanh=True),), derived=(_POOLER,))
     if mode != "auto":
         return Pooling((mode,))
 
     pooling = Pooling(("mean",))
     steps: list[Dense | None] = []
-    for module in modules_in(checkpoint.folder):
+    derived = []
+    for place, module in enumerate(modules_in(checkpoint.folder)):
         if module.kind == "Pooling":
             pooling = _described(checkpoint, str(module.path))
         elif module.kind == "Dense":
-            steps.append(_dense(checkpoint, str(module.path)))
+            derived.append(f"dense-{place}.npz")
+            steps.append(_dense(checkpoint, str(module.path), derived[-1]))
         elif module.kind == "Normalize":
             steps.append(None)
         elif module.kind != "Transformer":
@@ -102,7 +108,7 @@ def pooling_of(checkpoint: Checkpoint, mode: PoolingMode) -> Pooling:
                 f"The model {checkpoint.name} has a module of the kind {module.kind}, which zsc cannot run. "
                 "Choose another model."
             )
-    return replace(pooling, steps=tuple(steps))
+    return replace(pooling, steps=tuple(steps), derived=tuple(derived))
 
 
 def _described(checkpoint: Checkpoint, path: str) -> Pooling:
@@ -123,28 +129,33 @@ def _refuse_unlisted_modules(checkpoint: Checkpoint) -> None:
             )
 
 
-def _dense(checkpoint: Checkpoint, path: str) -> Dense:
-    import torch
-    from safetensors.torch import load_file
-
+def _dense(checkpoint: Checkpoint, path: str, name: str) -> Dense:
     activation = str(checkpoint.settings(f"{path}/config.json").get("activation_function", "Tanh")).rpartition(".")[2]
     if activation not in ("Tanh", "Identity"):
         raise zsc.ZscError(
             f"The model {checkpoint.name} uses the activation {activation}, which zsc cannot run. Choose another model."
         )
-    file = checkpoint.folder / path / "model.safetensors"
+    layer = checkpoint.derived(name, partial(_save_dense, checkpoint.folder / path), _read_layer)
+    return Dense(*layer, tanh=activation == "Tanh")
+
+
+def _save_dense(folder: Path, draft: Path) -> None:
+    import torch
+    from safetensors.torch import load_file
+
+    file = folder / "model.safetensors"
     file = file if file.exists() else file.with_name("pytorch_model.bin")
     try:
         tensors = torch.load(file, "cpu", weights_only=True) if file.suffix == ".bin" else load_file(file)
         weight = tensors["linear.weight"].float().numpy()
     except Exception as error:  # Each file format fails in its own way.
         raise damaged(file, first_line(error)) from error
-    return Dense(weight, tensors.get("linear.bias", torch.zeros(len(weight))).float().numpy(), activation == "Tanh")
+    np.savez(draft, weight=weight, bias=tensors.get("linear.bias", torch.zeros(len(weight))).float().numpy())
 
 
-def _read_pooler(file: Path) -> Dense:
-    with file.open("rb") as stream, np.load(stream) as pooler:
-        return Dense(pooler["weight"], pooler["bias"], tanh=True)
+def _read_layer(file: Path) -> tuple[zsc.Array, zsc.Array]:
+    with file.open("rb") as stream, np.load(stream) as layer:
+        return layer["weight"], layer["bias"]
 
 
 def _save_pooler(checkpoint: Checkpoint, file: Path) -> None:

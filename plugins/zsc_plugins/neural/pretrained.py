@@ -52,6 +52,9 @@ class Pretrained:
         return plan_for(self._checkpoint, masked, self.precision, chosen_device())
 
     def _trainable(self, pool: Callable[[list[int], Any], Any], masked: bool) -> Any:
+        if self._checkpoint.is_exported:
+            # An export has no weights for torch, even where that is installed.
+            raise ModuleNotFoundError(name="torch")
         from zsc_plugins.neural.torch_models import TokenStates, Trainable
 
         return Trainable(TokenStates(self._checkpoint, masked).tried_on(chosen_device()), self._rows, pool)

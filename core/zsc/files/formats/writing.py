@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -24,6 +25,9 @@ _EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parq
 
 def check_format(path: Path, table: Table, added: int, *, some_rows: bool = False) -> None:
     """Refuse a format that cannot hold the table. `some_rows` says that only a choice of its rows will be written."""
+    if _extension(path) == ".parquet":
+        # An export goes without this library.
+        import_module("pyarrow")
     if _extension(path) == ".sav":
         from zsc.files.formats.spss.writer import check_fits_sav
 

@@ -1,11 +1,13 @@
 """What the examples, each left out of a fit in turn, say about the model's accuracy."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from zsc.contract.task import Array, Scores, Task
 from zsc.model.fitting.label_errors import Doubt, doubtful_examples, warn_of_doubts, warn_of_swaps
+from zsc.model.model import Model
 
 # Below this, a difference between the examples and the other texts is not put down to chance.
 _SIGNIFICANCE = 0.005
@@ -78,6 +80,14 @@ def estimate(task: Task, scores: Scores, left_out: Array, *, chosen: bool) -> Es
     warn_of_doubts(doubtful, count, count - right)
     looks_random = not chosen and _are_alike(before[-count:], before[:-count])
     return Estimate(right / count, float(low), float(high), count, looks_random, tuple(doubtful))
+
+
+def with_estimate(model: Model, found: Estimate | None, before: Model | None) -> Model:
+    """Keep the figures, without the examples' texts. Those from `before` do not hold for a model that has changed."""
+    if model is before:
+        return model
+    figures = found and {name: value for name, value in found._asdict().items() if name != "doubtful"}
+    return replace(model, estimate=figures)
 
 
 def allowing_for_a_model(found: Estimate, confidences: Array) -> Estimate:

@@ -21,13 +21,23 @@ Place: TypeAlias = list[int | str]
 
 
 def save(model: Model, folder: Path) -> None:
-    """In model.json each array is null, and `array_places` has the path to each."""
     check_model_folder(folder)
+    check_parts_are_named(model)
+    with written_whole(folder) as draft:
+        draft.mkdir()
+        write(model, draft)
+
+
+def check_parts_are_named(model: Model) -> None:
     for name, part in model.recipe.objects.items():
         raise ZscError(
             f"The part {type(part).__name__} ({name}) came as an object, which a saved model could not find again. "
             "Offer its class in a plugin, or pickle the classifier."
         )
+
+
+def write(model: Model, folder: Path) -> None:
+    """In model.json each array is null, and `array_places` has the path to each."""
     arrays: list[tuple[Place, Array]] = []
     content = model.content() | {"states": _without_arrays(model.states, [], arrays)}
     # safetensors writes an array's memory as it lies.
@@ -35,11 +45,9 @@ def save(model: Model, folder: Path) -> None:
     content |= {"array_places": [place for place, _ in arrays], "arrays_sha256": hashlib.sha256(tensors).hexdigest()}
     content = json.loads(json.dumps(content, default=as_json))
     content["sha256"] = _digest(content)
-    with written_whole(folder) as draft:
-        draft.mkdir()
-        (draft / ARRAYS).write_bytes(tensors)
-        text = json.dumps(content, indent=1, ensure_ascii=False)
-        (draft / DESCRIPTION).write_bytes(f"{text}\n".encode(errors="backslashreplace"))
+    (folder / ARRAYS).write_bytes(tensors)
+    text = json.dumps(content, indent=1, ensure_ascii=False)
+    (folder / DESCRIPTION).write_bytes(f"{text}\n".encode(errors="backslashreplace"))
 
 
 def load(folder: Path, plugins: tuple[Path, ...] = ()) -> Model:

@@ -100,7 +100,7 @@ def _row_features(evidence: Evidence, logits: zsc.Array, levels: zsc.Array, fitt
         others[rows, best] = -np.inf
         return np.asarray(np.arcsinh(values[rows, best] - others.max(axis=1)))
 
-    neighbours_answers = fitted_answers[evidence.neighbours.mean.indices].reshape(len(best), -1)
+    neighbours_answers = fitted_answers[evidence.neighbours.rows]
     vote = evidence.neighbours_weight * ((neighbours_answers == best[:, None]).mean(axis=1) - 0.5)
     uncorrected = evidence.scores.argmax(axis=1) == best
     margins = map(margin, (logits, evidence.smoothed, evidence.own))

@@ -1,6 +1,6 @@
 """Finding each text's nearest neighbours among the fitted texts, and mixing their scores into its own."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,9 @@ _SPREADING_ROUNDS = 6
 
 
 class Neighbours(NamedTuple):
-    """`mean` is a sparse matrix that averages the fitted texts' values over each text's neighbours."""
+    """`rows` has the places of each text's neighbours among the fitted texts, (n, count)."""
 
-    mean: Any
+    rows: zsc.Array
     closeness: zsc.Array
 
     def familiarity(self, usual_closeness: float, power: float) -> zsc.Array:
@@ -31,8 +31,6 @@ def neighbour_count(fitted_texts: int) -> int:
 
 def find_neighbours(directions: zsc.Array, fitted: zsc.Array, count: int) -> Neighbours:
     """Find the `count` nearest fitted texts. A fitted text finds itself too, so it is treated like a new one."""
-    from scipy.sparse import csr_array
-
     nearest, closeness = [], []
     # Working in blocks avoids holding an n-by-n matrix in memory.
     for start in range(0, len(directions), _BLOCK):
@@ -41,14 +39,15 @@ def find_neighbours(directions: zsc.Array, fitted: zsc.Array, count: int) -> Nei
         own = np.take_along_axis(cosines, nearest[-1], axis=1)
         # The nearest neighbour is left out of the mean, because it may be the text itself.
         closeness.append((own.sum(axis=1) - own.max(axis=1)) / max(count - 1, 1))
-    columns = np.concatenate(nearest).ravel()
-    weights, starts = np.full(len(columns), 1 / count, np.float32), np.arange(0, len(columns) + 1, count)
-    return Neighbours(csr_array((weights, columns, starts), (len(directions), len(fitted))), np.concatenate(closeness))
+    return Neighbours(np.concatenate(nearest), np.concatenate(closeness))
 
 
 def mixed(own: zsc.Array, neighbours: Neighbours, weight: zsc.Array, fitted: zsc.Array) -> zsc.Array:
     """Replace the share `weight` of each text's values with the mean of its neighbours' values in `fitted`."""
-    return np.asarray(own + weight[:, None] * (neighbours.mean @ fitted - own))
+    share = np.float32(1 / neighbours.rows.shape[1])
+    # A neighbour at a time, since all at once would take twenty times the memory.
+    mean = sum(share * fitted[column] for column in neighbours.rows.T)
+    return np.asarray(own + weight[:, None] * (mean - own))
 
 
 def spread(own: zsc.Array, neighbours: Neighbours, weight: zsc.Array) -> zsc.Array:

@@ -1,0 +1,1 @@
+"""`zsc.export`: a folder that predicts and serves with no network, no cache and no torch."""

@@ -1,0 +1,1 @@
+"""Putting a converted model into an export."""
