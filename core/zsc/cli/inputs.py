@@ -99,19 +99,23 @@ def open_texts(
     """A `model` remembers how an earlier file was read, and `expect` names other columns that this one must have."""
     if "texts" in options:
         return cast("zsc.Texts", options["texts"])
-    if options["no_header"] and options["header_rows"]:
-        raise ZscError("--no-header and --header-rows contradict each other. Leave out one of the two.")
     return zsc.read_texts(
         file,
         options["text_columns"],
         format=options["format"],
         encoding=options["encoding"],
         sheet=_sheet(options, "file"),
-        header_rows=0 if options["no_header"] else options["header_rows"],
+        header_rows=header_rows(options),
         usual_columns=model.text_columns_ if model else (),
         usual_encoding=model.encoding_ if model else options.get("usual_encoding"),
         other_columns=expect,
     )
+
+
+def header_rows(options: Options) -> int | None:
+    if options["no_header"] and options["header_rows"]:
+        raise ZscError("--no-header and --header-rows contradict each other. Leave out one of the two.")
+    return 0 if options["no_header"] else options["header_rows"]
 
 
 def read_examples(options: Options, text_columns: Sequence[str]) -> list[tuple[str, str]]:

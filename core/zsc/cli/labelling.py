@@ -1,17 +1,17 @@
 """Streaming a table through a fitted classifier, into all that the user asked for."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import zsc
 from zsc.cli.display import bar, one_line, print_table
-from zsc.cli.inputs import Options
+from zsc.cli.inputs import Options, header_rows, keywords_for
 from zsc.cli.saved_model import offer_discovery, show_changes
 from zsc.files.sheets.answers import answer_cells, answer_names
-from zsc.files.sheets.labelled import answer_columns
+from zsc.files.sheets.labelled import Columns, answer_columns, write_columns
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 from zsc.runtime.console import counted, notice, terminal
@@ -41,11 +41,12 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
     }
     if options["output"] is None and sys.stdout.isatty():
         _show_rows(texts, answers, options["output_column"], shape)
-    elif "gathered" in options:
-        columns = answer_columns(texts, answers, options["output_column"], **shape, classifier=classifier)
-        options["gathered"].append(columns)
     else:
-        zsc.write_labelled(texts, answers, options["output"] or "-", **shape, **style, classifier=classifier)
+        columns = answer_columns(texts, answers, options["output_column"], **shape, classifier=classifier)
+        if "gathered" in options:
+            options["gathered"].append(columns)
+        else:
+            write_output(texts, [columns], options)
     if options["passages"]:
         zsc.write_passages(
             texts, answers, options["passages"], verbatim=options["verbatim"], overwrite=options["overwrite"]
@@ -64,6 +65,22 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
         page = {"title": Path(texts.name).name, "overwrite": options["overwrite"]}
         zsc.write_report(classifier, texts, options["report"], predictions=answers, **page)
     return summary
+
+
+def write_output(texts: "zsc.Texts", columns: Sequence[Columns], options: Options) -> None:
+    # `zsc predict DIR -` answers in the same format whether or not it can stream.
+    in_kind = options["file"] == Path("-") and "labels_file" not in options
+    write_columns(texts, columns, options["output"] or "-", options["verbatim"], options["overwrite"], in_kind)
+
+
+def label_pipe(classifier: Labeller, options: Options) -> int:
+    """Answer standard input as it comes, and return how many rows it had."""
+    offer_discovery(classifier, options)
+    given = keywords_for(zsc.label_stream, {**options, "header_rows": header_rows(options)})
+    summary = zsc.label_stream(classifier, **given)
+    if options["progress"]:
+        _show_summary(summary)
+    return summary.rows + summary.blank + summary.non_answers
 
 
 def _show_rows(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], column: str | None, shape: Options) -> None:

@@ -11,8 +11,8 @@ import zsc
 from zsc.cli import inputs
 from zsc.cli.destinations import output_path
 from zsc.cli.inputs import Options
+from zsc.cli.labelling import write_output
 from zsc.files.layout.text_columns import SeveralTextColumnsError
-from zsc.files.sheets.labelled import write_columns
 from zsc.runtime.atomic import written_whole
 from zsc.runtime.console import notice
 from zsc.runtime.model_folder import QUESTIONS, check_model_folder, questions_in
@@ -57,7 +57,7 @@ def for_each_question(command: Callable[[dict[str, Any]], None], options: dict[s
             zsc.warn(f"No question learnt from {file}: it has no label or correction for {' or '.join(folders)}.")
     if gathered:
         rows = texts.sample(options["sample"], options.get("seed") or 0) if options["sample"] else texts
-        write_columns(rows, gathered, options["output"] or "-", options["verbatim"], options["overwrite"])
+        write_output(rows, gathered, options)
     if output_path(options):
         notice(f"Wrote {options['output']}, with labels in {', '.join(repr(next(iter(one[0]))) for one in gathered)}.")
     return None

@@ -10,11 +10,15 @@ _OPENING = re.compile(r"\s*```+[\w-]*\s*")
 _CLOSING = re.compile(r"\s*```+\s*")
 
 
+def is_fence(line: str) -> bool:
+    return bool(_OPENING.fullmatch(line))
+
+
 def unfenced(lines: Iterator[str], name: str) -> Iterator[str]:
     """The lines, with a blank one in place of a fence around all of them, so that each keeps its number."""
     while (first := next(lines, "")).isspace():
         yield first
-    if not _OPENING.fullmatch(first):
+    if not is_fence(first):
         yield from chain(filter(None, [first]), lines)
         return
     yield "\n"

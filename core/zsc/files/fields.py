@@ -10,7 +10,7 @@ from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, is_blank, without_apostrophe
 from zsc.files.table import Table
 
-_SAMPLE_ROWS = 1000
+SAMPLE_ROWS = 1000
 _SAMPLE_CELLS = 500_000
 _DEEPEST_MEMBER = 6
 _FORMULA_ERRORS = frozenset(["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!", "#ERROR!"])
@@ -75,7 +75,7 @@ def sample_fields(table: Table) -> dict[Field, list[Any]]:
     """Every field of the first rows, with its cells that are not blank."""
     found: dict[Field, list[Any]] = {Field(name.strip(), at): [] for at, name in enumerate(table.columns)}
     columns, objects = list(found), set()
-    for row in islice(table.rows(), min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))):
+    for row in islice(table.rows(), min(SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))):
         for column, cell in zip(columns, row, strict=True):
             for field, value in _leaves(column, cell) if cell is not None else ():
                 found.setdefault(field, []).extend([] if is_blank(value) else [value])

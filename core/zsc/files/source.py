@@ -7,11 +7,12 @@ import lzma
 import zipfile
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -48,6 +49,12 @@ class ReadOptions:
     holds: Literal["texts", "labelled", "unlabelled", "labels", "examples", "answers", "checked"] = "texts"
     # That of an earlier file, which would silently garble this one if it is UTF-8.
     usual_encoding: str | None = None
+    # The bytes of standard input, if some have been read already.
+    piped: Iterable[bytes] | None = None
+
+    def __post_init__(self) -> None:
+        if self.header_rows is not None and (not isinstance(self.header_rows, Integral) or self.header_rows < 0):
+            raise ZscError(f"The number of header rows is {self.header_rows!r}. Give a whole number, 0 or more.")
 
 
 class Source:
@@ -58,7 +65,7 @@ class Source:
         self.name = "standard input" if path == STANDARD_INPUT else str(path)
         self._remarks: dict[str, Callable[[], None]] = {}
         self._speaking = False
-        self._bytes = SteadyBytes(path, self.name)
+        self._bytes = SteadyBytes(path, self.name, options.piped)
 
         self._unpack = _UNPACKERS.get(filetype.guess_extension(self._bytes.open()))
         self.suffix = (Path(path.stem) if path.suffix.lower() in _PACKED_SUFFIXES else path).suffix.lower()
@@ -111,24 +118,32 @@ class Source:
     def decoded(self, characters: int) -> Iterator[str]:
         """The whole text, in pieces that end with a line or after this many characters."""
         ended = 0
+        with (
+            self.decoding(lambda: ended + 1),
+            self.opened() as stream,
+            io.TextIOWrapper(stream, self.encoding, newline="") as text,
+        ):
+            stream.read(len(self._mark))
+            while piece := text.readline(characters):
+                if not ended and piece.count("\0") * 4 > len(piece):
+                    raise self._not_text(f"{self.name} is full of zero bytes, so it is damaged or", "utf-16-le")
+                ended += piece.endswith(("\n", "\r"))
+                yield piece
+
+    @contextmanager
+    def decoding(self, line: Callable[[], int]) -> Iterator[None]:
+        """Words the errors of decoding. `line` gives the number of the next line to be given out."""
         try:
-            with self.opened() as stream, io.TextIOWrapper(stream, self.encoding, newline="") as text:
-                stream.read(len(self._mark))
-                while piece := text.readline(characters):
-                    if not ended and piece.count("\0") * 4 > len(piece):
-                        raise self._not_text(f"{self.name} is full of zero bytes, so it is damaged or", "utf-16-le")
-                    ended += piece.endswith(("\n", "\r"))
-                    yield piece
+            yield
         except LookupError as error:
             raise ZscError(
                 f"There is no text encoding named {self.encoding!r}.",
                 self.encoding_remedy("Give $encoding a name such as utf-8 or cp1252.", ...),
             ) from error
         except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                # The decoder reads ahead of the lines given out.
-                ended += error.object.count(b"\n", 0, error.start)
-            raise self._not_text(f"{self.name}, line {ended + 1},", "cp1252") from error
+            # The decoder reads ahead of the lines given out.
+            ahead = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+            raise self._not_text(f"{self.name}, line {line() + ahead},", "cp1252") from error
 
     def empty(self) -> ZscError:
         return NoRowsError(f"There is nothing in {self.name}: it is empty. Check that it was saved or sent whole.")

@@ -5,11 +5,12 @@ A run reads its input several times. If the file were saved again in between, la
 
 import io
 import os
-import shutil
 import sys
 import threading
 import zlib
+from collections.abc import Iterable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,7 +24,7 @@ _BLOCK_BYTES = 2**17
 class SteadyBytes:
     """A file, or a copy of a pipe. Each block is compared with what it held when it was first read."""
 
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, path: Path, name: str, piped: Iterable[bytes] | None = None) -> None:
         self._path, self._name = path, name
         self._checksums: dict[int, int] = {}
         self._copy: IO[bytes] | None = None
@@ -31,7 +32,7 @@ class SteadyBytes:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else self._opened() as stream:
             if path == STANDARD_INPUT or not stream.seekable():
                 self._copy = scratch_file(self)
-                shutil.copyfileobj(stream, self._copy)
+                self._copy.writelines(piped or iter(partial(stream.read, _BLOCK_BYTES), b""))
             self.size = (self._copy or stream).seek(0, os.SEEK_END)
         # A later change of working folder must not lose the file.
         self._path = path.absolute()

@@ -48,6 +48,7 @@ class Table:
     footers: Sequence[list[Any]] = ()
     # True of CSV, TSV and xlsx, where the header is a row like any other.
     is_sheet: bool = False
+    is_json_lines: bool = False
     # True of SPSS, where no row is a title, a total or a note.
     only_records: bool = False
     # True if zsc took a row to be the header without being told, and it holds no name that zsc knows.

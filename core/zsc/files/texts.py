@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from numbers import Integral
 from pathlib import Path
@@ -43,7 +43,7 @@ class Texts:
         return [field.name for field in self._fields]
 
     def __iter__(self) -> Iterator[str]:
-        return ("" if repeats_header(self._table, row) else text_of(row, self._fields) for row in self._table.rows())
+        return texts_of(self._table, self._table.rows(), self._fields)
 
     def __len__(self) -> int:
         return self._length
@@ -103,19 +103,30 @@ def read_texts(
             unless this file is UTF-8.
         other_columns: Further names that the header is known to hold, which help to find it below a title.
     """
-    if header_rows is not None and (not isinstance(header_rows, Integral) or header_rows < 0):
-        raise ZscError(f"The number of header rows is {header_rows!r}. Give a whole number, 0 or more.")
-    requested = names_in(text_columns)
     options = ReadOptions(encoding, sheet, format, header_rows, usual_encoding=usual_encoding)
-    table, length = set_aside(open_table(Path(file), options, [*(requested or usual_columns), *other_columns]))
+    return texts_in(Path(file), options, names_in(text_columns), usual_columns, other_columns)
+
+
+def texts_in(
+    file: Path,
+    options: ReadOptions,
+    requested: Sequence[str],
+    usual_columns: Sequence[str],
+    other_columns: Sequence[str] = (),
+) -> Texts:
+    table, length = set_aside(open_table(file, options, [*(requested or usual_columns), *other_columns]))
     # A single column leaves no doubt, and nor does a folder or an e-mail.
-    has_choice = len(table.columns) > 1 and not Path(file).is_dir() and Path(file).suffix.lower() != ".eml"
+    has_choice = len(table.columns) > 1 and not file.is_dir() and file.suffix.lower() != ".eml"
     fields = text_fields(table, requested or (usual_columns if has_choice else ()))
     texts = Texts(table, fields, length)
     if not any(texts):
         raise no_texts(table, fields)
-    _check_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
+    check_doubts(table, fields, chosen_by_zsc=not (requested or usual_columns))
     return texts
+
+
+def texts_of(table: Table, rows: Iterable[Cells], fields: Sequence[Field]) -> Iterator[str]:
+    return ("" if repeats_header(table, row) else text_of(row, fields) for row in rows)
 
 
 def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None, encoding: str | None) -> Texts:
@@ -140,7 +151,7 @@ def table_of(texts: Texts) -> Table:
     return texts._table
 
 
-def _check_doubts(table: Table, fields: Sequence[Field], *, chosen_by_zsc: bool) -> None:
+def check_doubts(table: Table, fields: Sequence[Field], *, chosen_by_zsc: bool) -> None:
     """Refuse a column of texts that may not have been read as its owner means it."""
     first, body = fields[0], list(islice(table.rows(), ROWS_COMPARED))
     if table.is_sheet and table.origin:

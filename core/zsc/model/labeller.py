@@ -1,5 +1,6 @@
 """All that a fitted model can do. `zsc.Classifier` adds the fit, and `zsc.SavedModel` only opens a folder."""
 
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
@@ -121,7 +122,7 @@ class Labeller:
         A blank text has the same probability for every topic. A text that gets the label `other` has 1 for it.
         """
         rules, classes, tables = self._checked_rules(), self._classes(), []
-        for outcome in self._outcomes(self._fitted(), texts):
+        for outcome in self._outcomes(self._fitted(), [texts]):
             table = outcome.probabilities
             if rules.other is not None:
                 table = np.insert(table, classes.index(rules.other), 0, axis=1)
@@ -135,12 +136,23 @@ class Labeller:
 
     def stream(self, texts: Iterable[Any], *, top_k: int = 2, passages: bool = False) -> Iterator[Prediction]:
         """Like `classify`, but for more texts than fit in memory. A stream keeps the model that it started with."""
+        return self.stream_batches([one_column(texts, "texts")], top_k=top_k, passages=passages)
+
+    def stream_batches(
+        self, batches: Iterable[Iterable[Any]], *, top_k: int = 2, passages: bool = False
+    ) -> Iterator[Prediction]:
+        """Like `stream`, for texts that arrive in batches. Each batch is answered before the next is asked for."""
         fitted, rules = self._fitted(), self._checked_rules()
-        quotes = passages or rules.sentiment
-        texts, originals = tee(one_column(texts, "texts")) if quotes else (texts, ())
-        outcomes = self._outcomes(fitted, texts, rules if quotes else None)
+        quotes, originals = passages or rules.sentiment, deque[Any]()
+
+        def noted(batch: Iterable[Any]) -> Iterator[Any]:
+            for text in one_column(batch, "texts"):
+                originals.append(text)
+                yield text
+
+        outcomes = self._outcomes(fitted, map(noted, batches) if quotes else batches, rules if quotes else None)
         answers = (answer for outcome in outcomes for answer in rules.decide(outcome, fitted.model.ids, top_k))
-        return map(with_passages_as_written, answers, originals) if quotes else answers
+        return (with_passages_as_written(one, originals.popleft()) for one in answers) if quotes else answers
 
     def unfamiliar(self, texts: Iterable[Any], *, doubtful: bool = False) -> Unfamiliar | None:
         """The groups of texts unlike those that the model has met. None if it is too old or has no encoder to tell.
@@ -236,7 +248,9 @@ class Labeller:
                 rules.check(fitted.model.ids, [one for one in fitted.predictor().stages if one.kind != LEARNER])
         return rules
 
-    def _outcomes(self, fitted: ModelInUse, texts: Iterable[Any], quoting: Rules | None = None) -> Iterator[Outcome]:
+    def _outcomes(
+        self, fitted: ModelInUse, batches: Iterable[Iterable[Any]], quoting: Rules | None = None
+    ) -> Iterator[Outcome]:
         if not (self.thorough or fitted.model.students_follow(self._rules())):
             with self._session().active():
                 notice(
@@ -244,7 +258,8 @@ class Labeller:
                     "rows. For a quicker run, fit again with the options that you use now."
                 )
         tiers = self._tiers(fitted.model)
-        return fitted.outcomes(self._session(), self.cluster, clean_texts(texts), tiers, quoting, watches=self.watches)
+        texts = map(clean_texts, batches)
+        return fitted.outcomes(self._session(), self.cluster, texts, tiers, quoting, watches=self.watches)
 
     def _tiers(self, model: Model) -> list[State]:
         """The students that may answer under the options as they stand now."""

@@ -56,7 +56,7 @@ class ModelInUse:
         self,
         session: Session,
         cluster: str | None,
-        texts: Iterator[str],
+        batches: Iterable[Iterable[str]],
         tiers: Sequence[State],
         quoting: Rules | None,
         *,
@@ -69,7 +69,7 @@ class ModelInUse:
         fitted = set(self.base.sample) if self.base and not self.before else set()
 
         def chunks(rows: int) -> Iterator[list[str]]:
-            for chunk in in_chunks(texts, rows):
+            for chunk in (chunk for batch in batches for chunk in in_chunks(batch, rows)):
                 if watch:
                     watch.see(chunk)
                 yield chunk

@@ -30,6 +30,7 @@ class Watcher(Protocol):
 
 
 _watcher: ContextVar[Watcher | None] = ContextVar("zsc_watcher", default=None)
+_shows_bars = ContextVar("zsc_shows_bars", default=True)
 
 
 @contextmanager
@@ -39,6 +40,15 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def without_bars() -> Iterator[None]:
+    token = _shows_bars.set(False)
+    try:
+        yield
+    finally:
+        _shows_bars.reset(token)
 
 
 def printable(text: str) -> str:
@@ -79,7 +89,7 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
         with watcher.bar(description, total) as advance:
             yield advance
         return
-    if not (current().progress and terminal().is_terminal):
+    if not (current().progress and _shows_bars.get() and terminal().is_terminal):
         yield lambda amount: None
         return
 

@@ -3,6 +3,7 @@
 import time
 from copy import copy
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ from zsc.cli import flags, inputs, teaching
 from zsc.cli.destinations import check_outputs, output_path
 from zsc.cli.display import duration
 from zsc.cli.inputs import Options
-from zsc.cli.labelling import Labeller, label_table
+from zsc.cli.labelling import Labeller, label_pipe, label_table
 from zsc.cli.next_command import offer_prompts, show_next_step
 from zsc.cli.questions import for_each_question
 from zsc.cli.saved_model import load_model
@@ -103,6 +104,8 @@ def _run(options: dict[str, Any]) -> None:
 def predict(**options: Any) -> None:
     """Label the texts in FILE with the model that `zsc run --save DIR` kept.
 
+    With - for FILE, each line of standard input is answered as it comes, and JSON Lines gives JSON Lines.
+
     The model remembers --multi-label, --sentiment, --abstain, --other, --min-confidence, --parents, --text-column and
     --output-column, and uses its --encoding for a file that is not UTF-8. Give one here to change it for this run.
     """
@@ -114,11 +117,21 @@ def _predict(options: dict[str, Any]) -> None:
     classifier = zsc.SavedModel(options["model"], **inputs.keywords_for(zsc.SavedModel, options))
     for name in filter(_was_given, _RULES):
         setattr(classifier, name, options[name])
+    if _can_stream(options):
+        rows = label_pipe(classifier, options)
+        notice(f"Labelled {counted(rows, 'row')} in {duration(time.perf_counter() - start)}.")
+        return
     texts = inputs.open_texts(file, options, classifier)
     options["output_column"] = options["output_column"] or classifier.output_column_
     check_outputs(options, inputs.input_paths(file, options), texts)
     texts, row_count = _chosen_rows(texts, options)
     _label(classifier, texts, row_count, options, start)
+
+
+def _can_stream(options: Options) -> bool:
+    """These options need all the rows first, or write a file, which appears only when it is whole."""
+    whole = "passages", "review", "report", "sample", "sheets", "texts"
+    return options["file"] == Path("-") and not (output_path(options) or any(map(options.get, whole)))
 
 
 def _was_given(option: str) -> bool:

@@ -132,7 +132,7 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
 def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) -> Iterator[list[str]]:
     """Each row that is not blank, with a cell for each column."""
     # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
-    closing = all(len(row) > width for row in layout.body)
+    closing = bool(layout.body) and all(len(row) > width for row in layout.body)
     stray, apart, remarked = None, False, False
     before: list[str] = []
     for line, cells, remark, joins_rows in body:

@@ -24,10 +24,16 @@ def read_json(source: Source, expect: Sequence[str]) -> Table:
     records: Callable[[], Iterator[JsonObject]] = partial(json_records, source)
     first = list(islice(records(), 2))
     one_a_line = source.options.format == "jsonl" or source.suffix in (".jsonl", ".ndjson")
-    if len(first) == 1 and not one_a_line and _Scanner(source).next_character() == "{":
-        records = rows_within(source, first[0], expect).__iter__
+    has_objects = _Scanner(source.name, source.pieces(_PIECE_CHARACTERS)).next_character() == "{"
+    if len(first) == 1 and not one_a_line and has_objects:
+        records = (inner := rows_within(source, first[0], expect)).__iter__
+        has_objects = inner == first
     keys = _keys(source, records())
-    return Table(source.name, keys, lambda: (list(map(record.get, keys)) for record in records()))
+
+    def rows() -> Iterator[list[Any]]:
+        return (list(map(record.get, keys)) for record in records())
+
+    return Table(source.name, keys, rows, is_json_lines=one_a_line or has_objects)
 
 
 def _keys(source: Source, records: Iterator[JsonObject]) -> list[str]:
@@ -51,7 +57,14 @@ def _keys(source: Source, records: Iterator[JsonObject]) -> list[str]:
 
 def json_records(source: Source) -> Iterator[JsonObject]:
     """The file's objects, whether they follow one another or stand in a list. A bare string is a text."""
-    scanner = _Scanner(source)
+    return _records(_Scanner(source.name, source.pieces(_PIECE_CHARACTERS)))
+
+
+def records_on_line(name: str, line: str, number: int) -> list[JsonObject]:
+    return list(_records(_Scanner(name, iter([line.rstrip()]), number - 1)))
+
+
+def _records(scanner: "_Scanner") -> Iterator[JsonObject]:
     while scanner.next_character():
         if not scanner.take("["):
             yield scanner.record()
@@ -66,10 +79,9 @@ def json_records(source: Source) -> Iterator[JsonObject]:
 class _Scanner:
     """Holds only the stretch of the file that is being parsed, since a whole array is often one line."""
 
-    def __init__(self, source: Source) -> None:
-        self._name, self._pieces = source.name, source.pieces(_PIECE_CHARACTERS)
-        self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-        self._text, self._at, self._lines_before = "", 0, 0
+    def __init__(self, name: str, pieces: Iterator[str], lines_before: int = 0) -> None:
+        self._name, self._pieces, self._lines_before = name, pieces, lines_before
+        self._text, self._at = "", 0
 
     def next_character(self) -> str:
         """The next character that is not a space, or nothing at the end of the file."""
@@ -89,7 +101,7 @@ class _Scanner:
             raise self.invalid(f"it holds {quoted(rest.strip())}" if rest else "the file ends too soon")
         while True:
             try:
-                value, end = self._decoder.raw_decode(self._text, self._at)
+                value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 self._read_past(error)
                 continue
@@ -159,3 +171,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {quoted(key)} is repeated")
     return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)

@@ -41,14 +41,18 @@ def _opened(path: Path, options: ReadOptions, expect: Sequence[str]) -> Table:
     if path.suffix.lower() == ".eml" and not options.format:
         return read_files(path, {path.name: path}, options)
     source = Source(path, options)
-    # A mailbox begins with "From ", and a list of subjects has no body. Neither is one e-mail.
-    may_be_mail = source.suffix in ("", ".txt") and not options.format and not source.start.startswith(b"From ")
-    if may_be_mail and (mail := mail_in(source)) and "\n" in mail:
+    if mail := as_mail(source):
         notice(f"zsc reads {source.name} as one e-mail: its subject and its body, and no attached files.")
         return Table(source.name, ["text"], lambda: iter([[mail]]), path=path)
     table = read_table(source, expect)
     source.speak()
     return table
+
+
+def as_mail(source: Source) -> str | None:
+    """A mailbox begins with "From ", and a list of subjects has no body. Neither is one e-mail."""
+    may_be_mail = source.suffix in ("", ".txt") and not source.options.format and not source.start.startswith(b"From ")
+    return mail if may_be_mail and (mail := mail_in(source)) and "\n" in mail else None
 
 
 def sheet_titles(path: Path) -> list[str]:
@@ -71,20 +75,25 @@ def read_table(source: Source, expect: Sequence[str], *, may_be_empty: bool = Fa
             Remedy("Leave out $sheet.", sheet=...),
         )
 
-    table = _read(source, kind, expect)
-    if len(table.columns) > limits.COLUMNS:
-        raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
-    assumed = table.header_assumed and options.header_rows is None and options.holds == "texts"
-    table = replace(table, path=source.path, header_assumed=assumed, is_sheet=kind in _WITH_HEADER_ROWS)
-    table = with_subheaders(source, table)
+    table = finished(source, kind, _read(source, kind, expect))
     if not may_be_empty and next(table.rows(), None) is None:
         if kind not in (*_WITH_HEADER_ROWS, "parquet", "sav"):
             raise source.empty()
         raise NoRowsError(
             f"{table.name} has a header and no rows. Give a file with a header row and rows below it.",
-            Remedy("If that row is a text, add $header_rows.", header_rows=0) if assumed else "",
+            Remedy("If that row is a text, add $header_rows.", header_rows=0) if table.header_assumed else "",
         )
     return table
+
+
+def finished(source: Source, kind: str, table: Table) -> Table:
+    """What a format's reader gave, checked, and with the further rows of its header set apart."""
+    options = source.options
+    if len(table.columns) > limits.COLUMNS:
+        raise ZscError(f"{table.name} has more than the limit of {limits.COLUMNS:,} columns. Leave some out.")
+    assumed = table.header_assumed and options.header_rows is None and options.holds == "texts"
+    table = replace(table, path=source.path, header_assumed=assumed, is_sheet=kind in _WITH_HEADER_ROWS)
+    return with_subheaders(source, table)
 
 
 def _read(source: Source, kind: str, expect: Sequence[str]) -> Table:

@@ -5,7 +5,7 @@ import json
 import math
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from importlib import import_module
 from itertools import chain, islice
@@ -21,6 +21,10 @@ from zsc.runtime.user_files import replacing
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _EXTENSIONS = (".csv", ".tsv", *_WORKBOOKS, ".json", ".jsonl", ".ndjson", ".parquet", ".sav")
+_ENCODER, _FOR_A_TERMINAL = (
+    json.JSONEncoder(ensure_ascii=escapes, check_circular=False, allow_nan=False, default=cell_text)
+    for escapes in (False, True)
+)
 
 
 def check_format(path: Path, table: Table, added: int, *, some_rows: bool = False) -> None:
@@ -55,15 +59,20 @@ def write_table(
     codes: Mapping[str, Codes] | None = None,
     overwrite: bool = False,
     draft: Path | None = None,
+    as_json: bool = False,
 ) -> int:
     """Write the table with the `added` columns, for which `cells` has a list for each row.
 
-    The extension picks the format, and without a path CSV goes to standard output. A caller that puts the file in
-    place itself gives its `draft`. Return how many cells were kept from being run as formulas.
+    The extension picks the format, and without a path CSV, or JSON Lines `as_json`, goes to standard output. A caller
+    that puts the file in place itself gives its `draft`. Return how many cells were kept from being run as formulas.
     """
     names = [*table.columns, *added]
+    if path is None and as_json:
+        rows = islice(table.below_header().laid_out(list(added), cells), 1, None)
+        print_json(dict(zip(names, row, strict=True)) for row in rows)
+        return 0
     if path is None:
-        return _print_csv(table.laid_out(list(added), cells), table.separator, verbatim)
+        return print_csv(table.laid_out(list(added), cells), table.separator, verbatim)
 
     extension = _extension(path)
     if extension not in (".csv", ".tsv", ".sav", *_WORKBOOKS):
@@ -98,11 +107,20 @@ def write_table(
     return 0
 
 
-def _print_csv(rows: Iterator[Sequence[Any]], separator: str, verbatim: bool) -> int:
+def print_csv(rows: Iterable[Sequence[Any]], separator: str, verbatim: bool) -> int:
     if sys.stdout.isatty():
         rows = ([printable(cell_text(cell).replace("\r\n", "\n")) for cell in row] for row in rows)
     sys.stdout.flush()
     return _write_csv(sys.stdout.buffer, rows, separator=separator, line_end="\n", verbatim=verbatim)
+
+
+def print_json(records: Iterable[Mapping[str, Any] | None]) -> None:
+    """None is a blank line."""
+    encoder = _FOR_A_TERMINAL if sys.stdout.isatty() else _ENCODER
+    sys.stdout.flush()
+    lines = ("" if record is None else _json_line(record, encoder) for record in records)
+    sys.stdout.buffer.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
+    sys.stdout.buffer.flush()
 
 
 def _extension(path: Path) -> str:
@@ -153,9 +171,15 @@ def _write_json(path: Path, names: Sequence[str], rows: Iterable[Sequence[Any]],
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
         stream.write(opening)
         for position, row in enumerate(rows):
-            record = dict(zip(names, map(_json_value, row), strict=True))
-            stream.write(between * bool(position) + json.dumps(record, ensure_ascii=False, default=cell_text))
+            stream.write(between * bool(position) + _json_line(dict(zip(names, row, strict=True)), _ENCODER))
         stream.write(closing)
+
+
+def _json_line(record: Mapping[str, Any], encoder: json.JSONEncoder) -> str:
+    try:
+        return encoder.encode(record)
+    except ValueError:
+        return encoder.encode(_json_value(record))
 
 
 def _json_value(cell: Any) -> Any:

@@ -58,24 +58,45 @@ def with_subheaders(source: Source, table: Table) -> Table:
     return replace(table, subheaders=list(islice(table.rows(), count)), rows=lambda: islice(table.rows(), count, None))
 
 
+class Tail:
+    """Follows a table's rows as they go by, to tell which of the last are totals or notes."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._last = table, deque[list[Any]](maxlen=ROWS_COMPARED + MOST_FOOTERS)
+        self.count = self._again = self._gaps = 0
+
+    def see(self, rows: Iterable[list[Any]]) -> None:
+        table, keep, count = self._table, self._last.append, self.count
+        for row in rows:
+            keep(row)
+            if count and isinstance(row, Apart):
+                self._gaps += 1
+            if table.is_sheet and repeats(table.columns, row):
+                self._again += 1
+            count += 1
+        self.count = count
+
+    def ending(self) -> list[list[Any]]:
+        return _ending(self._table, list(self._last), self._gaps)
+
+    def report(self, ending: Sequence[Cells]) -> None:
+        name = self._table.name
+        if self._again:
+            times = "once" if self._again == 1 else f"{self._again:,} times"
+            notice(f"The header of {name} appears again {times}, as when files are joined. Such a row gets no label.")
+        if ending:
+            notice(
+                f"The end of {name}, from {quoted(_filled(ending[0])[0])} on, holds totals or notes, so it gets no "
+                "label and is not counted. If it holds a text, move that row further up."
+            )
+
+
 def set_aside(table: Table) -> tuple[Table, int]:
     """The table with its totals and notes as footers, and how many rows are left. This reads every row."""
-    last: deque[list[Any]] = deque(maxlen=ROWS_COMPARED + MOST_FOOTERS)
-    count = again = gaps = 0
-    for row in table.rows():
-        last.append(row)
-        gaps += isinstance(row, Apart) and count > 0
-        count += 1
-        again += repeats_header(table, row)
-    if again:
-        times = "once" if again == 1 else f"{again:,} times"
-        notice(f"The header of {table.name} appears again {times}, as when files are joined. Such a row gets no label.")
-    if ending := _ending(table, list(last), gaps):
-        notice(
-            f"The end of {table.name}, from {quoted(_filled(ending[0])[0])} on, holds totals or notes, so it gets no "
-            "label and is not counted. If it holds a text, move that row further up."
-        )
-    count -= len(ending)
+    tail = Tail(table)
+    tail.see(table.rows())
+    tail.report(ending := tail.ending())
+    count = tail.count - len(ending)
     # This also spares later readings the million blank rows with which a spreadsheet may end a file.
     return replace(table, footers=[*ending, *table.footers], rows=lambda: islice(table.rows(), count)), count
 

@@ -1,7 +1,7 @@
 """`zsc.write_labelled`: the user's table again, with zsc's answers beside its rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -10,9 +10,10 @@ from zsc.files.cells import quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
 from zsc.files.sheets.answers import answer_cells, answer_codes, answer_names
-from zsc.files.sheets.own_answers import recorded
-from zsc.files.table import Codes
+from zsc.files.sheets.own_answers import Ledger
+from zsc.files.table import Codes, Table
 from zsc.files.texts import Texts, table_of
+from zsc.model.texts import in_chunks
 from zsc.runtime.console import notice
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from zsc.model.labeller import Labeller
 
 STANDARD_OUTPUT = Path("-")
+_BLOCK_ROWS = 256
 Columns: TypeAlias = tuple[dict[str, type], Iterator[list[Any]], dict[str, Codes]]
 """The names and types of some new columns, each row's cells in them, and the codes of those with labels."""
 
@@ -65,28 +67,46 @@ def answer_columns(
     sentiment: bool,
     classifier: "Labeller | None",
 ) -> Columns:
-    added = answer_names(table_of(texts), output_column, top_k, parents, sentiment)
+    def blocks() -> Iterator[list[list[Any]]]:
+        ledger, own, left = Ledger(), iter(texts), len(texts)
+        for block in in_chunks(one_for_each(texts, predictions), _BLOCK_ROWS):
+            cells = [answer_cells(one, top_k, parents, sentiment) for one in block]
+            ledger.add(list(islice(own, len(block))), block, cells)
+            # A writer need not ask for more than the last.
+            if not (left := left - len(block)):
+                ledger.keep()
+            yield cells
+
+    added = new_columns(table_of(texts), output_column, top_k, parents, sentiment)
+    codes = answer_codes(list(added), top_k, sentiment, classifier) if classifier else {}
+    return added, chain.from_iterable(blocks()), codes
+
+
+def new_columns(table: Table, output_column: str | None, top_k: int, parents: bool, sentiment: bool) -> dict[str, type]:
+    added = answer_names(table, output_column, top_k, parents, sentiment)
     if output_column is None and (first := next(iter(added))) != "predicted":
         notice(
-            f"{texts.name} already has a column that zsc would add, so the new labels are in {quoted(first)}.",
+            f"{table.name} already has a column that zsc would add, so the new labels are in {quoted(first)}.",
             Remedy("You can name the new columns yourself, as in $output_column.", output_column="topic"),
         )
-    checked = recorded(texts, one_for_each(texts, predictions))
-    codes = answer_codes(list(added), top_k, sentiment, classifier) if classifier else {}
-    return added, (answer_cells(one, top_k, parents, sentiment) for one in checked), codes
+    return added
 
 
-def write_columns(texts: Texts, columns: Sequence[Columns], file: Path | str, verbatim: bool, overwrite: bool) -> None:
-    """Write the rows with the columns of one question, or of several."""
+def write_columns(
+    texts: Texts, columns: Sequence[Columns], file: Path | str, verbatim: bool, overwrite: bool, in_kind: bool = False
+) -> None:
+    """Write the rows with the columns of one question, or of several. `in_kind`, JSON Lines is printed as it came."""
     table, path = table_of(texts), Path(file)
     added = {name: kind for names, _, _ in columns for name, kind in names.items()}
     if path != STANDARD_OUTPUT:
         check_destination(path, [table.path], overwrite=overwrite)
         check_format(path, table, len(added))
-    cells = (list(chain(*row)) for row in zip(*(own for _, own, _ in columns), strict=True))
+    each = [own for _, own, _ in columns]
+    cells = each[0] if len(each) == 1 else (list(chain(*row)) for row in zip(*each, strict=True))
     codes = {name: one for _, _, own in columns for name, one in own.items()}
     target = None if path == STANDARD_OUTPUT else path
-    report_formulas(write_table(target, table, added, cells, verbatim=verbatim, codes=codes, overwrite=overwrite))
+    style = {"verbatim": verbatim, "overwrite": overwrite, "as_json": in_kind and table.is_json_lines}
+    report_formulas(write_table(target, table, added, cells, codes=codes, draft=None, choices=None, **style))
 
 
 def one_for_each(texts: Texts, predictions: Iterable["Prediction"]) -> Iterator["Prediction"]:

@@ -1,0 +1,1 @@
+"""Answering the lines of standard input as they come."""

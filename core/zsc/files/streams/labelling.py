@@ -1,0 +1,80 @@
+"""`zsc.label_stream`: from standard input to standard output, a line at a time."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from zsc.analysis.summary import Summary, summarise
+from zsc.files.sheets.answers import answer_cells
+from zsc.files.sheets.labelled import STANDARD_OUTPUT, answer_columns, new_columns, report_formulas, write_columns
+from zsc.files.sheets.own_answers import Ledger
+from zsc.files.source import ReadOptions
+from zsc.files.spool import Spool
+from zsc.files.steady import STANDARD_INPUT
+from zsc.files.streams.pipe import Pipe
+from zsc.files.streams.readers import Records, Rows, reader_for
+from zsc.files.texts import names_in, texts_in
+from zsc.runtime.console import without_bars
+
+if TYPE_CHECKING:
+    from zsc.model.decisions import Prediction
+    from zsc.model.labeller import Labeller
+
+
+def label_stream(
+    classifier: "Labeller",
+    text_columns: str | Sequence[str] = (),
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    header_rows: int | None = None,
+    output_column: str | None = None,
+    top_k: int = 1,
+    verbatim: bool = False,
+) -> Summary:
+    """Answer each line of standard input on standard output as it comes, as `zsc predict DIR -` does.
+
+    JSON Lines gives JSON Lines, and any other input gives CSV. The keywords are those of `read_texts` and
+    `write_labelled`, and by default those that the model remembers.
+    """
+    options = ReadOptions(encoding, None, format, header_rows, usual_encoding=classifier.encoding_)
+    pipe, requested, usual = Pipe(options), names_in(text_columns), classifier.text_columns_
+    shape = top_k, classifier.parents, classifier.sentiment
+    output_column = output_column or classifier.output_column_
+    # A cluster holds several batches before it answers the first.
+    if not classifier.cluster and (reader := reader_for(pipe, requested, usual, verbatim)):
+        pipe.speak()
+        added = list(new_columns(reader.table, output_column, *shape))
+        # Whatever reads the answers may be writing to the same terminal.
+        with without_bars():
+            return summarise(classifier, _answered(classifier, reader, added, shape))
+    texts = texts_in(STANDARD_INPUT, replace(options, piped=pipe.blocks()), requested, usual)
+    answers = Spool(classifier.stream(texts, top_k=max(top_k, 2)))
+    columns = answer_columns(texts, answers, output_column, *shape, None)
+    write_columns(texts, [columns], STANDARD_OUTPUT, verbatim, overwrite=False, in_kind=True)
+    return summarise(classifier, answers)
+
+
+def _answered(
+    classifier: "Labeller", reader: Rows | Records, added: list[str], shape: tuple[int, bool, bool]
+) -> Iterator["Prediction"]:
+    """The predictions, each after it has been written."""
+    asked, ledger = deque[Any](), Ledger()
+    answers = classifier.stream_batches(iter(asked.popleft, None), top_k=max(shape[0], 2))
+    try:
+        for rows, texts in reader.batches(added):
+            asked.append(texts)
+            predictions = list(islice(answers, len(texts)))
+            cells = [answer_cells(one, *shape) for one in predictions]
+            ledger.add(texts, predictions, cells)
+            reader.write(rows, cells)
+            asked.clear()
+            yield from predictions
+    finally:
+        ledger.keep()
+    # The classifier's remarks on all the texts come at their end.
+    asked.append(None)
+    yield from answers
+    report_formulas(reader.guarded)
