@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from zsc.contract.errors import Remedy
@@ -10,9 +11,11 @@ from zsc.contract.sentiment import TONES
 from zsc.model.decisions import Prediction
 from zsc.model.labeller import Labeller, model_of
 from zsc.model.labels.hierarchy import ancestors_of, child_of, families, has_levels
+from zsc.model.texts import in_chunks
 from zsc.runtime.console import warn
 
-_LABELS_SHOWN = 10
+_LABELS_SHOWN, _BLOCK_ROWS = 10, 512
+_KIND = attrgetter("labels", "sentiments", "parents", "student")
 
 
 class Family(NamedTuple):
@@ -58,34 +61,60 @@ class Summary(NamedTuple):
 
 def summarise(classifier: Labeller, predictions: Iterable[Prediction]) -> Summary:
     """Count a classifier's predictions, and warn of any label that no row got."""
-    counts, rows, withheld, blank, highest = Counter(dict.fromkeys(classifier.classes_, 0)), 0, 0, 0, 0.0
-    total, non_answers, parents, students = 0.0, 0, Counter[str](), Counter[str]()
-    under, examples, toned = Counter[str](), 0, Counter[tuple[str, str]]()
-    for prediction in predictions:
-        if prediction.non_answer:
-            non_answers += 1
-        elif prediction.confidence is None:
-            blank += 1
-        else:
-            rows, withheld, highest = rows + 1, withheld + (not prediction.labels), max(highest, prediction.confidence)
-            total, examples = total + prediction.confidence, examples + (prediction.confidence == 1)
-            counts.update(prediction.labels)
-            toned.update(zip(prediction.labels, prediction.sentiments, strict=False))
-            parents.update(prediction.parents)
-            under.update(branches(prediction.labels))
-            if prediction.student:
-                students[prediction.student] += 1
-    if message := shortfall(classifier, counts, rows, highest):
-        warn(*message)
-    model = model_of(classifier)
-    ordered = {label: counts[label] for label in (model.scale if model else ())} | dict(counts.most_common())
-    children = families(ordered) if classifier.parents else {}
-    by_parent = {one: Family(parents[one], children[one]) for one in sorted(children, key=lambda one: -parents[one])}
-    by_student = dict(students.most_common())
-    confidence = mean_confidence(total, rows, examples * taught_by_model(classifier))
-    lines = outline(list(ordered), counts, under)
-    tones = {label: {tone: toned[label, tone] for tone in TONES} for label in ordered} if toned else {}
-    return Summary(rows, ordered, withheld, blank, confidence, non_answers, by_parent, by_student, lines, tones)
+    tally = Tally(classifier)
+    for block in in_chunks(predictions, _BLOCK_ROWS):
+        tally.add(block)
+    return tally.summary()
+
+
+class Tally:
+    """The counts behind a `Summary`, for predictions that go by only once."""
+
+    def __init__(self, classifier: Labeller) -> None:
+        self._classifier, self._counts = classifier, Counter(dict.fromkeys(classifier.classes_, 0))
+        self._rows = self._withheld = self._blank = self._non_answers = self._examples = 0
+        self._total = self._highest = 0.0
+        self._parents, self._students, self._under = Counter[str](), Counter[str](), Counter[str]()
+        self._toned = Counter[tuple[str, str]]()
+
+    def add(self, predictions: Sequence[Prediction]) -> None:
+        non_answers = sum(map(attrgetter("non_answer"), predictions))
+        answered = [one for one in predictions if one.confidence is not None and not one.non_answer]
+        confidences: list[float] = list(map(attrgetter("confidence"), answered))
+        self._non_answers += non_answers
+        self._blank += len(predictions) - len(answered) - non_answers
+        self._rows += len(answered)
+        self._total += sum(confidences)
+        self._examples += confidences.count(1)
+        self._highest = max([self._highest, *confidences])
+        for (labels, tones, parents, student), rows in Counter(map(_KIND, answered)).items():
+            self._withheld += 0 if labels else rows
+            self._counts.update(dict.fromkeys(labels, rows))
+            self._toned.update(dict.fromkeys(zip(labels, tones, strict=False), rows))
+            self._parents.update(dict.fromkeys(parents, rows))
+            self._under.update(dict.fromkeys(branches(labels), rows))
+            self._students.update({student: rows} if student else {})
+
+    def summary(self) -> Summary:
+        classifier, counts, rows, toned = self._classifier, self._counts, self._rows, self._toned
+        if message := shortfall(classifier, counts, rows, self._highest):
+            warn(*message)
+        model = model_of(classifier)
+        ordered = {label: counts[label] for label in (model.scale if model else ())} | dict(counts.most_common())
+        children = families(ordered) if classifier.parents else {}
+        parents = sorted(children, key=lambda one: -self._parents[one])
+        return Summary(
+            rows,
+            ordered,
+            self._withheld,
+            self._blank,
+            mean_confidence(self._total, rows, self._examples * taught_by_model(classifier)),
+            self._non_answers,
+            {one: Family(self._parents[one], children[one]) for one in parents},
+            dict(self._students.most_common()),
+            outline(list(ordered), counts, self._under),
+            {label: {tone: toned[label, tone] for tone in TONES} for label in ordered} if toned else {},
+        )
 
 
 def taught_by_model(classifier: Labeller) -> bool:

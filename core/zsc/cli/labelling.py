@@ -11,7 +11,7 @@ from zsc.cli.display import bar, one_line, print_table
 from zsc.cli.inputs import Options, header_rows, keywords_for
 from zsc.cli.saved_model import offer_discovery, show_changes
 from zsc.files.sheets.answers import answer_cells, answer_names
-from zsc.files.sheets.labelled import Columns, answer_columns, write_columns
+from zsc.files.sheets.labelled import Columns, answer_columns, label_into, write_columns
 from zsc.files.spool import Spool
 from zsc.files.texts import table_of
 from zsc.runtime.console import counted, notice, terminal
@@ -23,6 +23,15 @@ _ROWS_SHOWN, _CLASSES_SHOWN = 200, 100
 
 
 def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "zsc.Summary":
+    offer_discovery(classifier, options)
+    is_shown = options["output"] is None and sys.stdout.isatty()
+    compares = options["progress"] and options["model"] and not isinstance(classifier, zsc.SavedModel)
+    if not (is_shown or compares or "gathered" in options or any(map(options.get, ("passages", "review", "report")))):
+        given = {name: options[name] for name in ("output_column", "top_k", "verbatim", "overwrite")}
+        summary = label_into(classifier, texts, options["output"] or Path("-"), **given, in_kind=_is_in_kind(options))
+        _show_summary(summary, options)
+        return summary
+
     def predictions() -> Iterator["zsc.Prediction"]:
         with zsc.progress("Labelling", len(texts)) as advance:
             for prediction in classifier.stream(
@@ -31,7 +40,6 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
                 advance(1)
                 yield prediction
 
-    offer_discovery(classifier, options)
     answers = Spool(predictions())
     style = {name: options[name] for name in ("output_column", "verbatim", "overwrite")}
     shape: dict[str, Any] = {
@@ -39,7 +47,7 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
         "parents": classifier.parents,
         "sentiment": classifier.sentiment,
     }
-    if options["output"] is None and sys.stdout.isatty():
+    if is_shown:
         _show_rows(texts, answers, options["output_column"], shape)
     else:
         columns = answer_columns(texts, answers, options["output_column"], **shape, classifier=classifier)
@@ -57,9 +65,8 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
         then = f"Fill in their column 'label'{how}, then add --examples {quoted(review)}."
         notice(f"Wrote {counted(rows, 'row')} to check. {then}" if rows else "No row is left to check.")
     summary = zsc.summarise(classifier, answers)
-    if options["progress"]:
-        _show_summary(summary)
-    if options["progress"] and options["model"] and not isinstance(classifier, zsc.SavedModel):
+    _show_summary(summary, options)
+    if compares:
         show_changes(classifier.changes(texts, predictions=answers), len(texts))
     if options["report"]:
         page = {"title": Path(texts.name).name, "overwrite": options["overwrite"]}
@@ -68,9 +75,13 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
 
 
 def write_output(texts: "zsc.Texts", columns: Sequence[Columns], options: Options) -> None:
-    # `zsc predict DIR -` answers in the same format whether or not it can stream.
-    in_kind = options["file"] == Path("-") and "labels_file" not in options
-    write_columns(texts, columns, options["output"] or "-", options["verbatim"], options["overwrite"], in_kind)
+    style = options["verbatim"], options["overwrite"], _is_in_kind(options)
+    write_columns(texts, columns, options["output"] or "-", *style)
+
+
+def _is_in_kind(options: Options) -> bool:
+    """`zsc predict DIR -` answers in the same format whether or not it can stream."""
+    return options["file"] == Path("-") and "labels_file" not in options
 
 
 def label_pipe(classifier: Labeller, options: Options) -> int:
@@ -78,8 +89,7 @@ def label_pipe(classifier: Labeller, options: Options) -> int:
     offer_discovery(classifier, options)
     given = keywords_for(zsc.label_stream, {**options, "header_rows": header_rows(options)})
     summary = zsc.label_stream(classifier, **given)
-    if options["progress"]:
-        _show_summary(summary)
+    _show_summary(summary, options)
     return summary.rows + summary.blank + summary.non_answers
 
 
@@ -97,7 +107,9 @@ def _show_rows(texts: "zsc.Texts", answers: Iterable["zsc.Prediction"], column: 
         notice(f"{counted(hidden, 'more row')} not shown. Add -o out.csv to keep them all; no text is encoded again.")
 
 
-def _show_summary(summary: "zsc.Summary") -> None:
+def _show_summary(summary: "zsc.Summary", options: Options) -> None:
+    if not options["progress"]:
+        return
     counts = list(summary.counts.items())
     if summary.outline:
         # If there are very many labels, only their parents are shown.

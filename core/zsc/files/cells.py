@@ -14,6 +14,7 @@ from zsc.files.formulas import could_run, has_sign
 _WORD = re.compile(
     r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[(\"']?[^\W\d_][^\s\d@/_\u0e00-\u0eff\u3040-\u9fff]*+(?![\d@/_])"
 )
+_HOLDERS = list, dict
 
 
 class Literal(str):
@@ -36,7 +37,9 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, str):
         # JSON can hold half an emoji, which no encoding can. It stays spelt as JSON spells it.
         return cell if cell.isascii() else _encodable(cell)
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else str(cell)
+    if cell is None:
         return ""
     if isinstance(cell, bool | list | tuple | dict):
         return cell_text(json.dumps(cell, ensure_ascii=False, default=cell_text))
@@ -85,7 +88,9 @@ def without_apostrophe(text: str) -> str:
 
 def literal_cells(row: list[Any]) -> list[Any]:
     """Mark the cells of a row that was not read from CSV, so that none loses an apostrophe."""
-    row[:] = map(_literal, row)
+    for at, cell in enumerate(row):
+        if isinstance(cell, _HOLDERS) or (isinstance(cell, str) and cell[:1] == "'"):
+            row[at] = _literal(cell)
     return row
 
 

@@ -49,6 +49,8 @@ class Table:
     # True of CSV, TSV and xlsx, where the header is a row like any other.
     is_sheet: bool = False
     is_json_lines: bool = False
+    # How many rows the file has, if its reader has counted them.
+    length: int | None = None
     # True of SPSS, where no row is a title, a total or a note.
     only_records: bool = False
     # True if zsc took a row to be the header without being told, and it holds no name that zsc knows.

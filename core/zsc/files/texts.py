@@ -3,7 +3,8 @@
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, tee
 from numbers import Integral
 from pathlib import Path
 
@@ -126,7 +127,20 @@ def texts_in(
 
 
 def texts_of(table: Table, rows: Iterable[Cells], fields: Sequence[Field]) -> Iterator[str]:
-    return ("" if repeats_header(table, row) else text_of(row, fields) for row in rows)
+    at, last = fields[0].column if len(fields) == 1 and not fields[0].path else None, table.columns[-1]
+    for row in rows:
+        # Most cells are their own text.
+        if at is not None and type(cell := row[at]) is str and cell[:1].isalnum() and cell.isascii() and row[-1] != last:
+            yield cell
+        else:
+            yield "" if repeats_header(table, row) else text_of(row, fields)
+
+
+def in_step(texts: Texts, readers: int) -> Texts:
+    """The same texts, whose first readers share one pass over the file. All of those must keep pace with the first."""
+    shared = list(tee(texts._table.rows(), readers))
+    table = replace(texts._table, rows=lambda: shared.pop() if shared else texts._table.rows())
+    return Texts(table, texts._fields, len(texts))
 
 
 def read_more_texts(file: Path, text_columns: Sequence[str], sheet: str | None, encoding: str | None) -> Texts:

@@ -1,9 +1,9 @@
 """From scores to answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -146,35 +146,46 @@ class Rules:
         return unsure & ~outcome.blank
 
     def decide(self, outcome: Outcome, ids: list[str], top_k: int) -> list[Prediction]:
-        predictions = []
-        parents = np.array(list(map(parent_of, ids)) if self.parents else [])
-        # Worked out for all rows at once, since a student takes less time for a row than one call of NumPy.
+        # Worked out a field at a time, since a student takes less time for a row than one call of NumPy.
+        names, withheld = np.array(ids, object), self.withheld(outcome)
         order = np.argsort(-outcome.probabilities, axis=1, kind="stable")
-        leading = order[:, : max(top_k, 2)]
-        chances = np.take_along_axis(outcome.probabilities, leading, axis=1).tolist()
-        rows = zip(leading.tolist(), chances, self.withheld(outcome).tolist(), strict=True)
-        for row, (best, own, withheld) in enumerate(rows):
-            if outcome.blank[row]:
-                predictions.append(Prediction(non_answer=bool(outcome.non_answer[row])))
-                continue
-            if withheld:
-                labels: tuple[str, ...] = (self.other,) if self.other else ()
-            elif self.multi_label and outcome.fits[row].any():
-                labels = tuple(ids[column] for column in order[row][outcome.fits[row][order[row]]])
-            else:
-                labels = (ids[best[0]],)
-            label = labels[0] if labels else None
-            runner_up = ids[best[ids[best[0]] == label]]
-            ranking = tuple(zip(map(ids.__getitem__, best[:top_k]), own, strict=False))
-            confidence = 1.0 if outcome.is_example[row] else min(own[0], _ALMOST_SURE)
-            prediction = Prediction(label, confidence, runner_up, labels, ranking, student=outcome.students[row])
+        leading = names[order[:, : max(top_k, 2)].T].tolist()
+        chances = np.take_along_axis(outcome.probabilities, order[:, : max(top_k, 1)], axis=1).T.tolist()
+        labels: list[tuple[str, ...]] = list(zip(leading[0]))
+        for row in np.flatnonzero(outcome.fits.any(axis=1)).tolist() if self.multi_label else ():
+            labels[row] = tuple(names[order[row][outcome.fits[row][order[row]]]])
+        for row in np.flatnonzero(withheld).tolist():
+            labels[row] = (self.other,) if self.other else ()
+        confidences = np.where(outcome.is_example, 1.0, np.minimum(chances[0], _ALMOST_SURE, dtype=float)).tolist()
+        pairs = [zip(*rank, strict=True) for rank in zip(leading[:top_k], chances, strict=False)]
+        rankings = zip(*pairs, strict=True) if pairs else [()] * len(labels)
+        predictions = list(map(_prediction, labels, confidences, rankings, *leading[:2], outcome.students.tolist()))
+        parents = np.array(list(map(parent_of, ids)) if self.parents else [])
+        for row in np.flatnonzero(~outcome.blank).tolist() if self.parents or outcome.remarks else ():
+            more: dict[str, Any] = {}
             if self.parents:
-                share = min(float(outcome.probabilities[row, parents == parents[best[0]]].sum()), _ALMOST_SURE)
-                families = tuple(dict.fromkeys(map(parent_of, labels)))
-                prediction = replace(prediction, parents=families, parent_confidence=max(share, confidence))
-            if outcome.remarks and labels:
-                tones, passages, sure = zip(*(outcome.remarks[row, label] for label in labels), strict=True)
-                tones = tuple(filter(None, tones))
-                prediction = replace(prediction, sentiments=tones, passages=passages, passage_confidences=sure)
-            predictions.append(prediction)
+                share = min(float(outcome.probabilities[row, parents == parents[order[row, 0]]].sum()), _ALMOST_SURE)
+                families = tuple(dict.fromkeys(map(parent_of, labels[row])))
+                more = {"parents": families, "parent_confidence": max(share, confidences[row])}
+            if outcome.remarks and labels[row]:
+                tones, passages, sure = zip(*(outcome.remarks[row, label] for label in labels[row]), strict=True)
+                more |= {"sentiments": tuple(filter(None, tones)), "passages": passages, "passage_confidences": sure}
+            vars(predictions[row]).update(more)
+        for row in np.flatnonzero(outcome.blank).tolist():
+            predictions[row] = Prediction(non_answer=bool(outcome.non_answer[row]))
         return predictions
+
+
+_DEFAULTS = vars(Prediction())
+
+
+def _prediction(
+    labels: tuple[str, ...], confidence: float, ranking: Any, best: str, second: str, student: str | None
+) -> Prediction:
+    """A frozen dataclass takes several times as long to set its fields."""
+    made, fields = object.__new__(Prediction), _DEFAULTS.copy()
+    label = fields["label"] = labels[0] if labels else None
+    fields["confidence"], fields["runner_up"] = confidence, second if best == label else best
+    fields["labels"], fields["ranking"], fields["student"] = labels, ranking, student
+    object.__setattr__(made, "__dict__", fields)
+    return made

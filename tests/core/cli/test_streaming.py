@@ -180,8 +180,8 @@ def test_the_first_lines_may_end_inside_a_cell(talk):
 def test_tones_are_streamed(talk, moody):
     program = talk(moody())
 
-    assert program.record({"text": "a superb goal"})["sentiment"] == "positive"
-    assert program.record({"text": "an awful loan"})["sentiment"] == "negative"
+    assert program.record({"text": "the goal was superb"})["sentiment"] == "positive"
+    assert program.record({"text": "the loan was awful"})["sentiment"] == "negative"
     program.end()
 
 

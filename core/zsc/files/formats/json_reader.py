@@ -28,22 +28,24 @@ def read_json(source: Source, expect: Sequence[str]) -> Table:
     if len(first) == 1 and not one_a_line and has_objects:
         records = (inner := rows_within(source, first[0], expect)).__iter__
         has_objects = inner == first
-    keys = _keys(source, records())
+    keys, length = _keys(source, records())
 
     def rows() -> Iterator[list[Any]]:
         return (list(map(record.get, keys)) for record in records())
 
-    return Table(source.name, keys, rows, is_json_lines=one_a_line or has_objects)
+    return Table(source.name, keys, rows, is_json_lines=one_a_line or has_objects, length=length)
 
 
-def _keys(source: Source, records: Iterator[JsonObject]) -> list[str]:
-    keys: dict[str, None] = {}
+def _keys(source: Source, records: Iterator[JsonObject]) -> tuple[list[str], int]:
+    """With the number of records."""
+    keys: JsonObject = {}
     rows = filled = 0
     for record in records:
-        keys.update(dict.fromkeys(record))
+        if not record.keys() <= keys.keys():
+            keys |= dict.fromkeys(record)
         rows, filled = rows + 1, filled + len(record)
         if len(keys) > limits.COLUMNS:
-            return list(keys)
+            return list(keys), rows
     if not keys:
         raise source.empty()
     if rows * len(keys) - filled > max(limits.JSON_ABSENT_CELLS, 99 * filled):
@@ -52,7 +54,7 @@ def _keys(source: Source, records: Iterator[JsonObject]) -> list[str]:
             f"is over the limit of {limits.JSON_ABSENT_CELLS:,} empty cells in a table that is over 99% empty. Put the "
             'keys that vary inside one object, as in {"text": "...", "extra": {...}}.'
         )
-    return list(keys)
+    return list(keys), rows
 
 
 def json_records(source: Source) -> Iterator[JsonObject]:
@@ -61,6 +63,8 @@ def json_records(source: Source) -> Iterator[JsonObject]:
 
 
 def records_on_line(name: str, line: str, number: int) -> list[JsonObject]:
+    if line[0] == "{" and (found := _plain(line, 0)) and line[found[1] :] in ("\n", "\r\n"):
+        return [found[0]]
     return list(_records(_Scanner(name, iter([line.rstrip()]), number - 1)))
 
 
@@ -68,6 +72,7 @@ def _records(scanner: "_Scanner") -> Iterator[JsonObject]:
     while scanner.next_character():
         if not scanner.take("["):
             yield scanner.record()
+            yield from scanner.plain_lines()
             continue
         closed = scanner.take("]")
         while not closed:
@@ -115,6 +120,16 @@ class _Scanner:
             self._at = end
             return value if isinstance(value, dict) else {"text": value}
 
+    def plain_lines(self) -> Iterator[JsonObject]:
+        """The objects that follow on lines of their own, until one needs the care of `record`."""
+        while (start := self._text.find("\n{", self._at, self._at + 3) + 1) and (
+            start == self._at + 1 or self._text[self._at] == "\r"
+        ):
+            if (found := _plain(self._text, start)) is None:
+                return
+            record, self._at = found
+            yield record
+
     def invalid(self, cause: str) -> ZscError:
         return ZscError(f"{self._place()} is not a valid JSON object ({cause}).\n{SHAPES}")
 
@@ -157,12 +172,23 @@ class _Scanner:
         )
 
 
+def _plain(text: str, start: int) -> tuple[JsonObject, int] | None:
+    """The object and its end, or None if it has a fault."""
+    try:
+        record, end = _DECODER.raw_decode(text, start)
+    except (ValueError, RecursionError):
+        return None
+    is_flat = text.find("[", start, end) < 0 and text.find("{", start + 1, end) < 0
+    return (record, end) if is_flat or not _is_too_deep(record) else None
+
+
 def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(limits.JSON_DEPTH):
         inner = (item for held in level for item in (held.values() if isinstance(held, dict) else held))
-        level = [item for item in inner if isinstance(item, dict | list)]
-    return bool(level)
+        if not (level := [item for item in inner if isinstance(item, dict | list)]):
+            return False
+    return True
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:

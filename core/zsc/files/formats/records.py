@@ -1,9 +1,8 @@
-"""Splitting CSV and TSV text into records, and joining cells into a line."""
+"""Splitting CSV and TSV text into records, and quoting a cell."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from zsc.contract.errors import ZscError
@@ -77,11 +76,11 @@ def _settled(
     return [Record(record.line, record.cells, remark * (whole or unusual), joins_rows)]
 
 
-def csv_line(cells: Sequence[str], separator: str) -> str:
-    line = io.StringIO()
-    # Under any other line end, some versions of the csv module leave a lone CR unquoted.
-    csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(cells)
-    return line.getvalue().removesuffix("\r\n")
+def csv_field(text: str, separator: str) -> str:
+    """As the csv module quotes it, which takes several times as long over a text."""
+    if '"' in text:
+        return '"' + text.replace('"', '""') + '"'
+    return f'"{text}"' if separator in text or "\n" in text or "\r" in text else text
 
 
 def declared_separator(source: Source) -> str | None:

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 from zsc.contract.errors import ZscError
 from zsc.files.cells import cell_text, folded, listed, with_apostrophe
-from zsc.files.formats.records import csv_line
+from zsc.files.formats.records import csv_field
 from zsc.files.table import Choices, Codes, Table
 from zsc.runtime.console import notice, printable
 from zsc.runtime.user_files import replacing
@@ -46,6 +46,10 @@ def check_format(path: Path, table: Table, added: int, *, some_rows: bool = Fals
         raise ZscError(f"Cannot write {path}, because only a copy of a whole workbook can be .xlsm. End it in .xlsx.")
     else:
         new_book.check_fits_xlsx(table)
+
+
+def is_written_by_line(path: Path) -> bool:
+    return path.suffix.lower() not in (*_WORKBOOKS, ".parquet", ".sav")
 
 
 def write_table(
@@ -156,11 +160,16 @@ def _write_csv(
 ) -> int:
     """Write the rows as UTF-8 that a spreadsheet opens as text, and return how many cells gained an apostrophe."""
     guarded = 0
-    for row in rows:
-        cells = [cell_text(cell) for cell in row]
-        written = cells if verbatim else [with_apostrophe(cell) for cell in cells]
-        guarded += sum(new != old for new, old in zip(written, cells, strict=True))
-        stream.write((csv_line(written, separator) + line_end).encode())
+
+    def field(cell: Any) -> str:
+        nonlocal guarded
+        text = cell if type(cell) is str and cell.isascii() else cell_text(cell)
+        if not (verbatim or text[:1].isalnum()) and (safe := with_apostrophe(text)) != text:
+            guarded, text = guarded + 1, safe
+        return csv_field(text, separator)
+
+    # A lone cell that is empty would else be a blank line.
+    stream.writelines(((separator.join(map(field, row)) or '""') + line_end).encode() for row in rows)
     stream.flush()
     return guarded
 

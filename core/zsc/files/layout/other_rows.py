@@ -33,9 +33,9 @@ _NOTE = re.compile(
 
 def with_subheaders(source: Source, table: Table) -> Table:
     """The table with the further rows of its header, or a row of units, as subheaders."""
-    width = own_width(table.columns)
-    if table.only_records or (not table.is_sheet and width == len(table.columns)):
+    if _has_only_records(table):
         return table
+    width = own_width(table.columns)
     first = list(islice(table.rows(), ROWS_COMPARED))
     unlabelled = list(takewhile(lambda row: extent(row) <= width, first))
     labelled = first[len(unlabelled) :]
@@ -66,12 +66,12 @@ class Tail:
         self.count = self._again = self._gaps = 0
 
     def see(self, rows: Iterable[list[Any]]) -> None:
-        table, keep, count = self._table, self._last.append, self.count
+        table, keep, count, last = self._table, self._last.append, self.count, self._table.columns[-1]
         for row in rows:
             keep(row)
             if count and isinstance(row, Apart):
                 self._gaps += 1
-            if table.is_sheet and repeats(table.columns, row):
+            if table.is_sheet and row[-1] == last and repeats(table.columns, row):
                 self._again += 1
             count += 1
         self.count = count
@@ -93,6 +93,8 @@ class Tail:
 
 def set_aside(table: Table) -> tuple[Table, int]:
     """The table with its totals and notes as footers, and how many rows are left. This reads every row."""
+    if table.length is not None and _has_only_records(table):
+        return table, table.length
     tail = Tail(table)
     tail.see(table.rows())
     tail.report(ending := tail.ending())
@@ -124,11 +126,16 @@ def reads_as_note(row: Cells) -> bool:
     return bool(_NOTE.match(folded(_text(row)))) and is_note(row) and not speaks_of_oneself(_text(row))
 
 
+def _has_only_records(table: Table) -> bool:
+    """Outside a sheet, only an output of zsc's can have other rows."""
+    return table.only_records or (not table.is_sheet and own_width(table.columns) == len(table.columns))
+
+
 def _ending(table: Table, last: list[list[Any]], gaps: int) -> list[list[Any]]:
     """The most rows at the end that are all totals or notes. `gaps` counts the blank rows within the whole table."""
-    width = own_width(table.columns)
-    if table.only_records or (not table.is_sheet and width == len(table.columns)):
+    if _has_only_records(table):
         return []
+    width = own_width(table.columns)
     for start in range(max(len(last) - MOST_FOOTERS, 1), len(last)):
         records, ending = last[:start], last[start:]
         notes = [row for row in ending if not is_total(row)]

@@ -40,6 +40,8 @@ def answer_names(
 
 
 def answer_cells(prediction: "Prediction", top_k: int, parents: bool = False, sentiment: bool = False) -> list[Any]:
+    if top_k == 1 and not (parents or sentiment) and prediction.confidence is not None:
+        return [SEPARATOR.join(prediction.labels) or None, _rounded(prediction.confidence)]
     runners_up = [pair for pair in prediction.ranking if pair[0] != prediction.label]
     ranked = [(SEPARATOR.join(prediction.labels) or None, prediction.confidence), *runners_up[: top_k - 1]]
     ranked += [(None, None)] * (top_k - len(ranked))
@@ -85,7 +87,7 @@ def confidence_in(cell: Any) -> float | None:
 
 def _rounded(chance: float) -> float:
     # An example is known by its confidence of 1.
-    return 1.0 if chance == 1 else min(round(chance, 4), 0.9999)
+    return round(chance, 4) if chance < 0.9999 else 1.0 if chance == 1 else 0.9999
 
 
 def _ranked(label: str, confidence: str, top_k: int, parents: bool) -> dict[str, type]:

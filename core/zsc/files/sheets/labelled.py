@@ -5,16 +5,17 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from zsc.analysis.summary import Summary, Tally
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import quoted
 from zsc.files.destination import check_destination
-from zsc.files.formats.writing import check_format, write_table
+from zsc.files.formats.writing import check_format, is_written_by_line, write_table
 from zsc.files.sheets.answers import answer_cells, answer_codes, answer_names
 from zsc.files.sheets.own_answers import Ledger
 from zsc.files.table import Codes, Table
-from zsc.files.texts import Texts, table_of
+from zsc.files.texts import Texts, in_step, table_of
 from zsc.model.texts import in_chunks
-from zsc.runtime.console import notice
+from zsc.runtime.console import notice, progress
 
 if TYPE_CHECKING:
     from zsc.model.decisions import Prediction
@@ -56,6 +57,35 @@ def write_labelled(
     """
     columns = answer_columns(texts, predictions, output_column, top_k, parents, sentiment, classifier)
     write_columns(texts, [columns], file, verbatim, overwrite)
+
+
+def label_into(
+    classifier: "Labeller",
+    texts: Texts,
+    file: Path,
+    output_column: str | None,
+    top_k: int,
+    verbatim: bool,
+    overwrite: bool,
+    in_kind: bool,
+) -> Summary:
+    """Label, write and count in one pass, for a caller that needs the predictions for nothing else."""
+
+    def blocks() -> Iterator[list["Prediction"]]:
+        with progress("Labelling", len(texts)) as advance:
+            for block in in_chunks(classifier.stream(shared, top_k=max(top_k, 2)), _BLOCK_ROWS):
+                tally.add(block)
+                advance(len(block))
+                yield block
+
+    # The classifier, the ledger and a writer of lines each read the rows once. Other writers have their own ways.
+    shared, tally = in_step(texts, 3) if is_written_by_line(file) else texts, Tally(classifier)
+    predictions, shape = chain.from_iterable(blocks()), (top_k, classifier.parents, classifier.sentiment)
+    columns = answer_columns(shared, predictions, output_column, *shape, classifier)
+    write_columns(shared, [columns], file, verbatim, overwrite, in_kind)
+    # The classifier's remarks on all the texts come at their end.
+    next(predictions, None)
+    return tally.summary()
 
 
 def answer_columns(

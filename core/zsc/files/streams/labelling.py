@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from zsc.analysis.summary import Summary, summarise
+from zsc.analysis.summary import Summary, Tally
 from zsc.files.sheets.answers import answer_cells
-from zsc.files.sheets.labelled import STANDARD_OUTPUT, answer_columns, new_columns, report_formulas, write_columns
+from zsc.files.sheets.labelled import STANDARD_OUTPUT, label_into, new_columns, report_formulas
 from zsc.files.sheets.own_answers import Ledger
 from zsc.files.source import ReadOptions
 from zsc.files.spool import Spool
@@ -49,32 +49,27 @@ def label_stream(
         added = list(new_columns(reader.table, output_column, *shape))
         # Whatever reads the answers may be writing to the same terminal.
         with without_bars():
-            return summarise(classifier, _answered(classifier, reader, added, shape))
+            return _answer(classifier, reader, added, shape)
     texts = texts_in(STANDARD_INPUT, replace(options, piped=pipe.blocks()), requested, usual)
-    answers = Spool(classifier.stream(texts, top_k=max(top_k, 2)))
-    columns = answer_columns(texts, answers, output_column, *shape, None)
-    write_columns(texts, [columns], STANDARD_OUTPUT, verbatim, overwrite=False, in_kind=True)
-    return summarise(classifier, answers)
+    return label_into(classifier, texts, STANDARD_OUTPUT, output_column, top_k, verbatim, overwrite=False, in_kind=True)
 
 
-def _answered(
-    classifier: "Labeller", reader: Rows | Records, added: list[str], shape: tuple[int, bool, bool]
-) -> Iterator["Prediction"]:
-    """The predictions, each after it has been written."""
-    asked, ledger = deque[Any](), Ledger()
-    answers = classifier.stream_batches(iter(asked.popleft, None), top_k=max(shape[0], 2))
+def _answer(classifier: "Labeller", reader: Rows | Records, added: list[str], shape: tuple[int, bool, bool]) -> Summary:
+    asked, ledger, tally = deque[Any](), Ledger(), Tally(classifier)
+    answers = classifier.stream_batches(iter(asked.pop, None), top_k=max(shape[0], 2))
     try:
         for rows, texts in reader.batches(added):
             asked.append(texts)
             predictions = list(islice(answers, len(texts)))
+            asked.clear()
             cells = [answer_cells(one, *shape) for one in predictions]
             ledger.add(texts, predictions, cells)
             reader.write(rows, cells)
-            asked.clear()
-            yield from predictions
+            tally.add(predictions)
     finally:
         ledger.keep()
     # The classifier's remarks on all the texts come at their end.
     asked.append(None)
-    yield from answers
+    next(answers, None)
     report_formulas(reader.guarded)
+    return tally.summary()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from zsc.contract.errors import Remedy, ZscError
 from zsc.files.cells import count_words, listed, literal_cells, quoted
 from zsc.files.fences import is_fence
-from zsc.files.fields import SAMPLE_ROWS, Field, find_field, sample_fields, text_of
+from zsc.files.fields import SAMPLE_ROWS, Field, find_field, sample_fields
 from zsc.files.formats.csv_reader import find_layout, read_csv
 from zsc.files.formats.detection import format_of
 from zsc.files.formats.json_reader import records_on_line
@@ -97,7 +97,7 @@ class Records:
             if self._unseen or not self._fields:
                 self._find_texts(records, may_wait=True)
             rows = (literal_cells(list(map(record.get, self._keys))) for record in records if record is not None)
-            yield records, [text_of(row, self._fields) for row in rows]
+            yield records, list(texts_of(self.table, rows, self._fields))
         if self._unseen:
             raise self._unseen
 
