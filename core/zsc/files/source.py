@@ -127,7 +127,7 @@ class Source:
             while piece := text.readline(characters):
                 if not ended and piece.count("\0") * 4 > len(piece):
                     raise self._not_text(f"{self.name} is full of zero bytes, so it is damaged or", "utf-16-le")
-                ended += piece.endswith(("\n", "\r"))
+                ended += piece[-1] in "\r\n"
                 yield piece
 
     @contextmanager

@@ -129,8 +129,9 @@ def texts_in(
 def texts_of(table: Table, rows: Iterable[Cells], fields: Sequence[Field]) -> Iterator[str]:
     at, last = fields[0].column if len(fields) == 1 and not fields[0].path else None, table.columns[-1]
     for row in rows:
+        cell = None if at is None or row[-1] == last else row[at]
         # Most cells are their own text.
-        if at is not None and type(cell := row[at]) is str and cell[:1].isalnum() and cell.isascii() and row[-1] != last:
+        if type(cell) is str and cell[:1].isalnum() and cell.isascii():
             yield cell
         else:
             yield "" if repeats_header(table, row) else text_of(row, fields)

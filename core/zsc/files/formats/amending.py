@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 from zsc.files.cells import label_text, with_apostrophe
 from zsc.files.formats.csv_reader import Layout, find_layout
-from zsc.files.formats.records import csv_line, records
+from zsc.files.formats.records import csv_field, records
 from zsc.files.source import Source
 from zsc.files.table import Table
 
@@ -48,7 +48,7 @@ class CsvStyle(NamedTuple):
             cells[at] = with_apostrophe(value)
         if not any(cells):
             return ""
-        fields = (csv_line([cell], separator) if cell else "" for cell in cells)
+        fields = (csv_field(cell, separator) for cell in cells)
         return (separator + " " * self.layout.spaced).join(fields) + self.end
 
 
@@ -72,10 +72,10 @@ def amend_csv(draft: Path, source: Source, table: Table, change: Change) -> None
     style = CsvStyle.of(source, table, change.cells)
     layout, lines = style.layout, _LINE.findall(source.path.read_bytes().decode(source.encoding))
     body = list(records(source, layout.separator, spaced=layout.spaced))[layout.header.position + 1 :]
-    spans = pairwise([*(record.line - 1 for record in body), len(lines)])
-    for record, (start, stop) in zip(body, spans, strict=True):
-        if change.applies([*record.cells, *[""] * style.width]):
-            lines[start:stop] = [style.line(change.cells, record.cells), *[""] * (stop - start - 1)]
+    spans = pairwise([*(line - 1 for line, *_ in body), len(lines)])
+    for (_, cells, *_), (start, stop) in zip(body, spans, strict=True):
+        if change.applies([*cells, *[""] * style.width]):
+            lines[start:stop] = [style.line(change.cells, cells), *[""] * (stop - start - 1)]
     draft.write_bytes("".join(lines).encode(source.encoding))
 
 

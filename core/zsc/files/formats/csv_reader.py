@@ -87,8 +87,8 @@ def find_layout(source: Source, expect: Sequence[str]) -> Layout | None:
         sample: list[list[str]] = []
         # The wrong separator breaks quotes. Under the right one, reading the rows reports the fault.
         with suppress(ZscError):
-            for record in islice(records(source, separator), SAMPLE_ROWS):
-                sample.append([] if declared and record.line == 1 else record.cells)
+            for line, cells, _, _ in islice(records(source, separator), SAMPLE_ROWS):
+                sample.append([] if declared and line == 1 else cells)
         if header := find_header(sample, expect, source.options.header_rows):
             layout = Layout(separator, sample, header)
             if layout.splits or separator in (declared, ONE_COLUMN):
@@ -121,7 +121,7 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
     kept = separator != ONE_COLUMN and (separator != "\t" or source.suffix == ".csv")
     return Table(
         source.name,
-        [""] * row_names + next(from_row(layout.header.position)).cells if headed else numbered_names(width),
+        [""] * row_names + next(from_row(layout.header.position))[1] if headed else numbered_names(width),
         lambda: _rows(source, layout, width, from_row(layout.header.position + headed)),
         separator if kept else ",",
         titles_above(source, source.name, layout.sample, layout.header, width, expect),
@@ -135,7 +135,12 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
     closing = bool(layout.body) and all(len(row) > width for row in layout.body)
     stray, apart, remarked = None, False, False
     before: list[str] = []
+    second, is_calm = min(1, width - 1), False
     for line, cells, remark, joins_rows in body:
+        # None of the checks below can object to a whole row that follows another.
+        if is_calm and len(cells) == width and not remark and cells[second][:1] != " " and cells[0].strip():
+            yield (before := cells)
+            continue
         if joins_rows and source.options.format is None:
             raise ZscError(
                 f"{remark}\nIf each is a row, remove that first quote.",
@@ -146,7 +151,7 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
             source.remark(remark)
         # In a single column, a pair of quotes is how a row with no text is written.
         if not "".join(cells).strip() and (width > 1 or cells != [""]):
-            apart = True
+            apart, is_calm = True, False
             continue
         # Notes below the table look like the rest of a line too, but no record follows them.
         if not stray and layout.goes_on(cells, before):
@@ -161,7 +166,7 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
             raise stray
         row = _fitted(source, layout, line, cells[:width] if closing and extent(cells) <= width else cells, width)
         yield Apart(row) if apart else row
-        before, apart = cells, False
+        before, apart, is_calm = cells, False, not stray and len(cells) >= width
 
 
 def _fitted(source: Source, layout: Layout, line: int, cells: list[str], width: int) -> list[str]:

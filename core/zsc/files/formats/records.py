@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TypeAlias
 
 from zsc.contract.errors import ZscError
 from zsc.files import limits
@@ -15,17 +15,12 @@ ONE_COLUMN = "\udfff"
 _INCHES = re.compile(r'\d"')
 
 
-class Record(NamedTuple):
-    """`remark` says how quotes were read that could have been read in another way. `joins_rows` is the worst case."""
-
-    line: int
-    cells: list[str]
-    remark: str = ""
-    joins_rows: bool = False
+Record: TypeAlias = tuple[int, list[str], str, bool]
+"""Its first line, its cells, a remark on quotes that could be read in another way, and whether they join rows."""
 
 
 def records(source: Source, separator: str, *, spaced: bool = False) -> Iterator[Record]:
-    """Each record, with the line on which it starts. `spaced` drops the spaces after a separator."""
+    """`spaced` drops the spaces after a separator."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
     lines: list[str] = []
 
@@ -37,23 +32,25 @@ def records(source: Source, separator: str, *, spaced: bool = False) -> Iterator
     reader = csv.reader(remembered_lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
     width = 1
     while True:
-        number, cells, error = reader.line_num + 1, [], None
-        lines.clear()
+        error = None
         try:
-            cells = next(reader)
-        except StopIteration:
-            return
+            for cells in reader:
+                if len(lines) > 1:
+                    break
+                if len(cells) > width:
+                    width = len(cells)
+                lines.clear()
+                yield reader.line_num, cells, "", False
+            else:
+                return
         except csv.Error as broken:
-            error = broken
-        if error is None and len(lines) == 1:
-            width = max(width, len(cells))
-            yield Record(number, cells)
-        else:
-            yield from _settled(source, separator, width, lines, Record(number, cells), error)
+            cells, error = [], broken
+        yield from _settled(source, separator, width, lines, reader.line_num + 1 - len(lines), cells, error)
+        lines.clear()
 
 
 def _settled(
-    source: Source, separator: str, width: int, lines: list[str], record: Record, error: csv.Error | None
+    source: Source, separator: str, width: int, lines: list[str], first: int, own: list[str], error: csv.Error | None
 ) -> list[Record]:
     """The records in lines whose quotes are broken or span several of them.
 
@@ -61,19 +58,19 @@ def _settled(
     """
     plain = [line.rstrip("\r\n").split(separator) for line in lines]
     if len(lines) == 1 and separator in ("\t", ONE_COLUMN) and "expected after" in str(error):
-        return [Record(record.line, plain[0])]
-    place = f"Lines {record.line} to {record.line + len(lines) - 1} of {source.name}"
+        return [(first, plain[0], "", False)]
+    place = f"Lines {first} to {first + len(lines) - 1} of {source.name}"
     if separator == "\t" and len(plain[0]) == len(plain[-1]) == width > 1:
         remark = f"{place} are each a whole row, so the quotes in them are read as part of the texts."
-        return [Record(record.line + at, cells, remark * (len(lines) > 1)) for at, cells in enumerate(plain)]
+        return [(first + at, cells, remark * (len(lines) > 1), False) for at, cells in enumerate(plain)]
     if error:
-        raise _broken_quote(source, record.line, error) from error
+        raise _broken_quote(source, first, error) from error
 
     whole = bool(_INCHES.search(lines[-1])) and all(len(cells) == width for cells in plain)
     remark = f"{place} are read as one row, because a quote opens on the first and closes on the last."
-    unusual = separator == "\t" and any("\t" in cell for cell in record.cells)
+    unusual = separator == "\t" and any("\t" in cell for cell in own)
     joins_rows = whole and width > 1 and all(has_numbers(cells[:1]) for cells in plain)
-    return [Record(record.line, record.cells, remark * (whole or unusual), joins_rows)]
+    return [(first, own, remark * (whole or unusual), joins_rows)]
 
 
 def csv_field(text: str, separator: str) -> str:

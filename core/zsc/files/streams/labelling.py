@@ -1,7 +1,7 @@
 """`zsc.label_stream`: from standard input to standard output, a line at a time."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,6 @@ from zsc.files.sheets.answers import answer_cells
 from zsc.files.sheets.labelled import STANDARD_OUTPUT, label_into, new_columns, report_formulas
 from zsc.files.sheets.own_answers import Ledger
 from zsc.files.source import ReadOptions
-from zsc.files.spool import Spool
 from zsc.files.steady import STANDARD_INPUT
 from zsc.files.streams.pipe import Pipe
 from zsc.files.streams.readers import Records, Rows, reader_for
@@ -19,7 +18,6 @@ from zsc.files.texts import names_in, texts_in
 from zsc.runtime.console import without_bars
 
 if TYPE_CHECKING:
-    from zsc.model.decisions import Prediction
     from zsc.model.labeller import Labeller
 
 
