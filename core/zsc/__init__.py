@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from zsc.files.sheets.labels import read_labels, write_labels
     from zsc.files.sheets.passages import write_passages
     from zsc.files.sheets.review import write_review
+    from zsc.files.streams.frames import label_columns
     from zsc.files.streams.labelling import label_stream
     from zsc.files.texts import Texts, read_texts
     from zsc.model.classifier import Classifier
@@ -95,6 +96,7 @@ _LATE = {
     "zsc.files.formats.mail": ("mail_text",),
     "zsc.files.sheets.passages": ("write_passages",),
     "zsc.files.sheets.review": ("write_review",),
+    "zsc.files.streams.frames": ("label_columns",),
     "zsc.files.streams.labelling": ("label_stream",),
     "zsc.files.texts": ("Texts", "read_texts"),
     "zsc.model.classifier": ("Classifier",),
@@ -178,6 +180,7 @@ __all__ = [
     "from_cache",
     "hookimpl",
     "knowledge_prompts",
+    "label_columns",
     "label_stream",
     "loaded_once",
     "lookup",

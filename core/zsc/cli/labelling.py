@@ -66,7 +66,7 @@ def label_table(classifier: Labeller, texts: "zsc.Texts", options: Options) -> "
         notice(f"Wrote {counted(rows, 'row')} to check. {then}" if rows else "No row is left to check.")
     summary = zsc.summarise(classifier, answers)
     _show_summary(summary, options)
-    if compares:
+    if compares and not isinstance(classifier, zsc.SavedModel):
         show_changes(classifier.changes(texts, predictions=answers), len(texts))
     if options["report"]:
         page = {"title": Path(texts.name).name, "overwrite": options["overwrite"]}

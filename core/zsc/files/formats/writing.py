@@ -72,8 +72,8 @@ def write_table(
     """
     names = [*table.columns, *added]
     if path is None and as_json:
-        rows = islice(table.below_header().laid_out(list(added), cells), 1, None)
-        print_json(dict(zip(names, row, strict=True)) for row in rows)
+        body = islice(table.below_header().laid_out(list(added), cells), 1, None)
+        print_json(dict(zip(names, row, strict=True)) for row in body)
         return 0
     if path is None:
         return print_csv(table.laid_out(list(added), cells), table.separator, verbatim)

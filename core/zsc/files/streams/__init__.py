@@ -1,1 +1,1 @@
-"""Answering the lines of standard input as they come."""
+"""Answering rows as they come: the lines of standard input, and the batches of a data frame."""

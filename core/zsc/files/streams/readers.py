@@ -107,7 +107,8 @@ class Records:
 
     def _records(self) -> Iterator[JsonObject | None]:
         for number, line in enumerate(self._pipe.lines(), 1):
-            for record in records_on_line(self._pipe.name, line, number) or [None]:
+            found: Sequence[JsonObject | None] = records_on_line(self._pipe.name, line, number)
+            for record in found or [None]:
                 if record and not record.keys().isdisjoint(self._added):
                     raise ZscError(
                         f"{self._pipe.name}, line {number}, already has the key "
