@@ -38,6 +38,7 @@ from zsc.runtime.session import cache_dir, device, exported_networks, loaded_onc
 
 if TYPE_CHECKING:
     from zsc.analysis.agreement import Agreement, agree
+    from zsc.analysis.comparison import compare
     from zsc.analysis.estimates.auditing import Audit, audit
     from zsc.analysis.evaluation import evaluate
     from zsc.analysis.next_step import NextStep, next_step
@@ -77,6 +78,7 @@ if TYPE_CHECKING:
 # These are imported on first use. Most bring in scikit-learn, which listing plugins should not wait for.
 _LATE = {
     "zsc.analysis.agreement": ("Agreement", "agree"),
+    "zsc.analysis.comparison": ("compare",),
     "zsc.analysis.estimates.auditing": ("Audit", "audit"),
     "zsc.analysis.evaluation": ("evaluate",),
     "zsc.analysis.next_step": ("NextStep", "next_step"),
@@ -172,6 +174,7 @@ __all__ = [
     "audit",
     "background_texts",
     "cache_dir",
+    "compare",
     "device",
     "discover",
     "evaluate",

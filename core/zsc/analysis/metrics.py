@@ -132,13 +132,18 @@ def measure_tones(truth: Sequence[Mapping[str, str]], predictions: Sequence[Pred
 
     `truth` has each row's topics with their tones. A true topic without a tone counts for neither figure.
     """
-    right = found = pairs = 0
-    for true, one in zip(truth, predictions, strict=True):
-        given = {topic: tone for topic, tone in zip(one.labels, one.sentiments, strict=True) if true.get(topic) != ""}
-        right += len(given.items() & true.items())
-        found += len(given.keys() & true.keys())
-        pairs += len(given) + sum(map(bool, true.values()))
+    right, found, pairs = map(sum, zip(*map(tone_counts, truth, predictions), strict=True))
     return {"tone_accuracy": right / max(found, 1), "pair_f1": 2 * right / max(pairs, 1)}
+
+
+def tone_counts(true: Mapping[str, str], one: Prediction) -> tuple[int, int, int]:
+    """A row's right pairs, its true topics that were found, and its pairs, whether given or true."""
+    given = {topic: tone for topic, tone in zip(one.labels, one.sentiments, strict=True) if true.get(topic) != ""}
+    return (
+        len(given.items() & true.items()),
+        len(given.keys() & true.keys()),
+        len(given) + sum(map(bool, true.values())),
+    )
 
 
 def _cutoffs(truth: Sequence[Collection[str]], predictions: Sequence[Prediction]) -> list[Cutoff]:

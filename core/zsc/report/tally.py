@@ -2,10 +2,10 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zsc.analysis.metrics import NO_LABEL, Reliability
 from zsc.analysis.summary import branches, mean_confidence
@@ -72,6 +72,7 @@ class Report:
         # The non-answers are among the blank rows.
         self.rows = self.blank = self.non_answers = self.examples = 0
         self.taught_by_model = False
+        self.differences: Sequence[Mapping[str, Any]] = ()
         self.under = Counter[str]()
         self.has_several_labels = False
         self.counts = Counter[str]()

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from zsc.analysis.comparison import compare
 from zsc.analysis.estimates.auditing import Audit
 from zsc.analysis.evaluation import Evaluation
 from zsc.analysis.metrics import NO_LABEL
@@ -51,9 +52,16 @@ def write_comparison(
     if not evaluations:
         raise ZscError("There is no evaluation to report. Give a list of what zsc.evaluate returned.")
     check_report_path(Path(path), overwrite=overwrite)
+    first = evaluations[0]
+    if first._differences is None and all(
+        (one._first.rows, len(one._trials)) == (first._first.rows, len(first._runs)) for one in evaluations
+    ):
+        evaluations = compare(evaluations)
     sections = []
-    for trial in (evaluation._first for evaluation in evaluations):
-        report = _report(trial.classifier, title)
+    for evaluation in evaluations:
+        report = _report((trial := evaluation._first).classifier, title)
+        report.pipeline = evaluation._pipeline if evaluation._model else Path(evaluation._pipeline).name
+        report.differences = evaluation._differences or []
         for (text, true, _), prediction in zip(trial.rows, trial.predictions, strict=True):
             report.add(text, prediction, prediction.label if prediction.label in true else (*true, NO_LABEL)[0])
         sections.append((trial.classifier, report))
