@@ -18,6 +18,7 @@ from common.data_sets import DataSet, load
 from common.results import Results, markdown_table, print_sections
 from common.scenarios import at_random, examples_at, fitted, in_pairs, only
 from zsc.model.labeller import vectors_of
+from zsc.model.waves.novelty import Novelty
 from zsc.model.waves.sketch import Sketch
 from zsc.model.waves.unfamiliar import unfamiliar_groups
 
@@ -82,6 +83,25 @@ def unfamiliar(folder: Path) -> str:
         shares = [one["named" if case == "new" else "warned"] for one in found]
         table.append([f"{case}, {rows[0]} then {rows[1]} rows", *shares, fmean(shares)])
     return markdown_table(["next file", *SETS, "mean"], table)
+
+
+def _shares_one_by_one(folder: Path) -> dict[str, list[float]]:
+    files = {name: two_files(distinct(folder, name), "new", 0) for name in SETS}
+    model = fitted(only(files[SETS[0]][0], range(50)), pipeline=PIPELINE)
+    encoder, shares = SimpleNamespace(encode=partial(vectors_of, model)), {}
+    for name, (first, following, label) in files.items():
+        sketch, is_new = Sketch.of_texts(encoder, first.texts), np.array(following.truth) == label
+        others = [text for other in SETS if other != name for text in files[other][0].texts[:100]]
+        own, foreign = (Novelty(sketch.points).are_unfamiliar(sketch.place(one)) for one in (following.texts, others))
+        shares[name] = [100 * float(found.mean()) for found in (own[~is_new], own[is_new], foreign)]
+    return shares
+
+
+def one_by_one(folder: Path) -> str:
+    """The share of the texts that `zsc serve` counts as unfamiliar."""
+    shares = RESULTS.get({"one by one": SETS}, partial(_shares_one_by_one, folder))
+    lines = zip(["like the model's", "of a new class", "from the other sets"], *shares.values(), strict=True)
+    return markdown_table(["texts", *SETS, "mean"], [[name, *own, fmean(own)] for name, *own in lines])
 
 
 def reopened(classifier: zsc.Classifier) -> zsc.Classifier:
@@ -199,4 +219,4 @@ def new_class(folder: Path) -> str:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", zsc.ZscWarning)
-    print_sections(__doc__, {"unfamiliar": unfamiliar, "more_answers": more_answers, "new_class": new_class}, Path)
+    print_sections(__doc__, {one.__name__: one for one in (unfamiliar, one_by_one, more_answers, new_class)}, Path)

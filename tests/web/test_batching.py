@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -54,23 +55,35 @@ def test_a_request_is_read_longest_first_with_no_repeats_and_answered_in_its_own
     assert model.calls == [["ccc", "bb", "a"]]
 
 
-def test_a_short_request_is_in_the_first_slice_however_many_large_ones_wait(model):
-    *large, short = run(at_once(model, *[LONG] * 5, ["short"]))
+def test_smaller_requests_are_answered_while_a_long_text_is_still_being_read():
+    answered = threading.Event()
 
-    assert model.calls[0] == ["short"]
-    assert max(map(len, model.calls)) == 1
-    assert (large, short) == ([[text.upper() for text in LONG]] * 5, ["SHORT"])
+    def model(texts, top_k):
+        assert texts[0] not in LONG or answered.wait(60)
+        return texts
+
+    async def ask():
+        batcher = batching.Batcher(model)
+        large = [asyncio.ensure_future(batcher(LONG)) for _ in range(5)]
+        await asyncio.sleep(0)
+        small = [await batcher(["short"]), await batcher(["longer " * 200])]
+        answered.set()
+        return small, await asyncio.gather(*large)
+
+    assert run(ask()) == ([["short"], ["longer " * 200]], [LONG] * 5)
 
 
-def test_a_large_request_gets_on_among_any_number_of_small_ones(model):
-    run(at_once(model, LONG[:3], *[["small"]] * 200))
-    assert [call[-1] for call in model.calls[1:6:2]] == LONG[:3]
+def test_the_smallest_and_the_oldest_requests_share_each_slice(model):
+    older, smaller = ([f"{number:0{size}}" for number in range(30)] for size in (150, 50))
+    run(at_once(model, *([text] for text in older + smaller)))
+
+    assert model.calls[:2] == [smaller[:5] + older[:2], smaller[5:10] + older[2:4]]
 
 
 def test_a_quick_model_gets_larger_slices_and_long_texts_make_shorter_ones(model):
     model.seconds_a_text = 0.0001
     run(at_once(model, LONG))
-    assert list(map(len, model.calls)) == [1, 1, 3, 6, 6, 6, 6, 6, 5]
+    assert list(map(len, model.calls)) == [2, 2, 3, 6, 6, 6, 6, 6, 3]
 
     model.calls.clear()
     run(at_once(model, [f"{number:050}" for number in range(1000)]))

@@ -13,7 +13,8 @@ import pytest
 import zsc
 from zsc.cli.messages import as_flag
 from zsc.contract.errors import options_spelt_by
-from zsc.web.service import MOST_BYTES, MOST_TEXTS, service
+from zsc.web.bodies import MOST_BYTES, MOST_TEXTS
+from zsc.web.service import service
 
 TEXTS = ["goal goal match", "a loan from the bank", "", "goal loan loan", "nothing of note", "half \ud83d an emoji"]
 
@@ -42,11 +43,15 @@ def test_it_gives_the_answers_of_zsc_predict(serving, zsc_command, toy_plugin, t
         for row in csv.DictReader(io.StringIO(printed))
     ]
 
-    assert classify(server, TEXTS).json() == {"predictions": expected}
-    assert classify(server, []).json() == {"predictions": []}
-    assert server.client.get("/health").json() == {"status": "ok"}
-    assert set(server.client.get("/openapi.json").json()["paths"]) == {"/health", "/classify"}
-    assert server.stop() == (0, "")
+    model = {"model": zsc.SavedModel("model", plugins=[toy_plugin]).id}
+
+    assert classify(server, TEXTS).json() == {"predictions": expected} | model
+    assert classify(server, []).json() == {"predictions": []} | model
+    assert server.client.get("/health").json() == {"status": "ok"} | model
+    assert set(server.client.get("/openapi.json").json()["paths"]) == {"/health", "/classify", "/metrics"}
+    assert "Start it with --feedback feedback.csv" in server.client.post("/feedback", json=[]).json()["detail"]
+    status, said = server.stop()
+    assert (status, said.count("\n"), "no share of unfamiliar texts" in said) == (0, 1, True)
 
 
 def test_thirty_two_clients_at_once_each_get_their_own_answers(serving):
@@ -77,6 +82,7 @@ def test_it_refuses_what_is_past_its_limits_or_malformed(serving):
 def test_a_token_guards_all_but_the_health_route(serving):
     server = serving(ZSC_SERVE_TOKEN="open-sesame")
     assert classify(server, ["goal"]).status_code == server.client.get("/openapi.json").status_code == 401
+    assert server.client.get("/metrics").status_code == server.client.post("/feedback", json=[]).status_code == 401
     assert classify(server, ["goal"], Authorization="Bearer open").status_code == 401
     assert classify(server, ["goal"], Authorization="Bearer open-sesame").status_code == 200
     assert server.client.get("/health").status_code == 200
@@ -120,7 +126,7 @@ class Slow(zsc.Classifier):
 async def cell():
     model = Slow(["sport", "money"], pipeline="toy", plugins=[sys.argv[2]], cache=False, progress=False)
     model.set_params(settings={"encoder": "sentence", "sentence.model": sys.argv[3]} if sys.argv[3:] else None)
-    model.fit(["goal", "loan"]).set_params(cache=True)
+    model.fit(zsc.background_texts()[:10]).set_params(cache=True)
     zsc.serve(model, port=0)
     print("cache is", model.cache)
 
@@ -145,9 +151,9 @@ def test_the_work_for_a_caller_who_has_left_is_dropped(slow):
     with socket.create_connection(("127.0.0.1", server.client.base_url.port)) as caller:
         caller.sendall(f"{head}\r\n\r\n{body}".encode())
         assert server.process.stdout.readline() == "0\n"
-    # The oldest request is part of every second slice, for as long as it is there.
+    # The oldest request of a lane is part of every slice, for as long as it is there.
     for name in "first", "second", "third", "fourth":
-        assert classify(server, [f"said {name}"]).status_code == 200
+        assert classify(server, [f"said {name} {'goal ' * 1000}"]).status_code == 200
 
     said = list(iter(server.process.stdout.readline, "fourth\n"))
     assert said[-2:] == ["second\n", "third\n"]
@@ -162,7 +168,7 @@ def test_a_server_that_is_stopped_answers_what_it_can_finish_and_refuses_the_res
         assert server.process.stdout.readline() == "0\n"
         server.process.send_signal(signal.SIGINT)
         assert reply.result().status_code == status
-    assert list(reply.result().json()) == ["predictions" if status == 200 else "detail"]
+    assert list(reply.result().json()) == (["predictions", "model"] if status == 200 else ["detail"])
     assert (server.process.communicate(timeout=60)[1], server.process.returncode) == ("", 0)
 
 
@@ -175,16 +181,17 @@ def test_no_vector_of_a_caller_is_kept_and_the_owners_model_is_unchanged(slow, t
     assert list((tmp_path / "cache").rglob("vectors*")) == []
 
 
-def test_an_error_in_the_models_thread_is_worded_for_whoever_started_the_server():
-    def classify(texts, top_k):
+def test_an_error_in_the_models_thread_is_worded_for_whoever_started_the_server(toy, monkeypatch):
+    def classify(self, texts, top_k):
         raise zsc.ZscError("It failed.", zsc.Remedy("Add $device.", device="cpu"))
 
     async def ask(app):
         async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost") as client:
             return await client.post("/classify", json={"texts": ["a text"]})
 
+    monkeypatch.setattr(zsc.Classifier, "classify", classify)
     with options_spelt_by(as_flag):
-        app = service(SimpleNamespace(classify=classify), None)
+        app = service(toy().fit(TEXTS), None)
 
     assert asyncio.run(ask(app)).json() == {"detail": "It failed. Add --device cpu."}
 

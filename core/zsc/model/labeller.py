@@ -15,6 +15,7 @@ from zsc.contract.credentials import without_secrets
 from zsc.contract.errors import ZscError
 from zsc.contract.kinds import LEARNER
 from zsc.contract.task import Array, State, Word
+from zsc.model.cleaning import cleaned
 from zsc.model.decisions import Outcome, Prediction, Rules
 from zsc.model.fitting.estimate import Estimate
 from zsc.model.fitting.query_strategy import rows_to_review
@@ -27,8 +28,9 @@ from zsc.model.predicting.explanations import Explanation, Reason, reasons
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.storage import folders, identity
 from zsc.model.texts import clean_text, clean_texts, in_chunks, one_column
+from zsc.model.waves.novelty import Monitor
 from zsc.model.waves.sketch import SKETCH_ROWS
-from zsc.model.waves.unfamiliar import Unfamiliar
+from zsc.model.waves.unfamiliar import FEWEST_TEXTS, Unfamiliar
 from zsc.old_paths import moved_out_of
 from zsc.recipes.draft import PipelineSpec
 from zsc.runtime.console import notice
@@ -222,6 +224,16 @@ class Labeller:
         twin = copy(self)
         vars(twin).update(deepcopy(self._options(), memo))
         return twin
+
+    def _monitored(self) -> tuple[Self, Monitor | None]:
+        """A copy that counts the unfamiliar texts among those that it is given, if the model can tell them."""
+        twin = copy(self)
+        twin._fit = copy(self._fitted())
+        with self._session().active():
+            predictor = self._predictor()
+            if predictor.sketch and len(predictor.sketch.rows) >= FEWEST_TEXTS:
+                twin._fit.monitor = Monitor(predictor.sketch, partial(cleaned, predictor.assembly))
+        return twin, twin._fit.monitor
 
     def _classes(self) -> list[str]:
         return sorted({*self._fitted().model.ids, *filter(None, [self.other_])})

@@ -14,6 +14,7 @@ from zsc.model.passages.reading import PassageReader, reading_passages
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.storage.identity import digest_of
 from zsc.model.texts import in_chunks
+from zsc.model.waves.novelty import Monitor
 from zsc.model.waves.sketch import SKETCH_ROWS
 from zsc.model.waves.unfamiliar import warn_of
 from zsc.recipes.draft import PipelineSpec
@@ -36,6 +37,8 @@ class ModelInUse:
     pipeline: PipelineSpec | None = None
     # The model that the fit went on from.
     before: "ModelInUse | None" = None
+    # A server counts its unfamiliar texts.
+    monitor: Monitor | None = None
     _loading: threading.Lock = field(default_factory=threading.Lock)
 
     def predictor(self, tiers: Sequence[State] | None = None) -> Predictor:
@@ -80,6 +83,8 @@ class ModelInUse:
                 outcome = self._passages.read(predictor, quoting, chunk) if quoting else predictor(chunk)
                 if watch and not tiers and watch.is_needed(fitted):
                     watch.encode()
+                if self.monitor:
+                    self.monitor.see(chunk)
                 return outcome
 
         outcomes: Iterable[Outcome] = map(here, chunks(_CHUNK_ROWS))

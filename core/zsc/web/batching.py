@@ -1,6 +1,7 @@
-"""Working through all requests in small slices, between which a short one can go first and an abandoned one can go."""
+"""Working through requests in small slices, so that a short one waits little and an abandoned one can go."""
 
 import asyncio
+import math
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -12,8 +13,10 @@ import zsc
 
 # Work is counted in characters. A text costs something however short it is.
 _WORK_A_TEXT = 50
+# One long text can take a hundred times as long as a short one, and cannot be interrupted. So requests of each size
+# have a lane, and the lanes run side by side. For the most work in a request, this has the seconds for a slice.
+_LANES = {200: 0.02, 800: 0.02, 4000: 0.2, math.inf: 0.2}
 # Models and machines differ a hundredfold in speed, so a slice's size follows from how long the last one took.
-_SECONDS_A_SLICE = 0.2
 _SMALLEST_SLICE, _LARGEST_SLICE = 1000, 30_000
 
 
@@ -34,12 +37,10 @@ class _Request:
 
 
 class Batcher:
-    """One slice runs at a time, with all the cores. No request waits for others to arrive."""
+    """No request waits for others to arrive."""
 
     def __init__(self, classify: Classify) -> None:
-        self._classify = classify
-        self._waiting: list[_Request] = []
-        self._worker: asyncio.Task[None] | None = None
+        self._lanes = {most: _Lane(classify, seconds) for most, seconds in _LANES.items()}
 
     async def __call__(self, texts: Sequence[str], top_k: int = 1) -> list["zsc.Prediction"]:
         """If the call is cancelled, the texts that are left are never read."""
@@ -48,23 +49,32 @@ class Batcher:
         # A model pads the texts of a call to one length, so those of like length go together.
         distinct = sorted(dict.fromkeys(texts), key=len, reverse=True)
         request = _Request(distinct, top_k, _work(*distinct), asyncio.get_running_loop().create_future())
-        self._waiting.append(request)
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._drain())
+        next(lane for most, lane in self._lanes.items() if request.work_left <= most).add(request)
         answers = dict(zip(distinct, await request.reply, strict=True))
         return [answers[text] for text in texts]
 
+
+class _Lane:
+    """It runs one slice at a time, which may use all the cores."""
+
+    def __init__(self, classify: Classify, seconds: float) -> None:
+        self._classify, self._seconds = classify, seconds
+        self._waiting: list[_Request] = []
+        self._worker: asyncio.Task[None] | None = None
+
+    def add(self, request: _Request) -> None:
+        self._waiting.append(request)
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._drain())
+
     async def _drain(self) -> None:
         size: float = _SMALLEST_SLICE
-        passed_over = None
         while waiting := [one for one in self._waiting if not one.reply.done()]:
             self._waiting = waiting
-            counts, work = _next_slice(waiting, size, passed_over)
-            # The oldest request gets on at every second slice, however many smaller ones keep coming.
-            passed_over = None if waiting[0] in counts else waiting[0]
+            counts, work = _next_slice(waiting, size)
             start = time.perf_counter()
             await self._answer(counts)
-            fitting = work * _SECONDS_A_SLICE / (time.perf_counter() - start)
+            fitting = work * self._seconds / (time.perf_counter() - start)
             # It grows by steps, since a slice of easy texts says little about the next.
             size = max(_SMALLEST_SLICE, min(fitting, 4 * size, _LARGEST_SLICE))
         self._waiting = []
@@ -88,13 +98,16 @@ class Batcher:
                 request.reply.set_result(request.answers)
 
 
-def _next_slice(waiting: Sequence[_Request], size: float, owed: _Request | None) -> tuple[Counter[_Request], int]:
-    """How many texts to take from each request, and their work. Those with the least work left go first."""
+def _next_slice(waiting: Sequence[_Request], size: float) -> tuple[Counter[_Request], int]:
+    """How many texts to take from each request, and their work.
+
+    Half goes to the requests with the least work left, and the rest to the oldest, so that none starves.
+    """
     counts, work = Counter[_Request](), 0
-    for request in sorted(waiting, key=lambda one: one.work_left):
-        for text in request.next_texts(len(request.texts)):
-            is_owed = request is owed and request not in counts
-            if counts and work + _work(text) > size and not is_owed:
+    for requests, limit in (sorted(waiting, key=lambda one: one.work_left), size / 2), (waiting, size):
+        texts = ((one, text) for one in requests for text in one.next_texts(len(one.texts))[counts[one] :])
+        for taken, (request, text) in enumerate(texts):
+            if taken and work + _work(text) > limit:
                 break
             counts[request] += 1
             work += _work(text)

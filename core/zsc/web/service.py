@@ -1,56 +1,53 @@
 """`zsc.serve`: a fitted model behind HTTP, for programs."""
 
 import asyncio
-from collections.abc import Awaitable
+import gc
+import sys
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from contextvars import copy_context
 from copy import copy
 from importlib import metadata
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from fastapi import FastAPI, HTTPException, Request
-from pydantic import BaseModel, Field
+import prometheus_client as prometheus
+from fastapi import Body, FastAPI, HTTPException, Request
+from fastapi.responses import JSONResponse, PlainTextResponse
 
 import zsc
-from zsc.files.sheets.answers import answer_cells
+from zsc.contract.errors import worded
+from zsc.files.sheets.feedback import FeedbackTable
 from zsc.parts.registry import DISTRIBUTION
+from zsc.web import bodies
 from zsc.web.batching import Batcher
+from zsc.web.bodies import MOST_BYTES
 from zsc.web.gate import Gate, new_app
 from zsc.web.listening import LOOPBACK, address_of, is_loopback, listening_on, serve_until_stopped
+from zsc.web.metrics import ID_HEADER, Metered, Metrics
 
 T = TypeVar("T")
 
-MOST_TEXTS, MOST_BYTES = 1000, 5 * 10**6
-
-
-class Texts(BaseModel, extra="forbid"):
-    texts: Annotated[list[str | None], Field(max_length=MOST_TEXTS, fail_fast=True)]
-    top_k: Annotated[int | None, Field(ge=1, strict=True, description="Also rank this many labels a text.")] = None
-
-
-class Choice(BaseModel):
-    label: Annotated[str | None, Field(description="Several labels are joined by |. It is null if there is none.")]
-    confidence: Annotated[float | None, Field(description="It is null for a blank text or a non-answer.")]
-
-
-class Prediction(Choice):
-    ranking: Annotated[list[Choice], Field(description="With top_k, the answer and then the runners-up.")] = []
-    sentiment: Annotated[str | None, Field(description="From a model with tones, each label's, joined by |.")] = None
-    passages: Annotated[list[str], Field(description="From a model with tones, each label's passage.")] = []
-
-
-class Predictions(BaseModel):
-    predictions: list[Prediction]
+_ROUTES = ("/classify", "/feedback", "/health", "/metrics")
+_TOO_LARGE: dict[int | str, Any] = {413: {"description": f"The body is over {MOST_BYTES:,} bytes."}}
 
 
 def serve(
-    model: "zsc.SavedModel | zsc.Classifier", *, host: str = LOOPBACK, port: int = 8000, token: str | None = None
+    model: "zsc.SavedModel | zsc.Classifier",
+    *,
+    host: str = LOOPBACK,
+    port: int = 8000,
+    token: str | None = None,
+    feedback: Path | str | None = None,
 ) -> None:
     """Print the address, and answer `POST /classify` there until Ctrl-C. The port 0 stands for any that is free.
 
     With a `token`, a request must have the header `Authorization: Bearer TOKEN`. Any host but this machine's own
-    loopback address needs one. Nothing of the callers' texts is kept, whatever the model's `cache` says.
+    loopback address needs one. The corrections that are posted to `/feedback` go to the table `feedback`. Nothing else
+    of the callers' texts is kept, whatever the model's `cache` says.
     """
     check_exposure(host, token)
+    table = None if feedback is None else FeedbackTable(Path(feedback), model)
     model = copy(model)
     # It writes no vectors, prints nothing and sends no text to a cluster.
     model.cache, model.progress, model.cluster = False, False, None
@@ -59,8 +56,23 @@ def serve(
     with listening_on(host, port) as listener:
         # So that the first caller does not wait for the models, and a missing one stops the start.
         model.classify(zsc.background_texts()[:20])
+        app = service(model, token, table)
         print(f"Serving on {address_of(listener)}", flush=True)
-        serve_until_stopped(service(model, token), listener)
+        with _without_long_pauses():
+            serve_until_stopped(app, listener)
+
+
+@contextmanager
+def _without_long_pauses() -> Iterator[None]:
+    """A short request takes Python's lock hundreds of times, and a full garbage collection holds it for long."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 25)
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(usual)
 
 
 def check_exposure(host: str, token: str | None) -> None:
@@ -71,24 +83,39 @@ def check_exposure(host: str, token: str | None) -> None:
         )
 
 
-def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None) -> FastAPI:
+def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None, table: FeedbackTable | None = None) -> FastAPI:
+    model, monitor = model._monitored()
+    if not monitor:
+        zsc.notice(
+            "/metrics has no share of unfamiliar texts, since this model keeps too few vectors of its own texts. "
+            "One from release 1.0 or 1.1 keeps none until it is fitted again."
+        )
     app = new_app(title="zsc", version=metadata.version(DISTRIBUTION))
+    metrics, model_id = Metrics(model, monitor), model.id
     app.add_middleware(
         Gate, token=token, is_public="/health".__eq__, most_bytes=lambda _: MOST_BYTES, only_loopback=not token
     )
+    app.add_middleware(Metered, metrics=metrics, model_id=model_id, routes=_ROUTES)
     # The model runs in other threads, and its messages are for whoever started the server.
     context = copy_context()
-    batched = Batcher(lambda texts, top_k: context.run(model.classify, texts, top_k=top_k))
+    batched = Batcher(lambda texts, top_k: context.copy().run(model.classify, texts, top_k=top_k))
+
+    @app.exception_handler(Exception)
+    def fault(*_: object) -> JSONResponse:
+        return JSONResponse({"detail": "The server failed. Its error output says why."}, 500, {ID_HEADER: model_id})
 
     @app.get("/health")
-    async def health() -> dict[str, str]:
-        """Say that the server is running. This needs no token."""
-        return {"status": "ok"}
+    async def health() -> bodies.Health:
+        """Say that the server is running, and with which model. This needs no token."""
+        return {"status": "ok", "model": model_id}
 
-    too_large: dict[int | str, Any] = {413: {"description": f"The body is over {MOST_BYTES:,} bytes."}}
+    @app.get("/metrics", response_class=PlainTextResponse)
+    async def counts() -> PlainTextResponse:
+        """Give the counts since the start, in Prometheus' text format."""
+        return PlainTextResponse(prometheus.generate_latest(metrics), media_type="text/plain; version=0.0.4")
 
-    @app.post("/classify", responses=too_large, response_model_exclude_unset=True)
-    async def classify(asked: Texts, request: Request) -> Predictions:
+    @app.post("/classify", responses=_TOO_LARGE)
+    async def classify(asked: bodies.Texts, request: Request) -> bodies.Predictions:
         """Give each text the label and the confidence that `zsc predict` gives it."""
         # A withheld answer comes before all the labels.
         top_k = asked.top_k and min(asked.top_k, len(model.classes_) + 1)
@@ -96,7 +123,34 @@ def service(model: "zsc.SavedModel | zsc.Classifier", token: str | None) -> Fast
             answers = await _while_connected(request, batched([text or "" for text in asked.texts], top_k or 1))
         except (zsc.ZscError, zsc.PartError) as error:
             raise HTTPException(500, str(error)) from error
-        return Predictions(predictions=[_prediction(answer, top_k, model.sentiment) for answer in answers])
+        metrics.count(answers)
+        return {"predictions": [bodies.prediction(one, top_k, model.sentiment) for one in answers], "model": model_id}
+
+    if table is None:
+        refusal = ["This server keeps no corrections.", zsc.Remedy("Start it with $feedback.", feedback="feedback.csv")]
+
+        @app.post("/feedback", include_in_schema=False)
+        async def refuse() -> None:
+            raise HTTPException(404, context.copy().run(worded, refusal))
+
+        return app
+
+    @app.post("/feedback", responses=_TOO_LARGE)
+    def feedback(corrections: Annotated[bodies.Corrections, Body()]) -> bodies.Saved:
+        """Keep the right label of one text, or of each in a list. If one is refused, none is kept."""
+        try:
+            answers = table.checked([(one.text, one.label) for one in corrections])
+        except zsc.ZscError as error:
+            # The caller can set none of the server's options.
+            raise HTTPException(422, bodies.encodable(worded(error.pieces, lambda *_: None))) from error
+        try:
+            context.copy().run(table.add, answers)
+        except (zsc.ZscError, OSError) as error:
+            # The cause may quote the table, which is not the caller's to read.
+            context.copy().run(zsc.notice, f"A correction was not saved. {error}", always=True)
+            raise HTTPException(500, "The table cannot be written. The server's error output says why.") from error
+        metrics.corrections.inc(len(answers))
+        return {"saved": len(answers), "model": model_id}
 
     return app
 
@@ -112,16 +166,3 @@ async def _while_connected(request: Request, work: Awaitable[T]) -> T:
     finally:
         working.cancel()
         leaving.cancel()
-
-
-def _prediction(answer: "zsc.Prediction", top_k: int | None, sentiment: bool) -> Prediction:
-    cells = answer_cells(answer, top_k or 1, sentiment=sentiment)
-    prediction = Prediction(label=cells[0], confidence=cells[1])
-    if sentiment:
-        prediction.sentiment = cells.pop()
-        # Half of an emoji, as a text that was cut short may have, cannot be written as UTF-8.
-        prediction.passages = [passage.encode(errors="replace").decode() for passage in answer.passages]
-    if top_k:
-        pairs = zip(cells[::2], cells[1::2], strict=True)
-        prediction.ranking = [Choice(label=label, confidence=chance) for label, chance in pairs if chance is not None]
-    return prediction
