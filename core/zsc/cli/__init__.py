@@ -1,6 +1,8 @@
 """The `zsc` command."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import signal
@@ -121,6 +123,9 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Looking for garbage among the imported modules, often at first and again at the end, takes a tenth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # A polite kill should clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

@@ -55,7 +55,8 @@ class OnnxNetwork:
             if is_out_of_memory(error):
                 raise MemoryError from error
             raise
-        self._words = np.load(folder / "words.npy")
+        # Most of a model's bytes are here, and a run reads few of the rows.
+        self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
         self._positions = np.load(folder / "positions.npy")
         self._inputs = {value.name for value in self._session.get_inputs()}
         self._position_bias = np.load(folder / "position_bias.npy") if "position_bias" in self._inputs else None
