@@ -44,8 +44,12 @@ zsc's code, which is in the wheel, is under Apache-2.0, whose text is in LICENSE
 
 {networks}
 """
+_NETWORKS = (
+    "The folder `networks` holds other people's models, which zsc has converted for ONNX Runtime. Before you pass it "
+    "on, read each model's own page for its terms and for any notice that must go with it."
+)
 _NOT_MEASURED = "Its accuracy was **not measured**, and its confidence is only an estimate."
-_MEASURE = "To measure it on texts like yours, label a random sample of them, and run this with the full zsc:"
+_MEASURE = "To measure it on texts like yours, label a random sample of them, and run:"
 _DOCKERFILE = """\
 FROM python:{python}-slim
 WORKDIR /model
@@ -77,14 +81,12 @@ def card(models: Mapping[str, tuple[str, Model]], networks: Iterable[Network]) -
         for one in sorted(networks)
     ]
     table = ["| model | revision | weights | licence |", "|---|---|---|---|", *rows]
-    origin = "The folder `networks` holds other people's models, which zsc has converted for ONNX Runtime."
-    check = " Look up a licence that is not known before you pass this folder on." * any("**not" in row for row in rows)
     return _CARD.format(
         version=metadata.version(DISTRIBUTION),
         python=_PYTHON,
         served=next(iter(models)),
         models="\n\n".join(_described(folder, *one) for folder, one in models.items()),
-        networks="\n".join([origin + check, "", *table]) if rows else "It holds no pretrained model.",
+        networks="\n".join([_NETWORKS, "", *table]) if rows else "It holds no pretrained model.",
     )
 
 

@@ -51,7 +51,7 @@ def export(
         if questions:
             shutil.copyfile(Path(str(model), QUESTIONS), draft / QUESTIONS)
         # A folder may later hold a virtual environment or its user's files, which an image must not.
-        kept = sorted({*(entry.name for entry in draft.iterdir()), MANIFEST})
+        kept = sorted({*("*.whl" if one.suffix == ".whl" else one.name for one in draft.iterdir()), MANIFEST})
         _write(draft / ".dockerignore", "".join(["*\n", *(f"!{name}\n" for name in kept)]))
         digests = {place: source._fitted().digest for place, source in sources.items()}
         _write(draft / MANIFEST, json.dumps({"digests": digests, "checksums": _checksums(draft)}, indent=1))

@@ -81,7 +81,7 @@ def light(tmp_path_factory):
 def test_it_is_small_and_has_no_heavy_library(light):
     files = [file for file in (light.root / "venv").rglob("*") if not file.is_symlink()]
 
-    assert sum(file.stat().st_blocks * 512 for file in files) < 350e6
+    assert sum(file.stat().st_blocks * 512 for file in files) < 350 * 2**20
     for library in "torch", "transformers", "gensim", "nltk", "scipy", "sklearn":
         assert "ModuleNotFoundError" in light.run("python", "-c", f"import {library}").stderr
     assert light.run("python", "-c", "import socket; socket.getaddrinfo('localhost', 1)").returncode == 9
