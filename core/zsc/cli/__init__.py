@@ -52,7 +52,7 @@ class _Commands(click.Group):
             if name in _NOT_IN_AN_EXPORT and is_light():
                 raise ZscError(
                     f"`zsc {name}` needs the full zsc. This one came with an export, and has only the libraries for "
-                    "`zsc predict`, `zsc explain` and `zsc serve`."
+                    "`zsc predict`, `zsc serve`, `zsc explain` and `zsc eval --model`."
                 )
             check_repeats(command, rest)
         ctx.meta[ARGUMENTS] = list(rest)

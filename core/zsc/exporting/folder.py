@@ -99,9 +99,8 @@ def _check_place(folder: Path) -> None:
     files = (file for file in folder.rglob("*") if file.name not in LITTER and (file.is_symlink() or not file.is_dir()))
     other = next((file for file in files if own.get(file.relative_to(folder).as_posix(), -1) != checksum(file)), None)
     if other or not folder.is_dir():
-        raise ZscError(
-            f"{other or folder} is not as an export left it, so exporting would destroy it. Choose a new folder."
-        )
+        cause = f"{other} was added or changed since the export" if own else f"{folder} exists and is no export"
+        raise ZscError(f"{cause}, and exporting would destroy it. Choose a new folder.")
     if folder.resolve() == Path.cwd():
         raise ZscError("An export cannot take the place of the folder that you are working in. Choose a new folder.")
 

@@ -102,6 +102,21 @@ def test_it_labels_files_as_the_original_does(light, zsc_command, tmp_path):
     assert [row["b"] for row in rows] == list(zsc.SavedModel(light.root / "model").predict(light.texts))
 
 
+def test_it_answers_a_pipe_and_is_measured_as_the_original_is(light, zsc_command, tmp_path):
+    labels = ["sports", "business"] * len(light.texts)
+    rows = [{"text": text, "label": label} for text, label in zip(light.texts, labels, strict=False)]
+    (tmp_path / "in.jsonl").write_text(lines := "".join(f"{json.dumps(row)}\n" for row in rows))
+
+    piped = light.run("zsc", "predict", ".", "-", input=lines)
+    measured = light.run("zsc", "eval", tmp_path / "in.jsonl", "--model", ".", "--json")
+
+    assert len(piped.stdout.splitlines()) == len(rows), piped.stderr
+    assert piped.stdout == zsc_command("predict", light.root / "model", "-", "--device", "cpu", input=lines).stdout
+    original = zsc_command("eval", "in.jsonl", "--model", light.root / "model", "--device", "cpu", "--json").stdout
+    accuracy = re.compile(r'"accuracy": [\d.]+')
+    assert accuracy.search(measured.stdout)[0] == accuracy.search(original)[0]
+
+
 def test_the_dockerfiles_commands_serve_the_originals_answers(light):
     original = zsc.SavedModel(light.root / "model", device="cpu")
     health, serve = re.findall(r"CMD (\[.*\])", (light.folder / "Dockerfile").read_text())
@@ -116,6 +131,8 @@ def test_the_dockerfiles_commands_serve_the_originals_answers(light):
             assert light.run(*health).returncode == 0
             with httpx.Client(base_url=address, headers={"Authorization": "Bearer a-token"}, trust_env=False) as client:
                 answers = client.post("/classify", json={"texts": light.texts}, timeout=60).json()["predictions"]
+                assert original.id in client.get("/health").text
+                assert original.id in client.get("/metrics").text
         finally:
             server.terminate()
 

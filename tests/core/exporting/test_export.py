@@ -147,10 +147,12 @@ def test_only_an_untouched_export_is_replaced(fitted, exported):
     for name in "labelled.csv", "Dockerfile":
         (exported / name).write_text("mine")
         before = contents(exported)
-        with pytest.raises(zsc.ZscError, match=f"{name} is not as an export left it"):
+        with pytest.raises(zsc.ZscError, match=f"{name} was added or changed since the export"):
             zsc.export(other, exported)
         assert contents(exported) == before
         (exported / name).unlink()
+    with pytest.raises(zsc.ZscError, match="exists and is no export"):
+        zsc.export(other, exported / "networks")
 
 
 def test_the_card_gives_what_was_measured_and_keeps_labels_as_text(fitted, tmp_path):
