@@ -1,8 +1,10 @@
 """A user's table, whatever its format."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import cached_property
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,7 +31,11 @@ class Codes(NamedTuple):
 
 
 class Apart(list[Any]):
-    """A row that has a blank row above it in the file."""
+    """A row that has so many `blanks`, or blank rows, above it in the file."""
+
+    def __init__(self, cells: Iterable[Any], blanks: int) -> None:
+        super().__init__(cells)
+        self.blanks = blanks
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,8 @@ class Table:
     footers: Sequence[list[Any]] = ()
     # True of CSV, TSV and xlsx, where the header is a row like any other.
     is_sheet: bool = False
+    # The number that a spreadsheet shows beside the header, or beside the row above a table that has none.
+    header_row: int = 0
     is_json_lines: bool = False
     # How many rows the file has, if its reader has counted them.
     length: int | None = None
@@ -81,6 +89,15 @@ class Table:
             f"{self.name} has no column {quoted(name)}.{did_you_mean(name, choices)}",
             Remedy(f"Give ${option} one of its columns: {listed(choices)}.", **{option: ...}),
         )
+
+    def place(self, position: int) -> str:
+        """Where a person finds one of the `rows`. In a sheet, titles, the header and blank rows count too."""
+        return f"Row {self._numbers[len(self.subheaders) + position + 1]:,} of {self.name}"
+
+    @cached_property
+    def _numbers(self) -> Sequence[int]:
+        steps = (1 + row.blanks if isinstance(row, Apart) else 1 for row in self.all_rows())
+        return array("q", accumulate(steps, initial=self.header_row))
 
     def all_rows(self) -> Iterator[list[Any]]:
         """Every row below the header that is written back, whether or not it gets a label."""

@@ -218,12 +218,12 @@ def _passages(waves: _Waves, files: list[Path], predicted: list[list[str]]) -> I
         if not all(map(table.matching, _PASSAGE_COLUMNS[:3])):
             raise ZscError(f"{table.name} is no table of passages: it lacks the column 'row', 'label' or 'passage'.")
         columns, labels = list(map(table.matching, _PASSAGE_COLUMNS)), labels_in(cells)
-        for at, row in enumerate(table.rows(), 1):
+        for at, row in enumerate(table.rows()):
             number, topic, text, tone, sure = (label_text(row[found[0]]) if found else "" for found in columns)
             position = int(number) - 1 if number.isdecimal() else -1
             if not (0 <= position < len(cells) and topic in topics_of(labels[cells[position]])):
                 raise ZscError(
-                    f"Row {at:,} of {table.name} gives row {number} of {wave.table.name} the label {quoted(topic)}, "
+                    f"{table.place(at)} gives row {number} of {wave.table.name} the label {quoted(topic)}, "
                     "which it does not have. Give the passages of the same run, and leave its rows in their order."
                 )
             yield Quotation(start + position, paired(topic, tone), confidence_in(sure) or 0, text)

@@ -117,8 +117,8 @@ def test_the_users_tones_are_read_however_the_sheet_has_them_and_zscs_are_not(tm
 def test_tones_that_do_not_fit_their_labels_are_not_dropped_in_silence(tmp_path):
     (tmp_path / "known.csv").write_text("text,label,sentiment\na goal,sport|money,negative\n")
 
-    with pytest.warns(zsc.ZscWarning, match="Give each label one tone"):
-        assert zsc.read_examples(tmp_path / "known.csv", sentiment=True) == [("a goal", "sport|money")]
+    with pytest.raises(zsc.ZscError, match="Give each label one of negative"):
+        zsc.read_examples(tmp_path / "known.csv", sentiment=True)
 
 
 def test_a_review_offers_the_pairs_and_is_learnt_from(run, rows_of):

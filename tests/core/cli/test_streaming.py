@@ -214,6 +214,17 @@ def test_a_bad_line_ends_the_run_after_the_answers_before_it(predict, talk, good
     assert cause in at_once.stderr
 
 
+@pytest.mark.parametrize("first", ['{"quoth": he} a goal', '{"text": "cut'])
+def test_a_first_line_that_is_bad_json_is_refused_at_once_with_the_way_out(talk, first):
+    program = talk()
+    assert program.ask(f"{first}\n") == [None]
+    assert "If each line is a text, add format='lines'" in str(program.result).replace('"', "'")
+
+    program = talk(format="lines")
+    assert program.ask(f"{first}\n", 2)[0] == HEADER
+    program.end()
+
+
 def test_a_late_key_is_never_written_over(talk):
     program = talk()
     program.record({"text": "a goal"})

@@ -2,6 +2,7 @@ import pytest
 
 from zsc import ZscError
 from zsc.files.fields import Field, text_of
+from zsc.files.formats.reading import open_table
 from zsc.files.layout.text_columns import text_fields
 from zsc.files.table import Table
 
@@ -58,3 +59,12 @@ def test_a_rows_text_joins_the_cells_that_hold_something():
     row = ["Late", None, " ", float("nan"), 7, "half \ud83d"]
     assert text_of(row, [Field("", at) for at in range(6)]) == "Late 7 half \\ud83d"
     assert text_of(row, [Field("", at) for at in (1, 2, 3)]) == ""
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_row_is_named_as_a_spreadsheet_numbers_it(file, workbook, kind):
+    rows = [[], ["May"], [], ["id", "text"], [], [1, "a late\ngoal"], [2, "a loan"], [], [], [3, "a match"]]
+    lines = "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    table = open_table(workbook(one=rows) if kind == "xlsx" else file("in.csv", lines))
+
+    assert [table.place(position).split()[1] for position in range(3)] == ["6", "7", "10"]

@@ -95,11 +95,11 @@ def test_tones_are_read_from_beside_the_labels(labels, tones, others, write, fig
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ({"weight": -1}, "Row 7 of q2.csv has the negative weight -1."),
-        ({"weight": ""}, "Row 7 of q2.csv has no weight."),
-        ({"weight": "NA"}, "Row 7 of q2.csv has no weight."),
-        ({"rating": "very good"}, "Row 7 of q2.csv has the score 'very good', which is no number."),
-        ({"confidence": "high"}, "Row 7 of q2.csv has 'high' in 'confidence'"),
+        ({"weight": -1}, "Row 8 of q2.csv has the negative weight -1."),
+        ({"weight": ""}, "Row 8 of q2.csv has no weight."),
+        ({"weight": "NA"}, "Row 8 of q2.csv has no weight."),
+        ({"rating": "very good"}, "Row 8 of q2.csv has the score 'very good', which is no number."),
+        ({"confidence": "high"}, "Row 8 of q2.csv has 'high' in 'confidence'"),
     ],
 )
 def test_a_bad_cell_is_named_by_its_row_in_its_own_wave(cells, message, wave, write, refusal):
@@ -122,14 +122,14 @@ def test_waves_with_different_classes_are_refused_unless_the_user_knows_better(w
     wave("q1.csv")
     write("q2.csv", [row | {"predicted": "bosses"} if at % 10 == 2 else row for at, row in enumerate(wave("q2.csv"))])
 
-    assert "different classes. Row 3 of q2.csv has 'bosses', which no row of q1.csv has." in refusal("q1.csv", "q2.csv")
+    assert "different classes. Row 4 of q2.csv has 'bosses', which no row of q1.csv has." in refusal("q1.csv", "q2.csv")
     assert "bosses" in figures("q1.csv", "q2.csv", "--same-classes")["shares"]
 
 
 def test_a_sample_from_another_file_is_refused(wave, check, refusal):
     wave("q1.csv"), wave("q2.csv"), check("q2.csv", "s2.csv")
 
-    assert "Row 1 of s2.csv has a text that q1.csv lacks" in refusal("q1.csv", "--checked", "s2.csv")
+    assert "Row 2 of s2.csv has a text that q1.csv lacks" in refusal("q1.csv", "--checked", "s2.csv")
 
 
 def test_other_mistakes_are_explained(wave, refusal):
@@ -160,7 +160,7 @@ def test_another_waves_decimal_point_does_not_make_a_comma_mark_thousands(wave, 
     wave("q1.csv")
     write("q2.csv", [row | {"weight": "1,250"} for row in wave("q2.csv")], separator=";")
 
-    assert "Row 1 of q2.csv has the weight '1,250'" in refusal("q1.csv", "q2.csv", *ALL)
+    assert "Row 2 of q2.csv has the weight '1,250'" in refusal("q1.csv", "q2.csv", *ALL)
 
 
 def test_the_rows_have_weights_and_scores_as_numbers_and_codes_as_they_were(write, zsc_command):

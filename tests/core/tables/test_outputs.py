@@ -111,9 +111,9 @@ def test_passages_are_quoted_by_tone_and_must_be_of_the_same_run(write, zsc_comm
     zsc_command("table", "out.csv", "--passages", "passages.csv", "-o", "table.xlsx")
     refused = zsc_command("table", "out.csv", "--passages", "other.csv")
 
-    assert sheets("table.xlsx")["Quotations"][1:] == [("service=negative", "we waited an hour", "Row 1 of out.csv")]
+    assert sheets("table.xlsx")["Quotations"][1:] == [("service=negative", "we waited an hour", "Row 2 of out.csv")]
     assert ("food", 0, 0, 1) in [row[:4] for row in sheets("table.xlsx")["Tone"]]
-    assert "Row 1 of other.csv gives row 1 of out.csv the label 'price'" in refused.stderr
+    assert "Row 2 of other.csv gives row 1 of out.csv the label 'price'" in refused.stderr
 
 
 def test_a_workbook_that_was_edited_is_replaced_only_when_asked(wave, zsc_command):

@@ -125,6 +125,7 @@ def read_csv(source: Source, expect: Sequence[str]) -> Table:
         lambda: _rows(source, layout, width, from_row(layout.header.position + headed)),
         separator if kept else ",",
         titles_above(source, source.name, layout.sample, layout.header, width, expect),
+        header_row=layout.header.position + headed,
         header_assumed=headed and not layout.header.named,
     )
 
@@ -133,7 +134,7 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
     """Each row that is not blank, with a cell for each column."""
     # In one row alone, a surplus field that is blank still means that a separator in a text has shifted the cells.
     closing = bool(layout.body) and all(len(row) > width for row in layout.body)
-    stray, apart, remarked = None, False, False
+    stray, blanks, remarked = None, 0, False
     before: list[str] = []
     second, is_calm = min(1, width - 1), False
     for line, cells, remark, joins_rows in body:
@@ -151,7 +152,7 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
             source.remark(remark)
         # In a single column, a pair of quotes is how a row with no text is written.
         if not "".join(cells).strip() and (width > 1 or cells != [""]):
-            apart, is_calm = True, False
+            blanks, is_calm = blanks + 1, False
             continue
         # Notes below the table look like the rest of a line too, but no record follows them.
         if not stray and layout.goes_on(cells, before):
@@ -160,13 +161,13 @@ def _rows(source: Source, layout: Layout, width: int, body: Iterator[Record]) ->
                 f"{quoted(layout.separator.join(cells))}.\nPut a text that has line breaks in double quotes. "
                 "If that line is a note, move it below the table, after an empty row."
             )
-            if not (apart or reads_as_note(cells)):
+            if not (blanks or reads_as_note(cells)):
                 raise stray
         elif stray and not (is_note(cells) or is_total(cells)):
             raise stray
         row = _fitted(source, layout, line, cells[:width] if closing and extent(cells) <= width else cells, width)
-        yield Apart(row) if apart else row
-        before, apart, is_calm = cells, False, not stray and len(cells) >= width
+        yield Apart(row, blanks) if blanks else row
+        before, blanks, is_calm = cells, 0, not stray and len(cells) >= width
 
 
 def _fitted(source: Source, layout: Layout, line: int, cells: list[str], width: int) -> list[str]:

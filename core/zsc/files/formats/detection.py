@@ -26,7 +26,7 @@ BY_SUFFIX = {
     ".sav": "sav",
     ".zsav": "sav",
 }
-_AS_LINES = Remedy("If each line is a text, add $format.", format="lines")
+AS_LINES = Remedy("If each line is a text, add $format.", format="lines")
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet", b"$FL2@(#)": "sav", b"$FL3@(#)": "sav"}
 _JSON_START = re.compile(
     r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*(,\s*"|\]\s*$)|\s*\[\s*\[\s*("|\d+\s*,)'
@@ -64,7 +64,7 @@ def _format_by_content(source: Source, expect: Sequence[str]) -> str:
         if not layout.header.named:
             source.remark(
                 f"zsc reads {source.name} as a table with the columns {listed(layout.names)}.",
-                source.offering(_AS_LINES),
+                source.offering(AS_LINES),
             )
         return "csv"
     if source.options.holds == "texts" and _may_be_a_table(layout):
@@ -72,7 +72,7 @@ def _format_by_content(source: Source, expect: Sequence[str]) -> str:
             f"{source.name} could be a table or have a text on each line, since it begins with "
             f"{quoted(layout.separator.join(layout.names))}.",
             Remedy("If it is a table, add $format.", format="csv"),
-            _AS_LINES,
+            AS_LINES,
         )
     return "lines"
 

@@ -4,39 +4,45 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from zsc.contract.sentiment import paired, topic_and_tone
+from zsc.contract.errors import ZscError
+from zsc.contract.sentiment import TONES, paired, topic_and_tone
 from zsc.files.cells import label_text, quoted
 from zsc.files.layout.names import answer_columns, own_width, tone_column
 from zsc.files.table import Table
 from zsc.model.labels.checking import SEPARATOR, split_labels
 from zsc.model.labels.spellings import pieces_of
-from zsc.runtime.console import warn
 
 _SIGN = re.compile(r"[|;,\n]")
 
 
 def label_reader(table: Table, labels: int, sentiment: bool) -> Callable[[Sequence[Any]], str]:
-    """Reads a row's labels. With `sentiment`, they get the tones in the column for those, if it has one for each."""
-    tones, warned = _tones_for(table, labels) if sentiment else None, False
+    """Reads a row's labels. With `sentiment`, they get the tones in the column for those."""
+    tones = _tones_for(table, labels) if sentiment else None
 
     def read(row: Sequence[Any]) -> str:
-        nonlocal warned
-        cell = label_text(row[labels])
-        given = "" if tones is None else label_text(row[tones])
-        if not (cell and given) or any(topic_and_tone(piece)[1] for piece in pieces_of(cell)):
-            return cell
-        topics, own = _cut(cell, given)
-        if len(topics) == len(own):
-            return SEPARATOR.join(map(paired, topics, own))
-        if not warned:
-            warned = True
-            warn(
-                f"A row of {table.name} has the labels {quoted(cell)} and the tones {quoted(given)}, so only its "
-                "labels count, as in any other such row. Give each label one tone, in the same order."
-            )
-        return cell
+        cells = label_text(row[labels]), "" if tones is None else label_text(row[tones])
+        if (pairs := with_tones(*cells)) is None:
+            raise unfitting_tones(f"A row of {table.name}", *cells)
+        return pairs
 
     return read
+
+
+def with_tones(labels: str, tones: str) -> str | None:
+    """As in `food=positive|service=negative`, or None if the tones do not fit the labels."""
+    if not (labels and tones) or any(topic_and_tone(piece)[1] for piece in pieces_of(labels)):
+        return labels
+    topics, given = _cut(labels, tones)
+    own = [topic_and_tone(paired("topic", tone))[1] for tone in given]
+    fits = len(topics) == len(own) and own.count("") == given.count("")
+    return SEPARATOR.join(map(paired, topics, own)) if fits else None
+
+
+def unfitting_tones(place: str, labels: str, tones: str) -> ZscError:
+    return ZscError(
+        f"{place} has the labels {quoted(labels)} and the tones {quoted(tones)}. "
+        f"Give each label one of {', '.join(TONES)}, in the same order, or leave the tones empty."
+    )
 
 
 def _tones_for(table: Table, labels: int) -> int | None:

@@ -65,7 +65,7 @@ def checked_labels(
         for position, label in located:
             if spelling_key(labels.get(position, label)) != spelling_key(label):
                 raise ZscError(
-                    f"Row {position + 1:,} of {waves[at].name} is checked twice, as {quoted(labels[position])} and as "
+                    f"{waves[at].place(position)} is checked twice, as {quoted(labels[position])} and as "
                     f"{quoted(label)}. Keep one of the two."
                 )
             labels[position] = label
@@ -137,7 +137,7 @@ def _located(labelled: Table, sample: Table, match: _Match) -> Iterator[tuple[in
             yield free, label
         else:
             raise ZscError(
-                f"Row {number:,} of {sample.name} has a text that {labelled.name} lacks: {quoted(cells[0])}. "
+                f"{sample.place(number - 1)} has a text that {labelled.name} lacks: {quoted(cells[0])}. "
                 "Give the file that the sample was drawn from."
             )
 

@@ -20,7 +20,9 @@ def open_output(path: Path, options: ReadOptions, expect: Sequence[str], output_
     if not table.is_sheet or answer_columns(table.columns) or any(map(table.matching, expect)):
         return table
     top, columns = [table.columns, *table.subheaders], numbered_names(len(table.columns))
-    bare = replace(table, columns=columns, subheaders=(), rows=lambda: chain(top, table.rows()))
+    bare = replace(
+        table, columns=columns, subheaders=(), header_row=table.header_row - 1, rows=lambda: chain(top, table.rows())
+    )
     start = len(bare.columns) - 2
     if not _are_answers(bare, start):
         return table

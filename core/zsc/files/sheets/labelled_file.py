@@ -5,16 +5,17 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from zsc.analysis.estimates.checked_rows import labels_in
 from zsc.analysis.estimates.sampling import served_as_examples
 from zsc.contract.errors import Remedy, ZscError
-from zsc.contract.sentiment import TONES, paired
 from zsc.files.cells import folded, label_text, listed, number_text, quoted
 from zsc.files.destination import check_destination
 from zsc.files.formats.writing import check_format, write_table
+from zsc.files.layout.label_cells import unfitting_tones, with_tones
 from zsc.files.layout.names import added_by_zsc, answer_columns, tone_column
 from zsc.files.layout.other_rows import is_total, repeats_header, set_aside
 from zsc.files.sheets.answers import confidence_column, confidence_in
@@ -22,9 +23,8 @@ from zsc.files.sheets.checked_sample import ROW_COLUMN, checked_labels
 from zsc.files.sheets.headerless import open_output
 from zsc.files.sheets.labelled import report_formulas
 from zsc.files.source import ReadOptions
-from zsc.files.table import Choices, Table
+from zsc.files.table import Apart, Choices, Table
 from zsc.files.texts import check_rows_to_draw
-from zsc.model.labels.checking import SEPARATOR, split_labels
 
 
 class _Column(list[str]):
@@ -55,16 +55,13 @@ class Labels:
         if self._tones is None:
             return list(self.cells(self._labels)[0])
         rows = list(zip(*self.cells(self._labels, self._tones), strict=True))
-        pairs = {row: _with_tones(*row) for row in set(rows)}
+        pairs = {row: with_tones(*row) for row in set(rows)}
         # A column of that name with no tone in it is the user's own.
         if not any(pairs[row] and row[1] for row in pairs):
             return [labels for labels, _ in rows]
         for at, row in enumerate(rows):
             if pairs[row] is None:
-                raise ZscError(
-                    f"{self.place(at)} has the labels {quoted(row[0])} and the tones {quoted(row[1])}. "
-                    f"Give each label one of {', '.join(TONES)}."
-                )
+                raise unfitting_tones(self.place(at), *row)
         return [pairs[row] or "" for row in rows]
 
     @property
@@ -100,7 +97,7 @@ class Labels:
         return [number_text(row[column]) for row in self.table.rows()]
 
     def place(self, position: int) -> str:
-        return f"Row {position + 1:,} of {self.table.name}"
+        return self.table.place(position)
 
     def without_answers(self, table: Table) -> Table:
         """Other questions are left out too, so that a sample shows which one it is for."""
@@ -110,7 +107,7 @@ class Labels:
         return replace(
             table,
             columns=[table.columns[at] for at in kept],
-            rows=lambda: ([row[at] for at in kept] for row in table.rows()),
+            rows=lambda: (_only(row, kept) for row in table.rows()),
             origin=None,
         )
 
@@ -212,12 +209,9 @@ def _no_labels(table: Table) -> ZscError:
     )
 
 
-def _with_tones(labels: str, tones: str) -> str | None:
-    """None if the tones do not fit the labels."""
-    if not (labels and tones):
-        return labels
-    topics, own = split_labels(labels), split_labels(tones.casefold())
-    return SEPARATOR.join(map(paired, topics, own)) if len(own) == len(topics) and set(own) <= set(TONES) else None
+def _only(row: list[Any], columns: Sequence[int]) -> list[Any]:
+    cells = [row[at] for at in columns]
+    return Apart(cells, row.blanks) if isinstance(row, Apart) else cells
 
 
 def _no_answers(table: Table, labels: int) -> set[int]:

@@ -12,7 +12,7 @@ from zsc.files.cells import count_words, listed, literal_cells, quoted
 from zsc.files.fences import is_fence
 from zsc.files.fields import SAMPLE_ROWS, Field, find_field, sample_fields
 from zsc.files.formats.csv_reader import find_layout, read_csv
-from zsc.files.formats.detection import format_of
+from zsc.files.formats.detection import AS_LINES, format_of
 from zsc.files.formats.json_reader import records_on_line
 from zsc.files.formats.json_shapes import JsonObject, rows_within
 from zsc.files.formats.reading import as_mail, finished
@@ -164,8 +164,15 @@ def _is_a_record(pipe: Pipe, line: str, expect: Sequence[str], is_alone: bool) -
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:
-        # A fault within the line is reported at once.
-        return error.pos < len(line.rstrip())
+        if error.msg == "Extra data" and line[error.pos] == "{":
+            return True
+        # A document goes on below its first line, but no string does.
+        if error.pos >= len(line.rstrip()) and "control" not in error.msg:
+            return False
+        raise ZscError(
+            f"{pipe.name} begins like JSON, but its first line is not valid: {quoted(line.strip())}. Correct it.",
+            AS_LINES,
+        ) from error
     except (ValueError, RecursionError):
         return True
     wanted = {name.partition(".")[0] for name in expect}

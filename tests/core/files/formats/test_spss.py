@@ -139,7 +139,7 @@ def test_a_file_that_is_cut_short_is_refused(survey, file, kept):
 def test_a_text_that_spss_cannot_hold_is_refused(file, tmp_path):
     texts = zsc.read_texts(file("a.csv", f"text\nshort one\n{'é ' * 11_000}\n"))
 
-    with pytest.raises(zsc.ZscError, match=r"Row 2 of .* has 3[23],\d+ bytes in 'text'"):
+    with pytest.raises(zsc.ZscError, match=r"Row 3 of .* has 3[23],\d+ bytes in 'text'"):
         zsc.write_labelled(texts, [zsc.Prediction()] * 2, tmp_path / "b.sav")
 
 

@@ -38,11 +38,11 @@ class _Variable:
 
 
 def check_fits_sav(table: Table) -> None:
-    for number, row in enumerate(table.rows(), 1):
+    for position, row in enumerate(table.rows()):
         for name, cell in zip(table.columns, row, strict=True):
             if isinstance(cell, str | bytes | list | dict) and (size := len(cell_text(cell).encode())) > _STRING_BYTES:
                 raise ZscError(
-                    f"Row {number:,} of {table.name} has {size:,} bytes in {quoted(name)}, and a string in SPSS holds "
+                    f"{table.place(position)} has {size:,} bytes in {quoted(name)}, and a string in SPSS holds "
                     f"{_STRING_BYTES:,}. Write .csv, .jsonl or .parquet instead."
                 )
 

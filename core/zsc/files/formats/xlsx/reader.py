@@ -62,7 +62,7 @@ def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
         for row in takewhile(lambda row: row.number < end, origin.rows()):
             if row.number >= start:
                 cells = list(map(row.values.get, origin.columns))
-                yield Apart(cells) if row.number > above + 1 else cells
+                yield Apart(cells, row.number - above - 1) if row.number > above + 1 else cells
             above = row.number
 
     declared = (number for number in _totals_rows(sheet, top) if max(top + 1, lowest - MOST_FOOTERS) < number <= lowest)
@@ -75,6 +75,7 @@ def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
         lambda: between(top, end),
         titles=titles_above(source, name, top_rows, header, len(filled), expect),
         footers=list(between(end, lowest + 1)) if end <= lowest else (),
+        header_row=top - 1 + headed,
         header_assumed=headed and not header.named,
         origin=origin,
     )
