@@ -225,6 +225,15 @@ def test_a_first_line_that_is_bad_json_is_refused_at_once_with_the_way_out(talk,
     program.end()
 
 
+def test_a_line_without_end_is_refused(talk, monkeypatch):
+    monkeypatch.setattr("zsc.files.limits.CELL_CHARACTERS", 100)
+    program = talk()
+    program.ask("a goal\n", 2)
+
+    assert program.ask("goal " * 100) == [None]
+    assert "line 2, is over the limit of 100 characters" in str(program.result)
+
+
 def test_a_late_key_is_never_written_over(talk):
     program = talk()
     program.record({"text": "a goal"})

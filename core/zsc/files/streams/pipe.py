@@ -57,15 +57,17 @@ class Pipe(Source):
                     yield line.decode(self.encoding)
 
     def _lines(self) -> Iterator[bytes]:
-        begun = b""
+        begun = bytearray()
         for block in self.blocks() if self.live else [self.head]:
-            lines = (begun + block).splitlines(keepends=True) or [b""]
+            begun += block
             # A line that is far too long is given out, to be refused.
-            is_over = lines[-1].endswith(b"\n") or len(lines[-1]) > _MOST_BYTES_A_CHARACTER * limits.CELL_CHARACTERS
-            begun = b"" if is_over else lines.pop()
-            yield from lines
+            is_too_long = len(begun) > _MOST_BYTES_A_CHARACTER * limits.CELL_CHARACTERS
+            if is_too_long or b"\n" in block or b"\r" in block:
+                *lines, last = bytes(begun).splitlines(keepends=True)
+                begun = bytearray(b"" if is_too_long or last.endswith(b"\n") else last)
+                yield from lines if begun else [*lines, last]
         if begun:
-            yield begun
+            yield bytes(begun)
 
 
 def _standard_input() -> Iterator[bytes]:

@@ -89,15 +89,19 @@ class Records:
         self._seen: list[JsonObject] = []
         self._fields: list[Field] = []
         self._unseen: ZscError | None = None
-        self.table = self._find_texts(_sample(self._records()), may_wait=not pipe.is_whole)
+        first = _sample(self._records())
+        self.table = self._find_texts(first, may_wait=not pipe.is_whole or len(first) == SAMPLE_ROWS)
 
     def batches(self, added: Sequence[str]) -> Iterator[tuple[list[Any], list[str]]]:
         self._added, self._pipe.live = added, True
         for records in Arrivals(self._records(), _BATCH_ROWS):
             if self._unseen or not self._fields:
                 self._find_texts(records, may_wait=True)
-            rows = (literal_cells(list(map(record.get, self._keys))) for record in records if record is not None)
-            yield records, list(texts_of(self.table, rows, self._fields))
+            # A row has only the keys that are read, since the records may have many.
+            keys = [self._keys[field.column] for field in self._fields]
+            fields = [field._replace(column=at) for at, field in enumerate(self._fields)]
+            rows = (literal_cells(list(map(record.get, keys))) for record in records if record is not None)
+            yield records, list(texts_of(self.table, rows, fields))
         if self._unseen:
             raise self._unseen
 
