@@ -84,3 +84,11 @@ def test_a_group_too_small_for_a_warning_is_still_the_first_theme(saved, jargon)
 
     assert saved.unfamiliar(texts).groups == []
     assert "art" in zsc.discover(texts, model=saved, progress=False)[0].words
+
+
+def test_a_pipe_is_watched_across_its_batches(saved, jargon, zsc_command, folder, toy_plugin):
+    texts = [*jargon(180, seed=1), *ART]
+    with pytest.warns(zsc.ZscWarning, match="unfamiliar"):
+        list(saved.stream_batches([text] for text in texts))
+
+    assert "unfamiliar" in zsc_command("predict", folder, "-", "--plugin", toy_plugin, input="\n".join(texts)).stderr
