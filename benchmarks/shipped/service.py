@@ -9,9 +9,9 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import partial
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPException
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -60,9 +60,14 @@ def _beside(model: Path, probes: Sequence[str], texts: Sequence[str], size: int,
 
     def busy(connect: Any, number: int) -> None:
         own = cycle(random.Random(number).sample(texts, len(texts)))
-        with closing(connect()) as client, suppress(ConnectionError):
+        with closing(connect()) as client:
             while not done.is_set():
-                waits.append(_ask(client, list(islice(own, size))))
+                try:
+                    waits.append(_ask(client, list(islice(own, size))))
+                except (ConnectionError, HTTPException):
+                    # At the end, the server is killed with its work unfinished.
+                    if not done.is_set():
+                        raise
 
     def probed(client: HTTPConnection, seconds: float) -> list[float]:
         times, end = [], time.perf_counter() + seconds
@@ -101,6 +106,6 @@ def rows(data: Path, scratch: Path) -> list[list[str]]:
         own = Results("shipping").get(key, partial(_measured, data, scratch, pipeline, name))
         measure = f"a short request to `{pipeline}` beside {CLIENTS} clients with {name}, 99th percentile"
         times = f"{1000 * own['tail']:.0f} ms against {1000 * own['alone']:.0f} alone"
-        rate = f"the clients get {own['texts a second']:.3g} texts a second"
-        table.append([measure, "under 10x", f"{own['tail'] / own['alone']:.1f}x ({times}; {rate})"])
+        rate = f"; the clients get {own['texts a second']:.3g} texts a second" * bool(own["texts a second"])
+        table.append([measure, "under 10x", f"{own['tail'] / own['alone']:.1f}x ({times}{rate})"])
     return table

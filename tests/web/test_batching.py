@@ -77,7 +77,7 @@ def test_the_smallest_and_the_oldest_requests_share_each_slice(model):
     older, smaller = ([f"{number:0{size}}" for number in range(30)] for size in (150, 50))
     run(at_once(model, *([text] for text in older + smaller)))
 
-    assert model.calls[:2] == [smaller[:5] + older[:2], smaller[5:10] + older[2:4]]
+    assert model.calls[:2] == [smaller[:2] + older[:4], smaller[2:4] + older[4:8]]
 
 
 def test_a_quick_model_gets_larger_slices_and_long_texts_make_shorter_ones(model):

@@ -15,7 +15,7 @@ import zsc
 _WORK_A_TEXT = 50
 # One long text can take a hundred times as long as a short one, and cannot be interrupted. So requests of each size
 # have a lane, and the lanes run side by side. For the most work in a request, this has the seconds for a slice.
-_LANES = {200: 0.02, 800: 0.02, 4000: 0.2, math.inf: 0.2}
+_LANES = {200: 0.02, 800: 0.1, 4000: 0.2, math.inf: 0.2}
 # Models and machines differ a hundredfold in speed, so a slice's size follows from how long the last one took.
 _SMALLEST_SLICE, _LARGEST_SLICE = 1000, 30_000
 
@@ -101,10 +101,10 @@ class _Lane:
 def _next_slice(waiting: Sequence[_Request], size: float) -> tuple[Counter[_Request], int]:
     """How many texts to take from each request, and their work.
 
-    Half goes to the requests with the least work left, and the rest to the oldest, so that none starves.
+    A quarter goes to the requests with the least work left, and the rest to the oldest, so that none starves.
     """
     counts, work = Counter[_Request](), 0
-    for requests, limit in (sorted(waiting, key=lambda one: one.work_left), size / 2), (waiting, size):
+    for requests, limit in (sorted(waiting, key=lambda one: one.work_left), size / 4), (waiting, size):
         texts = ((one, text) for one in requests for text in one.next_texts(len(one.texts))[counts[one] :])
         for taken, (request, text) in enumerate(texts):
             if taken and work + _work(text) > limit:
