@@ -58,8 +58,8 @@ def _exported(part: Guard, folder: Path) -> Network | None:
         return None
     if not isinstance(part.part, Exports):
         raise ZscError(
-            f"{part.title} cannot be exported, since it runs only in torch. To export what it knows, have it teach a "
-            "pipeline such as auto."
+            f"{part.title} cannot be exported, since it cannot convert its model {info.name} for ONNX Runtime. "
+            "To export what it knows, have its pipeline teach one such as auto."
         )
     try:
         with blamed_on(part.title):

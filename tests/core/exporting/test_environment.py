@@ -156,8 +156,10 @@ def test_every_kind_of_model_gives_its_own_answers(light, on_tiny_models, tmp_pa
         zsc.SavedModel(FIXTURES / "release_1_0" / "fast"),
     ]
     for number, model in enumerate(models):
-        model.device, model.cache = "cpu", False
         zsc.export(model, tmp_path / str(number))
+        # Saving lays the arrays out anew, which can change the last digit of a sum.
+        model.save(tmp_path / "saved")
+        models[number] = zsc.SavedModel(tmp_path / "saved", device="cpu", cache=False)
 
     given = pickle.dumps([TEXTS, *(tmp_path / str(number) for number in range(len(models)))])
     done = light.run("python", "-c", EACH_MODEL, input=given, text=False)

@@ -74,7 +74,8 @@ def test_a_models_pooling_and_dense_layers_go_with_it(fitted, tiny_sentence, tmp
 
     zsc.export(classifier, tmp_path / "export")
 
-    assert zsc.SavedModel(tmp_path / "export").classify(NEW) == classifier.classify(NEW)
+    exported = zsc.SavedModel(tmp_path / "export")
+    np.testing.assert_allclose(exported.predict_proba(NEW), classifier.predict_proba(NEW), atol=1e-5)
     assert "| cc-by-nc-4.0 |" in (tmp_path / "export" / "README.md").read_text()
 
 
