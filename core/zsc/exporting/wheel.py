@@ -20,11 +20,24 @@ LIBRARIES = (
     *("rich", "safetensors", "selectolax", "tokenizers", "tomli-w", "uvicorn", "xlsxwriter"),
 )
 _KINDS = {".py", ".typed", ".toml", ".json", ".txt", ".csv", ".html", ".css", ".js", ".svg", ".jinja"}
+# The command goes through this module, since `import zsc` must not change a program's settings.
+_START = b"""\
+import gc
+import os
+
+# NumPy's idle threads would spin while Python starts, which takes a tenth of a short run.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+gc.disable()
+from zsc.cli import main
+
+gc.freeze()
+gc.enable()
+"""
 
 
 def own_packages() -> list[str]:
-    entries = metadata.distribution(DISTRIBUTION).entry_points
-    return sorted({entry.module.partition(".")[0] for entry in entries})
+    plugins = metadata.distribution(DISTRIBUTION).entry_points.select(group="zsc")
+    return sorted({"zsc", *(entry.module.partition(".")[0] for entry in plugins)})
 
 
 def licence_text() -> str:
@@ -34,20 +47,17 @@ def licence_text() -> str:
 def write_wheel(folder: Path) -> str:
     """Write the wheel, and return the requirements that install it beside the libraries' present versions."""
     own = metadata.distribution(DISTRIBUTION)
-    files = dict(_sources())
+    files = dict(_sources()) | {"zsc_start.py": _START}
     # pip would take other code of the same version for installed already.
     code = hashlib.sha256(repr(files).encode()).hexdigest()[:8]
     version = f"{own.version.partition('+')[0]}+export.c{code}"
     stem = f"{DISTRIBUTION.replace('-', '_')}-{version}"
     fields = [f"Name: {DISTRIBUTION}", f"Version: {version}", f"Requires-Python: {own.metadata['Requires-Python']}"]
+    plugins = [f"{one.name} = {one.value}" for one in own.entry_points.select(group="zsc")]
     described = {
         "METADATA": ["Metadata-Version: 2.1", *fields, *(f"Requires-Dist: {name}" for name in LIBRARIES)],
         "WHEEL": ["Wheel-Version: 1.0", "Generator: zsc", "Root-Is-Purelib: true", "Tag: py3-none-any"],
-        "entry_points.txt": [
-            line
-            for group in sorted(own.entry_points.groups)
-            for line in (f"[{group}]", *(f"{one.name} = {one.value}" for one in own.entry_points.select(group=group)))
-        ],
+        "entry_points.txt": ["[console_scripts]", "zsc = zsc_start:main", "[zsc]", *plugins],
         "licenses/LICENSE": licence_text().splitlines(),
     }
     files |= {f"{stem}.dist-info/{name}": _lines(lines).encode() for name, lines in described.items()}

@@ -191,7 +191,7 @@ def test_the_wheel_has_every_file_of_the_packages(exported):
     packages = ROOT / "core/zsc", ROOT / "plugins/zsc_plugins", ROOT / "knowledge/zsc_knowledge"
     files = [file.relative_to(one.parent) for one in packages for file in one.rglob("[!.]*.*") if file.is_file()]
 
-    assert held == {file.as_posix() for file in files if file.suffix != ".pyc"}
+    assert held - {"zsc_start.py"} == {file.as_posix() for file in files if file.suffix != ".pyc"}
 
 
 def test_the_licences_are_those_of_the_manual():
