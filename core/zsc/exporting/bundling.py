@@ -12,6 +12,9 @@ from zsc.model.model import Model
 from zsc.model.predicting.predictor import Predictor
 from zsc.parts.guards import Guard, blamed_on
 from zsc.parts.options import NONE
+from zsc.recipes.assembly import Assembly
+from zsc.recipes.recipe import DEFAULT_PIPELINE
+from zsc.recipes.resolving import assemble
 
 _PLACES = ("model", "path")
 
@@ -41,6 +44,16 @@ def bundle(predictor: Predictor, model: Model, folder: Path) -> tuple[Model, set
     predictor.check_models(*parts)
     networks = {network for part in parts if (network := _exported(part, folder))}
     return _without_places(model.with_models(parts)), networks
+
+
+def idle_plugins(assembly: Assembly) -> set[str]:
+    """The plugins that offer none of the model's parts, nor those of the default pipeline that it may fall back on."""
+    default = assemble(DEFAULT_PIPELINE)
+    spare = default.parts_of([*default.stage(kinds.SPLITTER), *default.stage(kinds.SENTIMENT)], fit_only=True)
+    classes = {type(part.part) for part in (*assembly.scoring_parts(fit_only=True), *spare)}
+    offers = [offer for own in default.registry.parts.values() for offer in own if offer.plugin.built_in]
+    used = {offer.plugin.name for offer in offers if offer.value in classes}
+    return {offer.plugin.name for offer in offers} - used - {default.registry.pipeline(DEFAULT_PIPELINE).plugin.name}
 
 
 def _with_tones(predictor: Predictor, model: Model) -> Model:

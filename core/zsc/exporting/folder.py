@@ -9,9 +9,9 @@ from typing import Any
 
 from zsc.contract.background import background_texts
 from zsc.contract.errors import ZscError
-from zsc.exporting.bundling import Network, bundle
+from zsc.exporting.bundling import Network, bundle, idle_plugins
 from zsc.exporting.card import card, dockerfile
-from zsc.exporting.wheel import licence_text, write_wheel
+from zsc.exporting.wheel import licence_text, requirements, write_wheel
 from zsc.model.labeller import Labeller
 from zsc.model.saved_model import SavedModel
 from zsc.model.storage import folders
@@ -48,13 +48,17 @@ def export(
 
     with written_whole(folder) as draft:
         _fill(draft, sources)
+        version = write_wheel(draft)
+        _write(draft / "requirements.txt", requirements(version))
         if questions:
             shutil.copyfile(Path(str(model), QUESTIONS), draft / QUESTIONS)
         # A folder may later hold a virtual environment or its user's files, which an image must not.
         kept = sorted({*("*.whl" if one.suffix == ".whl" else one.name for one in draft.iterdir()), MANIFEST})
         _write(draft / ".dockerignore", "".join(["*\n", *(f"!{name}\n" for name in kept)]))
         digests = {place: source._fitted().digest for place, source in sources.items()}
-        _write(draft / MANIFEST, json.dumps({"digests": digests, "checksums": _checksums(draft)}, indent=1))
+        idle = set.intersection(*(idle_plugins(one._fitted().predictor().assembly) for one in sources.values()))
+        manifest = {"version": version, "idle_plugins": sorted(idle), "digests": digests}
+        _write(draft / MANIFEST, json.dumps(manifest | {"checksums": _checksums(draft)}, indent=1))
         for place in sources:
             _try_out(draft / place)
 
@@ -74,7 +78,6 @@ def _fill(draft: Path, sources: Mapping[str, Labeller]) -> None:
         (draft / place).mkdir(exist_ok=True)
         folders.write(model, draft / place)
         models[place], networks = (source.id, model), networks | own
-    _write(draft / "requirements.txt", write_wheel(draft))
     _write(draft / "Dockerfile", dockerfile(next(iter(sources))))
     _write(draft / "README.md", card(models, networks))
     _write(draft / "LICENSE", licence_text())

@@ -45,7 +45,7 @@ def licence_text() -> str:
 
 
 def write_wheel(folder: Path) -> str:
-    """Write the wheel, and return the requirements that install it beside the libraries' present versions."""
+    """Write the wheel, and return its version."""
     own = metadata.distribution(DISTRIBUTION)
     files = dict(_sources()) | {"zsc_start.py": _START}
     # pip would take other code of the same version for installed already.
@@ -69,6 +69,11 @@ def write_wheel(folder: Path) -> str:
         for name, content in files.items():
             # With no date, equal code gives an equal wheel.
             wheel.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return version
+
+
+def requirements(version: str) -> str:
+    """They install the wheel beside the libraries' present versions."""
     return _lines(["--find-links .", f"{DISTRIBUTION}=={version}", *_pins()])
 
 

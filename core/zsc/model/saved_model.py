@@ -8,11 +8,12 @@ from typing import Any
 from zsc.contract.errors import PartError
 from zsc.model.fitting.preparation import plugin_files
 from zsc.model.labeller import Labeller
+from zsc.model.model import Model
 from zsc.model.model_in_use import ModelInUse
 from zsc.model.predicting.predictor import Predictor
 from zsc.model.storage import folders
 from zsc.recipes.resolving import reopen
-from zsc.runtime.exports import open_export
+from zsc.runtime.exports import opening
 from zsc.runtime.session import Session
 
 
@@ -35,19 +36,25 @@ class SavedModel(Labeller):
         progress: bool = True,
     ) -> None:
         self.device, self.cluster, self.cache, self.progress = device, cluster, cache, progress
-        export = open_export(Path(folder))
-        session = Session(device, cache, progress, networks=export.networks if export else None)
-        with session.active():
-            model = folders.load(Path(folder), plugin_files(plugins))
-            recipe, assembly = reopen(model.recipe, settings or {})
-            try:
-                predictor = Predictor(replace(model, recipe=recipe), assembly)
-            except PartError as error:
-                # The part did load this state when it was fitted.
-                raise folders.damaged(Path(folder), f"or a plugin has changed: {error}") from error
+        session = Session(device, cache, progress)
+        with opening(Path(folder)) as export:
+            if export:
+                session = replace(session, networks=export.networks, idle_plugins=export.idle_plugins)
+            with session.active():
+                model = folders.load(Path(folder), plugin_files(plugins))
+                predictor = _predictor_of(model, settings or {}, Path(folder))
         self._fit = ModelInUse(predictor.model, session, predictor)
         if export and not settings:
             # Its recipe has lost the paths that the original's had.
             self._fit.digest = export.digest
         self.pipeline, self.seed, self.thorough = model.recipe.content(), model.seed, False
         vars(self).update(asdict(model.rules))
+
+
+def _predictor_of(model: Model, settings: Mapping[str, Any], folder: Path) -> Predictor:
+    recipe, assembly = reopen(model.recipe, settings)
+    try:
+        return Predictor(replace(model, recipe=recipe), assembly)
+    except PartError as error:
+        # The part did load this state when it was fitted.
+        raise folders.damaged(folder, f"or a plugin has changed: {error}") from error

@@ -16,6 +16,7 @@ from zsc.contract.errors import Remedy, ZscError, did_you_mean
 from zsc.contract.hooks import Hooks
 from zsc.contract.kinds import KINDS, Kind, missing_methods
 from zsc.runtime.console import notice, warn
+from zsc.runtime.session import current
 
 DISTRIBUTION = "zsc-toolkit"
 
@@ -54,7 +55,8 @@ class Registry:
             owner, version = (entry.dist.name, entry.dist.version) if entry.dist else (entry.name, "")
             built_in = owner == DISTRIBUTION
             name = entry.name if built_in or entry.name == owner else f"{entry.name} ({owner})"
-            self._add(Plugin(name, version, built_in), entry.load)
+            if (name, version) not in current().idle_plugins:
+                self._add(Plugin(name, version, built_in), entry.load)
         for file in self.files:
             if file.suffix != ".py" or not file.is_file():
                 raise ZscError(f"There is no plugin file {file}. Give the path of a .py file.")

@@ -1,7 +1,11 @@
 """Knowing an export when one is opened, and what the small environment that it installs goes without."""
 
 import json
+import mmap
 import zlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -20,37 +24,48 @@ class Export(NamedTuple):
 
     networks: Path
     digest: str
+    idle_plugins: frozenset[tuple[str, str]]
 
 
-def open_export(folder: Path) -> Export | None:
-    """None for an ordinary saved model. The models of several questions share the export that is around them."""
+@contextmanager
+def opening(folder: Path) -> Iterator[Export | None]:
+    """It gives None for an ordinary saved model. While the block runs, another core checks an export's files."""
     folder = folder.resolve()
+    # The models of several questions share the export that is around them.
     root = folder.parent if (folder.parent / QUESTIONS).is_file() else folder
     if not (root / MANIFEST).exists():
         if (root / NETWORKS).is_dir() and (folder / DESCRIPTION).is_file():
             raise _damaged(root, MANIFEST)
-        return None
+        yield None
+        return
     try:
         manifest = json.loads((root / MANIFEST).read_bytes())
         checksums, digest = dict(manifest["checksums"]), manifest["digests"][folder.relative_to(root).as_posix()]
+        idle = frozenset((name, manifest["version"]) for name in manifest["idle_plugins"])
     except (ValueError, LookupError, TypeError) as error:
         raise _damaged(root, MANIFEST) from error
-    for name, expected in checksums.items():
-        # The card, the Dockerfile and the like are the user's to change.
-        if (name.startswith(f"{NETWORKS}/") or name.endswith(DESCRIPTION)) and checksum(root / name) != expected:
-            raise _damaged(root, name)
-    return Export(root / NETWORKS, digest)
+    # The card, the Dockerfile and the like are the user's to change.
+    names = [name for name in checksums if name.startswith(f"{NETWORKS}/") or name.endswith(DESCRIPTION)]
+    with ThreadPoolExecutor(1) as thread:
+        found = thread.map(checksum, [root / name for name in names])
+        try:
+            yield Export(root / NETWORKS, digest, idle)
+        finally:
+            # This is also the cause of any error in the block.
+            for name, own in zip(names, found, strict=True):
+                if own != checksums[name]:
+                    raise _damaged(root, name)
 
 
 def checksum(file: Path) -> int | None:
     """CRC-32, since every start reads all the networks through. It is None if there is no such file."""
     if not file.is_file():
         return None
-    total = 0
-    with file.open("rb") as stream:
-        while block := stream.read(2**18):
-            total = zlib.crc32(block, total)
-    return total
+    if not file.stat().st_size:
+        return 0
+    # In one call, so that the thread need not wait for its turn between blocks.
+    with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return zlib.crc32(content)
 
 
 def is_light() -> bool:

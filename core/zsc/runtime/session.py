@@ -40,6 +40,8 @@ class Session:
     reuse: bool = True
     # The networks of the export that is in use. They are all that its parts may run, and no cache is used.
     networks: Path | None = None
+    # The built-in plugins that it has no use for, each as its name and version. Loading them would only cost time.
+    idle_plugins: frozenset[tuple[str, str]] = frozenset()
     warnings: list[str] = field(default_factory=list)
     _loaded: dict[Hashable, _Loaded] = field(default_factory=dict)
     _kept: Results = field(default_factory=dict)

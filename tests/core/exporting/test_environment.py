@@ -87,6 +87,13 @@ def test_it_is_small_and_has_no_heavy_library(light):
     assert light.run("python", "-c", "import socket; socket.getaddrinfo('localhost', 1)").returncode == 9
 
 
+def test_it_loads_only_the_plugins_that_its_model_may_use(light):
+    loaded = light.run("python", "-c", "import sys, zsc; zsc.SavedModel('.'); print(*sys.modules)").stdout.split()
+
+    assert "zsc_plugins.auto" in loaded
+    assert {"zsc_plugins.teachers", "zsc_knowledge"}.isdisjoint(loaded)
+
+
 def test_it_labels_files_as_the_original_does(light, zsc_command, tmp_path):
     (tmp_path / "in.json").write_text(json.dumps([{"row": row, "text": text} for row, text in enumerate(light.texts)]))
     original = zsc_command("predict", light.root / "model", "in.json", "--device", "cpu")

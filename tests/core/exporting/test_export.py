@@ -131,7 +131,7 @@ def test_what_an_export_does_not_hold_is_refused_and_not_fetched(exported):
         zsc.SavedModel(exported, settings={"sentence.precision": "bfloat16"})
 
 
-@pytest.mark.parametrize("pattern", ["networks/*/*/words.npy", "export.json"])
+@pytest.mark.parametrize("pattern", ["networks/*/*/words.npy", "networks/*/config.json", "export.json"])
 @pytest.mark.parametrize("is_lost", [False, True])
 def test_a_damaged_export_gives_no_answers(exported, pattern, is_lost):
     (file,) = exported.glob(pattern)
