@@ -39,7 +39,9 @@ class Emoji:
     fixed_options = True
 
     def clean(self, texts: Sequence[str]) -> list[str]:
-        return [_in_words(text, self.feelings) if _PICTURE.search(text) else text for text in texts]
+        return [
+            _in_words(text, self.feelings) if not text.isascii() and _PICTURE.search(text) else text for text in texts
+        ]
 
 
 def _in_words(text: str, feelings: bool) -> str:

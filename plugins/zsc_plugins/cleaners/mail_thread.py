@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 _QUOTE = re.compile(r"^(?:>+(?![\d=<.:_]) ?)+")
 _FIELD = re.compile(r"\**[^\W\d]+(?:-\w+)* ?:")
-# Where a line began, before an export put the whole mail on one.
+# Where a line began, before an export put the whole mail on one. With the space first, the search is quick.
 _LOST_BREAK = re.compile(
-    r" (?=On \w{3,9},? [^\n]{0,30}\d[^\n]{0,100}? wrote:|-{3,} ?(?:Original Message|Forwarded message)"
+    r" (?:(?=On \w{3,9},? [^\n]{0,30}\d[^\n]{0,100}? wrote:|-{3,} ?(?:Original Message|Forwarded message)"
     r"|Sent from my (?:iPhone|iPad|Android|Samsung|Galaxy|BlackBerry)(?! [a-z])|"
     r"(?:Best|Kind|Warm) [Rr]egards,|Get Outlook for )"
-    r"|(?<= wrote:) (?=>)|(?<=Message-----) |(?<=message ---------) "
+    r"|(?<= wrote: )(?=>)|(?<=Message----- )|(?<=message --------- ))"
 )
 
 
