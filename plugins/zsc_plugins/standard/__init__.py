@@ -9,7 +9,7 @@ from zsc_plugins.standard.blend import Blend
 from zsc_plugins.standard.calibration.calibrated import Calibrated
 from zsc_plugins.standard.clauses import Clauses
 from zsc_plugins.standard.exclusive import Exclusive
-from zsc_plugins.standard.learning.ngrams import Ngrams
+from zsc_plugins.standard.learning.ngrams import Ngrams, Static
 from zsc_plugins.standard.learning.residual import Residual
 from zsc_plugins.standard.learning.tuned import Tuned
 from zsc_plugins.standard.names import Names
@@ -44,4 +44,4 @@ def zsc_clusterers() -> dict[str, type]:
 
 @zsc.hookimpl
 def zsc_learners() -> dict[str, type]:
-    return {"residual": Residual, "tuned": Tuned, "ngrams": Ngrams}
+    return {"residual": Residual, "tuned": Tuned, "ngrams": Ngrams, "static": Static}

@@ -1,30 +1,20 @@
-"""The `ngrams` learner."""
+"""The `ngrams` and `static` learners."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import ClassVar, NamedTuple
-from zlib import crc32
+from typing import Any, ClassVar
 
 import numpy as np
 
 import zsc
+from zsc_plugins.standard.learning import release_1_1
+from zsc_plugins.standard.learning.hashed_words import EDGE_CHARACTERS, SLOTS, Hashed
 
-# Where no space parts the words, each character is one. Signs belong to names such as C++ and C#.
-_WORD = r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+[+#]*|[?!$%]"
-_STEM_LETTERS = 5
-_EDGE_CHARACTERS = 1000
-_RIDGE, _SHARPNESS = 0.7, 4.0
-# This keeps a saved model small, however many labels it has.
-_MOST_WEIGHTS = 2_000_000
-
-
-class Found(NamedTuple):
-    """Each distinct n-gram of each text, as the text's row and a hash."""
-
-    rows: zsc.Array
-    hashes: zsc.Array
+_RIDGE, _VECTORS_RIDGE, _SHARPNESS = 0.7, 10.0, 4.0
+# These keep a saved model small, however many labels it has, and bound the time that the encoder takes.
+_MOST_WEIGHTS, _MOST_WORDS = 2_000_000, 20_000
+# The arrays of so many texts stay in a core's cache.
+_TEXTS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -32,13 +22,16 @@ class Ngrams:
     """Learns a weight for each word, stem and pair of words. It uses no model, and needs thousands of examples."""
 
     examples_wanted: ClassVar[int] = 10_000
+    state_version: ClassVar[int] = 2
+
+    def upgrade(self, state: zsc.State, version: int) -> zsc.State:
+        return state
 
     def too_long(self, texts: Sequence[str]) -> list[bool]:
-        return [len(text) > 2 * _EDGE_CHARACTERS for text in texts]
+        return [len(text) > 2 * EDGE_CHARACTERS for text in texts]
 
     def fit(self, words: zsc.Verbalizer, task: zsc.Task, scores: zsc.Scores) -> zsc.State:
         from scipy.sparse import csr_array
-        from sklearn.linear_model import Ridge
 
         texts = list(dict.fromkeys([*(example.text for example in task.examples), *task.strays]))
         rows, columns = ({name: at for at, name in enumerate(names)} for names in (texts, task.ids))
@@ -46,55 +39,79 @@ class Ngrams:
         for text, label in task.examples:
             truth[rows[text], columns[label]] = 1
 
-        reading = {"word": _WORD, "stem_letters": _STEM_LETTERS, "edge_characters": _EDGE_CHARACTERS}
-        found = _ngrams(reading, texts)
-        hashes, counts = np.unique(found.hashes, return_counts=True)
+        found, (with_vectors, vectors) = Hashed(texts), self._word_vectors(task.texts)
+        owners = np.repeat(np.arange(len(texts)), np.diff(found.firsts, append=found.slots.shape[1]))
+        slots, counts = np.unique(np.unique(found.slots * len(texts) + owners) // len(texts), return_counts=True)
         # An n-gram that only one of many texts has would be learnt by heart.
         common = np.flatnonzero(counts > (len(texts) > 1000))
-        kept = np.sort(common[np.argsort(-counts[common], kind="stable")[: _MOST_WEIGHTS // len(columns)]])
-        rarities = np.log((1 + len(texts)) / (1 + np.append(counts[kept], 1))) + 1
-        state = reading | {"hashes": hashes[kept], "rarities": rarities.astype(np.float32)}
-        values, places = _features(state, found, len(texts))
-        features = csr_array((values, (found.rows, places)), (len(texts), len(rarities)))
-        ridge = Ridge(_RIDGE, fit_intercept=False, solver="sparse_cg", tol=0.01).fit(features, truth)
-        weights = _SHARPNESS * ridge.coef_.T
+        kept = slots[common[np.argsort(-counts[common], kind="stable")[: _MOST_WEIGHTS // len(columns)]]]
+        places = _places(kept := np.union1d(kept, with_vectors))
+        uses = np.ones(len(kept) + 1)
+        uses[places[slots]], uses[0] = counts, 1
+        rarities = (np.log((1 + len(texts)) / (1 + uses)) + 1).astype(np.float32)
+        values = rarities[places[found.slots]]
+        values /= np.sqrt(np.add.reduceat((values**2).sum(axis=0), found.firsts))[owners]
+        where = np.tile(owners, 3), places[found.slots].ravel()
+        features = csr_array((values.ravel(), where), (len(texts), len(rarities)))
+
+        weights = np.zeros((len(rarities), len(columns)), np.float32)
+        if len(vectors):
+            means = features[:, places[with_vectors]] @ vectors
+            scale = 1 / np.sqrt((means**2).sum(axis=1).mean() + 1e-12)
+            weights[places[with_vectors]] = scale * vectors @ _ridge(scale * means, truth, _VECTORS_RIDGE, centred=True)
+        weights += _ridge(features, truth - features @ weights, _RIDGE)
         # Words that it has never seen speak for no label, so a text full of them leaves it unsure.
-        weights[-1] = 0
-        return state | {"weights": weights.astype(np.float16)}
+        weights[0] = 0
+        return {"slots": kept.astype(np.int32), "rarities": rarities, "weights": (_SHARPNESS * weights).astype("f2")}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
-        weights = np.ascontiguousarray(state["weights"].T, np.float32)
+        if "slots" not in state:
+            return lambda texts, earlier: zsc.Scores(earlier.logits + release_1_1.sums(state, texts))
+        places, rarities = _places(state["slots"]), state["rarities"][:, None]
+        table = np.hstack([rarities**2, rarities * state["weights"]])
+
+        def sums(texts: Sequence[str]) -> zsc.Array:
+            found = Hashed(texts)
+            totals = np.add.reduceat(sum(table.take(own, axis=0) for own in places.take(found.slots)), found.firsts)
+            return np.asarray(totals[:, 1:] / np.sqrt(totals[:, :1]))
 
         def learnt(texts: Sequence[str], earlier: zsc.Scores) -> zsc.Scores:
-            found = _ngrams(state, texts)
-            values, places = _features(state, found, len(texts))
-            sums = [np.bincount(found.rows, values * own[places], len(texts)) for own in weights]
-            return zsc.Scores(earlier.logits + np.column_stack(sums))
+            found = [sums(texts[start : start + _TEXTS_AT_ONCE]) for start in range(0, len(texts), _TEXTS_AT_ONCE)]
+            return zsc.Scores(earlier.logits + np.vstack(found or [earlier.logits]))
 
         return learnt
 
-
-def _ngrams(reading: zsc.State, texts: Sequence[str]) -> Found:
-    find, edge = re.compile(reading["word"]).findall, reading["edge_characters"]
-    split = [find((text if len(text) <= 2 * edge else f"{text[:edge]} {text[-edge:]}").lower()) for text in texts]
-    rows = np.repeat(np.arange(len(texts)), list(map(len, split)))
-    every = list(chain.from_iterable(split))
-    places = {word: at for at, word in enumerate(dict.fromkeys(every))}
-    # The space keeps stems apart from words. Another start value would give the stem "good" the hash of "food".
-    table = [(crc32(word.encode()), crc32(f" {word[: reading['stem_letters']]}".encode())) for word in places]
-    words, stems = np.array(table, np.int64).reshape(-1, 2)[list(map(places.__getitem__, every))].T
-    within = rows[1:] == rows[:-1]
-    pairs = (words[:-1] * 1_000_003 + words[1:])[within] & 0xFFFFFFFF
-    # Sorting by hash also makes the search among the known hashes quick.
-    keys = np.sort(np.concatenate([words, stems, pairs]) << 31 | np.concatenate([rows, rows, rows[1:][within]]))
-    keys = keys[np.diff(keys, prepend=-1) != 0]
-    return Found(keys & 0x7FFFFFFF, keys >> 31)
+    def _word_vectors(self, texts: Sequence[str]) -> tuple[zsc.Array, zsc.Array]:
+        """Some words' slots, and a vector for each."""
+        return np.empty(0, int), np.empty((0, 0))
 
 
-def _features(state: zsc.State, found: Found, texts: int) -> tuple[zsc.Array, zsc.Array]:
-    """Each n-gram's TF-IDF value, and its place among the known ones. The unknown ones share a last place."""
-    known = np.append(state["hashes"], -1)
-    places = np.searchsorted(known[:-1], found.hashes)
-    places[known[places] != found.hashes] = len(known) - 1
-    values = state["rarities"][places]
-    return values / np.sqrt(np.bincount(found.rows, values**2, texts))[found.rows], places
+@dataclass(frozen=True)
+class Static(Ngrams):
+    """Distils a vector for each word from an encoder, and tunes those on the examples. It predicts with no model."""
+
+    encoder: zsc.Encoder
+    """The encoder that reads each word by itself, once. A saved model does not need it."""
+
+    fit_only: ClassVar[tuple[str, ...]] = ("encoder",)
+
+    def _word_vectors(self, texts: Sequence[str]) -> tuple[zsc.Array, zsc.Array]:
+        found = Hashed(texts)
+        slots, firsts, counts = np.unique(found.slots[0], return_index=True, return_counts=True)
+        kept = np.argsort(-counts, kind="stable")[: min(_MOST_WORDS, (counts > (len(texts) > 1000)).sum())]
+        vectors = zsc.unit_length(self.encoder.encode(found.words(firsts[kept])))
+        return slots[kept], vectors - vectors.mean(axis=0)
+
+
+def _places(slots: zsc.Array) -> zsc.Array:
+    """Each slot's row among the weights. The unknown ones share the first."""
+    places = np.zeros(SLOTS, np.int32)
+    places[slots] = np.arange(1, len(slots) + 1)
+    return places
+
+
+def _ridge(features: Any, truth: zsc.Array, strength: float, centred: bool = False) -> zsc.Array:
+    from sklearn.linear_model import Ridge
+
+    ridge = Ridge(strength, fit_intercept=False, tol=0.01).fit(features, truth - centred * truth.mean(axis=0))
+    return np.asarray(ridge.coef_.T)
