@@ -20,6 +20,8 @@ class Traits:
     """As a scorer, it heeds `task.scale` and `task.question`."""
     reads_negation: bool = False
     """As a scorer, it understands a label such as "not urgent" by itself."""
+    reads_one_aspect: bool = False
+    """As an encoder, it shows one thing about a text, such as its tone, and so cannot say which texts are alike."""
     needs_examples: bool = False
     """It must be shown the examples, so the recipe's learner is left out."""
     examples_wanted: int = 0

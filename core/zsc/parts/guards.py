@@ -76,9 +76,14 @@ class Guard:
     def traits(self) -> can.Traits:
         return can.Traits.of(self.part)
 
+    @cached_property
+    def _can(self) -> set[type]:
+        """Asking a protocol is slow beside a quick student."""
+        return {one for one in (can.HasModel, can.Truncates) if isinstance(self.part, one)}
+
     def info(self) -> ModelInfo | None:
         with blamed_on(self.title):
-            return ModelInfo(*self.part.model_info()) if isinstance(self.part, can.HasModel) else None
+            return ModelInfo(*self.part.model_info()) if can.HasModel in self._can else None
 
     def identity(self) -> str:
         """All that the part's results depend on, as far as it says."""
@@ -96,7 +101,7 @@ class Guard:
 
     def too_long(self, texts: Sequence[str]) -> Array:
         with blamed_on(self.title):
-            return self.part.too_long(texts) if isinstance(self.part, can.Truncates) else np.zeros(len(texts), bool)
+            return self.part.too_long(texts) if can.Truncates in self._can else np.zeros(len(texts), bool)
 
     def with_held(self, *, fit_only: bool = False) -> list["Guard"]:
         """This part and all that it holds, at any depth, less those that only a fit needs unless they are asked for."""

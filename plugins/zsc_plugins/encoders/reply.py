@@ -11,6 +11,7 @@ from zsc_plugins.neural.exporting.copying import export_model
 from zsc_plugins.neural.networks import Plan, network_for
 from zsc_plugins.neural.onnx_network import mean_state
 from zsc_plugins.neural.pretrained import Pretrained
+from zsc_plugins.neural.tokens import Frame
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,12 @@ class Reply(Pretrained):
     """Puts each text as a question to an instruction-tuned T5 model, and takes the vector that begins its reply."""
 
     model: Path | str = "google/flan-t5-base"
+    question: str = ""
+    """A question to ask after every text."""
+
+    @property
+    def reads_one_aspect(self) -> bool:
+        return bool(self.question)
 
     def encode(self, texts: Sequence[str]) -> zsc.Array:
         return np.stack(network_for(self._replying).states(self._rows(texts), mean_state))
@@ -27,6 +34,10 @@ class Reply(Pretrained):
 
     def export(self, folder: Path) -> str:
         return export_model(self._replying, folder)
+
+    @property
+    def _frame(self) -> Frame:
+        return self._tokens.frame("", self.question, self.max_tokens)
 
     @property
     def _replying(self) -> Plan:

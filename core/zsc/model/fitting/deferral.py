@@ -5,8 +5,9 @@ import numpy as np
 from zsc.contract.task import Array, State
 from zsc.model.predicting.cascade import Guesses
 
-# The accuracy that a student may lose, as a share of the rows that it answers.
-_BUDGET = 0.01
+# The accuracy that the last tier may lose by the pipeline's odds, which overstate a loss, and that one in front may.
+# See `deferral` in benchmarks/cascade.py.
+_BUDGET, _BUDGET_IN_FRONT = 0.0125, 0.005
 # Another label than the pipeline's counts for this much even where the pipeline is torn.
 _LEAST_LOSS = 0.2
 # What it costs to give one label where the pipeline gives several, or none.
@@ -19,7 +20,7 @@ _LEAST_SHARE = 0.1
 _BINS = 8
 
 
-def deferral_rule(guesses: Guesses, probabilities: Array, given: Array) -> State | None:
+def deferral_rule(guesses: Guesses, probabilities: Array, given: Array, *, in_front: bool = False) -> State | None:
     """`probabilities` and the labels `given` are the pipeline's. None means that the student is not worth asking."""
     from scipy.optimize import isotonic_regression
 
@@ -32,7 +33,8 @@ def deferral_rule(guesses: Guesses, probabilities: Array, given: Array) -> State
     counts = np.arange(1, len(order) + 1)
     # Equal leads are all answered or all handed back, and a lead of 0 is never answered.
     next_leads = np.append(leads[1:], 0)
-    answered = int(counts[(leads > next_leads) & (losses.cumsum() <= _BUDGET * counts)].max(initial=0))
+    budget = (_BUDGET_IN_FRONT if in_front else _BUDGET) * len(order)
+    answered = int(counts[(leads > next_leads) & (losses.cumsum() <= budget)].max(initial=0))
     if not answered:
         return None
     least_lead = float(leads[answered - 1] + next_leads[answered - 1]) / 2

@@ -18,9 +18,6 @@ from zsc.model.fitting.zero_shot import Base, fit_base
 from zsc.model.model import SKETCH, Model, among
 from zsc.runtime.console import notice, warn
 
-# A fit to a sample costs some accuracy, which is a poor bargain unless a student answers this share of the rest.
-_WORTH_A_SMALL_FIT = 0.5
-
 
 class Fit(NamedTuple):
     """A later fit to the same texts can use `base` again."""
@@ -65,14 +62,14 @@ def fit(
     model_labelled = unsure - given.keys()
     learnt = learn(job, base, examples, model_labelled)
     learnt = learnt.with_little_churn(job, start) if start else learnt
-    model = distil(job, learnt.model, examples, [] if learnt.model.tiers else students, least_share=_WORTH_A_SMALL_FIT)
+    model = distil(job, learnt.model, examples, [] if learnt.model.tiers else students)
 
     if students and not model.tiers and not start:
         notice(f"Students follow the full pipeline poorly on these texts, so it reads {len(job.task.texts):,} of them.")
         learnt = learn(job, fit_base(job, examples, job.fit_rows), examples, model_labelled)
         # Students can still save time on the rows beyond those that were fitted.
         more_rows_follow = len(prepared.task.texts) == job.fit_rows
-        model = distil(job, learnt.model, examples, students if more_rows_follow else [], rows=len(job.task.texts))
+        model = distil(job, learnt.model, examples, students if more_rows_follow else [], fitted_to_all=True)
     if start and start.tiers and not model.tiers:
         notice("The model's students do not know what it has learnt now, so the full pipeline now reads every text.")
     model = with_sketch(job, model, examples, start, len(learnt.base.sample))

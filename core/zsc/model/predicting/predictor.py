@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from zsc.contract.errors import ZscError
-from zsc.contract.kinds import CLEANER, ENCODER, STUDENT
+from zsc.contract.kinds import CLEANER, STUDENT
 from zsc.contract.task import Array, Scores, State
 from zsc.model.cleaning import Cleaning, cleaned, cleaned_and_shortened
 from zsc.model.decisions import Outcome
@@ -17,7 +17,7 @@ from zsc.model.predicting.cascade import Student
 from zsc.model.texts import text_digest
 from zsc.model.waves.added_classes import widened
 from zsc.model.waves.churn import held_back
-from zsc.model.waves.sketch import Sketch
+from zsc.model.waves.sketch import Sketch, general_encoders
 from zsc.model.waves.unfamiliar import Watch
 from zsc.parts.guards import check_parts
 from zsc.recipes.assembly import Assembly
@@ -142,11 +142,9 @@ class Predictor:
 
     def views(self, texts: Sequence[str], most: int | None = None) -> list[Array]:
         """The texts' vectors from the encoders of the quickest tiers that have any, or from the first `most`."""
-        quick, own = (
-            [one for one in parts if one.kind == ENCODER] for parts in (self._students_parts, self._own_parts)
-        )
+        encoders = general_encoders(self._students_parts) or general_encoders(self._own_parts)
         texts = Cleaning(self.assembly).texts(texts)
-        return [part.encode(texts) for part in (quick or own)[:most]]
+        return [part.encode(texts) for part in encoders[:most]]
 
     def check_models(self, *more: Any) -> None:
         more += (self.sketch.encoder,) if self.sketch else ()

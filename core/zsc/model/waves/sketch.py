@@ -36,9 +36,8 @@ class Sketch:
         """From the encoder of the quickest tier that has one, so that comparing a file with it costs little."""
         taught = {tier["name"] for tier in model.tiers}
         stages = [*(one for one in assembly.stage(STUDENT) if one.name in taught), *assembly.first_stages()]
-        if not (encoder := next((part for part in assembly.parts_of(stages) if part.kind == ENCODER), None)):
-            return None
-        return cls.of_texts(encoder, texts)
+        encoders = general_encoders(assembly.parts_of(stages))
+        return cls.of_texts(encoders[0], texts) if encoders else None
 
     @classmethod
     def of_texts(cls, encoder: Any, texts: Sequence[str]) -> Self:
@@ -61,6 +60,10 @@ class Sketch:
 
     def with_more(self, points: Array) -> Self:
         return replace(self, rows=np.vstack([self.rows, _coarse(points)]))
+
+
+def general_encoders(parts: Sequence[Any]) -> list[Any]:
+    return [part for part in parts if part.kind == ENCODER and not part.traits.reads_one_aspect]
 
 
 def _without(mean: Array, vectors: Array) -> Array:

@@ -11,7 +11,7 @@ from zsc.contract.errors import Remedy
 from zsc.contract.geometry import unit_length
 from zsc.contract.task import Array
 from zsc.model.cleaning import cleaned
-from zsc.model.texts import draw_sample
+from zsc.model.texts import draw_sample, text_digest
 from zsc.model.waves.sketch import Sketch
 from zsc.recipes.assembly import Assembly
 from zsc.runtime.console import warn
@@ -47,7 +47,9 @@ class Watch:
         self._points: dict[str, Array | None] = {}
 
     def see(self, texts: Sequence[str]) -> None:
-        self.sample = draw_sample([*self.sample, *texts], self._rows, self._seed)
+        least = text_digest(self.sample[0], self._seed) if len(self.sample) == self._rows else b""
+        if new := [text for text in texts if text_digest(text, self._seed) > least]:
+            self.sample = draw_sample([*self.sample, *new], self._rows, self._seed)
 
     def is_needed(self, fitted: Container[str]) -> bool:
         """It is not for a few texts, nor for those that the model has just been `fitted` to."""

@@ -12,6 +12,7 @@ KNOWN = {
     "FacebookAI/roberta-base": "MIT",
     "FacebookAI/roberta-large": "MIT",
     "google/flan-t5-base": "Apache-2.0",
+    "google/flan-t5-small": "Apache-2.0",
     "google-bert/bert-base-uncased": "Apache-2.0",
     "google-bert/bert-base-cased": "Apache-2.0",
 }
