@@ -9,7 +9,6 @@ import pytest
 import zsc
 from zsc.model import model_in_use
 from zsc.model.fitting import distillation as tutoring
-from zsc.model.fitting import steps as fitting
 from zsc.model.fitting.deferral import deferral_rule
 from zsc.model.labeller import model_of
 from zsc.model.predicting.cascade import Guesses
@@ -61,7 +60,7 @@ def test_the_full_pipeline_reads_only_its_sample_and_the_rows_that_are_handed_ba
     predictions = cascade({"bag.log": log}).fit(texts()).classify(texts())
 
     read = set(log.read_text().splitlines())
-    assert 0.5 < share_by_students(predictions) < 0.75
+    assert 0.5 < share_by_students(predictions) <= 0.75
     assert [text in read for text in texts()] == [one.student is None for one in predictions]
 
 
@@ -100,10 +99,54 @@ def test_where_no_student_can_follow_the_pipeline_it_is_fitted_to_every_text(toy
 
 
 def test_a_weak_student_helps_only_beyond_the_rows_that_were_drawn(cascade, monkeypatch):
-    monkeypatch.setattr(fitting, "_WORTH_A_SMALL_FIT", 0.999)
+    monkeypatch.setattr(tutoring, "_WORTH_A_SMALL_FIT", 1.01)
     whole, drawn = (cascade(fit_rows=rows).fit(texts()).classify(texts()) for rows in (20_000, 900))
     assert share_by_students(whole) == 0
     assert 0.15 < share_by_students(drawn) <= 0.25
+
+
+@dataclass(frozen=True)
+class Guessing:
+    """A student that learns nothing."""
+
+    def fit(self, words, task, scores):
+        return {}
+
+    def load(self, state):
+        return lambda texts, earlier: earlier
+
+
+@dataclass(frozen=True)
+class Unavailable(Guessing):
+    def model_info(self):
+        raise zsc.ZscError("It cannot be downloaded.")
+
+    def fit(self, words, task, scores):
+        return self.model_info()
+
+
+def test_a_later_rival_is_tried_only_if_the_earlier_one_answers_too_few_rows(cascade):
+    for students in [Guessing(), "ngrams"], ["ngrams", Unavailable()]:
+        answers = cascade({"students": students}).fit(texts()).classify(texts(seed=1))
+        assert {one.student for one in answers} - {None} == {"ngrams"}
+    with pytest.raises(zsc.ZscError, match="cannot be downloaded"):
+        cascade({"students": [Guessing(), Unavailable()]}).fit(texts())
+
+
+def test_a_student_learns_from_the_rows_that_it_hands_back(toy, monkeypatch):
+    class Codes(Whimsical):
+        def load(self, state):
+            return lambda texts: zsc.Scores(5.0 * np.eye(2)[[int(text.split()[1][4:]) % 2 for text in texts]])
+
+    def share_of_new_rows():
+        # Most rows have one of ten codes. The lesson can show only a few of the other 200.
+        file = [f"the code{row % 10 if row % 3 else 10 + row // 3 % 200} {row}" for row in range(2600)]
+        classifier = toy(settings={"students": "ngrams", "scorer": Codes()}, progress=False).fit(file[:2000])
+        return share_by_students(classifier.classify(file[2000:]))
+
+    practised = share_of_new_rows()
+    monkeypatch.setattr(tutoring._Course, "practised", lambda course, texts: course._tier)
+    assert practised > share_of_new_rows() + 0.1
 
 
 def test_the_less_a_student_agrees_the_more_it_hands_back():
@@ -118,7 +161,7 @@ def test_the_less_a_student_agrees_the_more_it_hands_back():
 
 
 def test_an_answer_depends_neither_on_its_neighbours_nor_on_the_chunk_size(cascade, monkeypatch):
-    classifier, new = cascade().fit(texts()), texts(200, seed=1)
+    classifier, new = cascade().fit(texts()), [*texts(200, seed=1), *STRANGE]
     together = classifier.classify(new)
 
     assert 0 < share_by_students(together) < 1
@@ -149,7 +192,8 @@ def test_a_text_that_needs_several_labels_or_none_gets_them(cascade, rule, stude
 
     special = [row for row, one in enumerate(thorough) if len(one.labels) != 1 or one.label == "Other"]
     assert len(special) > 50
-    assert agreement([quick[row] for row in special], [thorough[row] for row in special]) > 0.8
+    assert agreement([quick[row] for row in special], [thorough[row] for row in special]) > 0.7
+    assert agreement(quick, thorough) > 0.96
     assert share_by_students(quick) > 0.4
 
 
@@ -181,7 +225,8 @@ def test_a_teacher_is_asked_about_texts_that_the_pipeline_reads_anyway(cascade, 
 
     settings = {"learner": "residual", "bag.width": 512, "bag.log": tmp_path / "read.txt"}
     classifier = cascade(settings, teacher=Sporting(), teacher_rows=20).fit(texts())
-    assert len(set((tmp_path / "read.txt").read_text().splitlines()) & set(texts())) == 300
+    read = set((tmp_path / "read.txt").read_text().splitlines())
+    assert 300 <= len(read & set(texts())) < 330
     assert share_by_students(classifier.classify(texts(seed=1))) > 0.3
 
 

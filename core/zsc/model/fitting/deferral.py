@@ -7,11 +7,9 @@ from zsc.model.predicting.cascade import Guesses
 
 # The accuracy that the last tier may lose by the pipeline's odds, which overstate a loss, and that one in front may.
 # See `deferral` in benchmarks/cascade.py.
-_BUDGET, _BUDGET_IN_FRONT = 0.0125, 0.005
+_BUDGET, _BUDGET_IN_FRONT = 0.0125, 0.008
 # Another label than the pipeline's counts for this much even where the pipeline is torn.
 _LEAST_LOSS = 0.2
-# What it costs to give one label where the pipeline gives several, or none.
-_WRONG_NUMBER = 0.5
 # What it may lose of any one class, as a share of that class's rows, and in rows on top of that.
 _CLASS_BUDGET, _CLASS_SLACK = 0.05, 0.5
 # Fewer rows cannot show such a loss. For the sake of such a class, this share of the answers is handed back.
@@ -29,7 +27,8 @@ def deferral_rule(guesses: Guesses, probabilities: Array, given: Array, *, in_fr
     chances = probabilities[order, best]
     # By the pipeline's own odds, this is how much accuracy each of the student's answers would lose.
     regrets = np.maximum(probabilities[order].max(axis=1) - chances, _LEAST_LOSS * ~given[order, best])
-    losses = np.where(given[order].sum(axis=1) == 1, regrets, _WRONG_NUMBER)
+    # One label is plainly wrong where the pipeline gives several, or none.
+    losses = np.where(given[order].sum(axis=1) == 1, regrets, 1)
     counts = np.arange(1, len(order) + 1)
     # Equal leads are all answered or all handed back, and a lead of 0 is never answered.
     next_leads = np.append(leads[1:], 0)

@@ -24,6 +24,8 @@ _LESSON_ROWS, _ROWS_A_LABEL = 1500, 120
 _FOLDS = 3
 # A fit to a sample costs some accuracy, which is a poor bargain unless a student answers this share of the rest.
 _WORTH_A_SMALL_FIT = 0.5
+# After a student that answers this share, a slower one could save little more than its trial would cost.
+_GOOD_ENOUGH = 0.75
 
 
 def students_for(job: Job) -> list[Any]:
@@ -66,7 +68,7 @@ def distil(
         return _Course(student, Predictor(model.first, job.assembly), task, texts_for(student), examples)
 
     tried = [course(rivals[0])]
-    while tried[-1].share < _WORTH_A_SMALL_FIT and len(tried) < len(rivals):
+    while tried[-1].share < _GOOD_ENOUGH and len(tried) < len(rivals):
         tried.append(course(rivals[len(tried)]))
     best = max(tried, key=lambda one: one.share)
     if best.share < _WORTH_A_SMALL_FIT and not fitted_to_all:
@@ -133,12 +135,13 @@ class _Course:
 
     def _examined(self) -> State | None:
         """Its trust is measured on the lesson alone, since the texts that it hands back are no fair sample."""
-        lesson, answers = self._lesson, self._answers
+        lesson, answers, rules = self._lesson, self._answers, self._teacher.model.rules
+        one_label = not (rules.multi_label or rules.withholds)
         folds = in_chunks(lesson, -(-len(lesson) // _FOLDS))
-        tried = [Guesser(self.student, self._learnt(fold), len(self._task.labels))(fold) for fold in folds]
+        tried = [Guesser(self.student, self._learnt(fold), len(self._task.labels), one_label)(fold) for fold in folds]
         probabilities, leads = map(np.concatenate, zip(*tried, strict=True))
         runs, is_familiar = fit_familiarity(lesson, answers.probabilities, answers.fits, leads)
         guesses, in_front = Guesses(probabilities, leads * is_familiar), bool(self._teacher.model.tiers)
         trust = deferral_rule(guesses, answers.probabilities, self._given(answers), in_front=in_front)
-        seen = np.sort(fingerprints(list(self._labels)))
-        return trust and {"name": self.student.name, "learnt": self._learnt(), "seen": seen, **runs, **trust}
+        about = {"name": self.student.name, "one_label": one_label, "seen": np.sort(fingerprints(list(self._labels)))}
+        return trust and {**about, "learnt": self._learnt(), **runs, **trust}

@@ -29,17 +29,17 @@ class Guesses(NamedTuple):
 
 
 class Guesser:
-    """A learner that reads texts by itself, with no earlier stage."""
+    """A learner that reads texts by itself, with no earlier stage. With `one_label`, the rules give each just one."""
 
-    def __init__(self, part: LearnerGuard, learnt: State, labels: int) -> None:
-        self._score, self._labels = part.load(learnt, labels), labels
+    def __init__(self, part: LearnerGuard, learnt: State, labels: int, one_label: bool) -> None:
+        self._score, self._labels, self._one_label = part.load(learnt, labels), labels, one_label
 
     def __call__(self, texts: Sequence[str]) -> Guesses:
         scores = self._score(texts, no_opinion(len(texts), self._labels))
         probabilities = scores.probabilities
         second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
         # Several labels, or none, are for the full pipeline to give.
-        is_plain = True if scores.fits is None else scores.fits.sum(axis=1) == 1
+        is_plain = True if self._one_label or scores.fits is None else scores.fits.sum(axis=1) == 1
         return Guesses(probabilities, np.where(is_plain, first - second, 0.0))
 
 
@@ -53,7 +53,7 @@ class Student:
 
     @classmethod
     def of(cls, part: LearnerGuard, state: State, labels: int) -> Self:
-        return cls(part, state, Guesser(part, state["learnt"], labels))
+        return cls(part, state, Guesser(part, state["learnt"], labels, state.get("one_label", False)))
 
     def answers(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """The places of the cleaned texts that it is sure of, and its probabilities for those."""

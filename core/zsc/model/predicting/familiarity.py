@@ -18,7 +18,7 @@ _ABOVE_GUESSING = 0.1
 # A text is strange if it is less familiar than all but this share of the texts that the student is surest of.
 _STRANGEST_SHARE = 0.02
 # Where all the texts are of one form, a new word should not yet make a text strange. This is a share of the median.
-_FAMILIAR_ENOUGH = 0.8
+_FAMILIAR_ENOUGH = 0.75
 
 
 def fit_familiarity(lesson: Sequence[str], probabilities: Array, fits: Array, leads: Array) -> tuple[State, Array]:

@@ -51,6 +51,7 @@ class Ngrams:
         rarities = (np.log((1 + len(texts)) / (1 + uses)) + 1).astype(np.float32)
         values = rarities[places[found.slots]]
         values /= np.sqrt(np.add.reduceat((values**2).sum(axis=0), found.firsts))[owners]
+        values[:, found.firsts] = 0
         where = np.tile(owners, 3), places[found.slots].ravel()
         features = csr_array((values.ravel(), where), (len(texts), len(rarities)))
 
@@ -60,8 +61,9 @@ class Ngrams:
             scale = 1 / np.sqrt((means**2).sum(axis=1).mean() + 1e-12)
             weights[places[with_vectors]] = scale * vectors @ _ridge(scale * means, truth, _VECTORS_RIDGE, centred=True)
         weights += _ridge(features, truth - features @ weights, _RIDGE)
-        # Words that it has never seen speak for no label, so a text full of them leaves it unsure.
-        weights[0] = 0
+        # Words that it has never seen speak for no label, so a text full of them leaves it unsure. Nor does the
+        # mark that opens every text.
+        weights[[0, *places[found.slots[:, 0]]]] = 0
         return {"slots": kept.astype(np.int32), "rarities": rarities, "weights": (_SHARPNESS * weights).astype("f2")}
 
     def load(self, state: zsc.State) -> Callable[[Sequence[str], zsc.Scores], zsc.Scores]:
