@@ -96,6 +96,7 @@ class Static(Ngrams):
     """The encoder that reads each word by itself, once. A saved model does not need it."""
 
     fit_only: ClassVar[tuple[str, ...]] = ("encoder",)
+    fixed_options = True
 
     def _word_vectors(self, texts: Sequence[str]) -> tuple[zsc.Array, zsc.Array]:
         found = Hashed(texts)
