@@ -1,56 +1,52 @@
-"""Large files, as Markdown: python benchmarks/cascade.py --data DIR [--before CHECKOUT] [SECTION]... Needs Linux.
+"""Large files, as Markdown: python benchmarks/cascade.py --data DIR [SECTION]... Needs Linux.
 
 Whole commands are timed, with no vector cached. Keep the machine otherwise idle. All of it takes two hours on two
-cores. `--before` is a checkout of another version, against which the start-up is measured.
+cores.
 """
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.metrics import f1_score
 
 import zsc
 from common import timing
-from common.large_files import ZSC, Commands, numbered, whole_set
+from common.large_files import Commands, whole_set
 from common.results import OUT, Results, markdown_table, print_sections
-from common.scenarios import only, share_right
+from common.scenarios import fitted, only, share_right
 from peers.setfit_labels import setfit_labels
 from speed import cpu
 from zsc.analysis.metrics import measure
-from zsc.model.texts import draw_sample
+from zsc.model.fitting import deferral as deferral_rules
+from zsc.model.fitting import distillation
+from zsc.model.texts import draw_sample, normalised
 from zsc_plugins.encoders.sentence import SmallSentence
-from zsc_plugins.standard.learning.ngrams import Ngrams
 
 SETS = ["agnews", "stackoverflow", "sst2", "banking77"]
 PEER, PEER_ROWS = "Hugging Face zero-shot", 100
-TIERS = ["word-student", "model-student", "full pipeline"]
+TIERS = ["word-student", "model-student", "tone-student", "full pipeline"]
+_DEFERRAL_ROWS, _BUDGETS = 3500, (0.0125, 0.025)
 # SetFit's guide to zero-shot classification makes this many copies of this sentence for each label.
 _TEMPLATE, _COPIES = "This sentence is {}", 8
 
 
 class Bench:
-    def __init__(self, data: Path, before: Path | None = None) -> None:
-        self.data, self.before, self.scratch = data, before, OUT / "cascade-scratch"
+    def __init__(self, data: Path) -> None:
+        self.data, self.scratch = data, OUT / "cascade-scratch"
         self.scratch.mkdir(parents=True, exist_ok=True)
         self.commands, self.news = Commands(data, self.scratch), whole_set(data, "agnews")
 
     def get(self, key: dict[str, Any], measurement: Any) -> Any:
         return Results("cascade").get(key | {"cpu": cpu()}, measurement)
 
-    def model(self, name: str, *flags: str) -> Path:
-        return self.scratch / " ".join([name, *flags])
-
     def run(self, name: str, *flags: str) -> dict[str, Any]:
-        saving = ["--save", self.model(name, *flags)]
-        return self.get(
-            {"set": name, "flags": flags}, lambda: self.commands.run(whole_set(self.data, name), *flags, *saving)
-        )
+        return self.get({"set": name, "flags": flags}, lambda: self.commands.run(whole_set(self.data, name), *flags))
 
     def peer(self) -> dict[str, float]:
         return self.get({"peer": PEER}, partial(timing.zero_shot_pipeline, only(self.news, range(PEER_ROWS))))
@@ -129,49 +125,36 @@ def peers(bench: Bench) -> str:
     return markdown_table(["tool", "rows a second", "ratio", f"accuracy on {PEER_ROWS} rows", "on all"], rows)
 
 
-def saved_model(bench: Bench) -> str:
-    """The rows are made from those of AG News that no tier learnt from, since a student knows the others by heart."""
-    bench.run("agnews")
-    model = zsc.SavedModel(bench.model("agnews"), progress=False)
-    clean = list(map(model._fit.predictor().clean, bench.news.texts))
-    learnt = set(draw_sample(clean, Ngrams.examples_wanted, model.seed))
-    unseen, rows = only(bench.news, [row for row, text in enumerate(clean) if text not in learnt]), []
-    for count, flags in (20_000, ()), (200_000, ()), (200_000, ("--pipeline", "fast")):
-        bench.run("agnews", *flags)
-        command = ["predict", bench.model("agnews", *flags)]
-        run = bench.get(
-            {"predict": count, "flags": flags}, partial(bench.commands.labelled, numbered(unseen, count), command)
+def deferral(bench: Bench) -> str:
+    """What the last tier answers and loses under other budgets. The loss is against its own teacher, in points."""
+
+    def measured(name: str, budget: float) -> list[float]:
+        whole = whole_set(bench.data, name)
+        drawn = set(draw_sample(map(normalised, whole.texts), _DEFERRAL_ROWS, 0))
+        data = only(whole, [row for row, text in enumerate(whole.texts) if normalised(text) in drawn])
+        with (
+            patch.multiple(distillation, LARGE_ROWS=0, _ROWS_A_LABEL=0),
+            patch.object(deferral_rules, "_BUDGET", budget),
+        ):
+            model = fitted(data, settings={"students": ["model-student", "tone-student"]})
+        quick = model.classify(data.texts)
+        thorough = model.set_params(thorough=True).predict(data.texts)
+        # A student never answers its lesson.
+        new = 1 - 1500 / len(drawn)
+        loss = share_right(thorough, data.truth) - share_right([one.label for one in quick], data.truth)
+        return [100 * np.mean([bool(one.student) for one in quick]) / new, loss / new]
+
+    def cell(name: str, budget: float) -> str:
+        return "{:.0f}%, {:.1f}".format(
+            *bench.get({"deferral": name, "budget": budget}, partial(measured, name, budget))
         )
-        rate = count / run["seconds"]
-        cost = [round(run["seconds"]), f"{rate / bench.peer()['rate']:,.0f}x", f"{run['gigabytes']:.2f}"]
-        rows.append([f"{count:,} {' '.join(flags)}".strip(), *cost, run["accuracy"], *_tiers(run)])
-    return markdown_table(
-        ["rows", "seconds", f"against {PEER}", "peak GB", "accuracy", *(f"% by {tier}" for tier in TIERS)], rows
-    )
 
-
-def start_up(bench: Bench) -> str:
-    if not bench.before:
-        return "For this table, give --before."
-    older = {"PYTHONPATH": os.pathsep.join(str(bench.before / room) for room in ("core", "plugins", "knowledge"))}
-    (one := bench.scratch / "one.txt").write_text(bench.news.texts[-1], encoding="utf-8")
-    (some := bench.scratch / "some.txt").write_text("\n".join(bench.news.texts[:1000]), encoding="utf-8")
-
-    def seconds(pipeline: str) -> list[float]:
-        model, labels = bench.scratch / "first", bench.data / "agnews/labels.txt"
-        timing.command([*ZSC, "run", some, "--labels-file", labels, "--pipeline", pipeline, "--save", model], older)
-        predict = [*ZSC, "predict", model, one, "--no-cache"]
-        # In turns, so that a drift in the machine's speed hits both.
-        turns = [[timing.command(predict, environment).seconds for environment in (older, {})] for _ in range(7)]
-        return np.median(turns, axis=0).tolist()
-
-    found = {name: bench.get({"start-up": name}, partial(seconds, name)) for name in ("auto", "fast")}
-    rows = [[name, f"{old:.2f}", f"{new:.2f}", f"{old / new:.1f}x"] for name, (old, new) in found.items()]
-    return markdown_table(["pipeline", "seconds before", "seconds", "ratio"], rows)
+    rows = [
+        [name, *(cell(name, budget) for budget in _BUDGETS)] for name in ("agnews", "stackoverflow", "sst2", "mpqa")
+    ]
+    return markdown_table(["set", *(f"budget {budget:.2%}" for budget in _BUDGETS)], rows)
 
 
 if __name__ == "__main__":
     print(f"CPU: {cpu()}\n")
-    print_sections(
-        __doc__, {one.__name__: one for one in (whole_files, peers, saved_model, start_up)}, Bench, ["before"]
-    )
+    print_sections(__doc__, {one.__name__: one for one in (whole_files, peers, deferral)}, Bench)

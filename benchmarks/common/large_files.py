@@ -4,14 +4,12 @@ import csv
 import re
 import sys
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from common import timing
 from common.data_sets import DataSet, load
 from common.scenarios import share_right
-from zsc.runtime import vector_cache
 
 ZSC = [sys.executable, "-m", "zsc"]
 
@@ -31,7 +29,7 @@ def numbered(data: DataSet, rows: int) -> DataSet:
 
 
 class Commands:
-    """Runs commands in a scratch folder, whose cache holds the converted models and nothing else."""
+    """Runs commands in a scratch folder. A first run converts the models, so it is slower."""
 
     def __init__(self, data: Path, scratch: Path) -> None:
         self.data, self.scratch = data, scratch
@@ -41,8 +39,7 @@ class Commands:
         file, output = self.scratch / "in.csv", self.scratch / "out.csv"
         with file.open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream).writerows([["text"], *zip(data.texts)])
-        cost = timing.command([*ZSC, *command, file, "-o", output, *flags], self._environment)
-        self._forget_vectors()
+        cost = timing.command([*ZSC, *command, file, "-o", output, "--no-cache", *flags])
         with output.open(encoding="utf-8", newline="") as stream:
             rows = [(row["predicted"], row["confidence"]) for row in csv.DictReader(stream)]
         labels, confidences = zip(*rows, strict=True)
@@ -58,14 +55,3 @@ class Commands:
 
     def run(self, data: DataSet, *flags: Any) -> dict[str, Any]:
         return self.labelled(data, ["run", "--labels-file", self.data / data.name / "labels.txt"], *flags)
-
-    @cached_property
-    def _environment(self) -> dict[str, str]:
-        environment = {"ZSC_CACHE_DIR": str(self.scratch)}
-        for pipeline in "auto", "fast":
-            timing.command([*ZSC, "run", "--pipeline", pipeline], environment)
-        self._forget_vectors()
-        return environment
-
-    def _forget_vectors(self) -> None:
-        (self.scratch / "zsc-cache" / vector_cache.FILE).unlink()
