@@ -67,6 +67,18 @@ def test_one_bad_correction_refuses_the_request_and_nothing_is_written(posting, 
     assert (reply.status_code, cause in reply.text, table.exists()) == (422, True, False)
 
 
+def test_the_last_correction_counts_however_the_text_was_spelt(posting, table):
+    plain, padded, curly = "it's a goal", " it's a goal\n", "it\u2019s a goal"
+    post = posting()
+    post([{"text": plain, "label": "money"}, {"text": padded, "label": "money"}, {"text": plain, "label": "sport"}])
+    assert zsc.read_examples(table) == [(plain, "sport")]
+
+    post = posting()
+    post({"text": curly, "label": "sport"})
+    post({"text": plain, "label": "money"})
+    assert zsc.read_examples(table) == [(plain, "money")]
+
+
 def test_a_correction_may_have_several_labels_tones_or_the_catch_all(posting, moody, table):
     post = posting(moody(other="Other"))
     post([{"text": "a", "label": ["Sport=positive", "money"]}, {"text": "b", "label": "other"}])

@@ -24,13 +24,17 @@ class FeedbackTable:
         labels, several = model._fitted().model.labels, model._rules().multi_label
         self._find = LabelFinder(labels, model.other_, several=several, tones=model.sentiment)
         self._answers, self._lock = AnswersFile(path), threading.Lock()
+        # To the model, texts that differ only in their quotes or outer spaces are one, so they must share a row.
+        self._spellings = {clean_text(text): text for text in self._answers}
 
     def checked(self, corrections: Sequence[tuple[str, Any]]) -> dict[str, tuple[str, ...]]:
         """Each text with its labels as the model spells them. Of two corrections of one text, the later counts."""
-        answers = {}
-        for number, (text, given) in enumerate(corrections, 1):
-            if not clean_text(text):
+        answers: dict[str, tuple[str, ...]] = {}
+        spellings: dict[str, str] = {}
+        for number, (sent, given) in enumerate(corrections, 1):
+            if not (clean := clean_text(sent)):
                 raise ZscError(f"Correction {number:,} has a blank text. Give the text that the label is for.")
+            text = spellings.setdefault(clean, sent)
             answers[text] = self._find.all_in(given, owner := f"The correction of {quoted(text)}")
             if not answers[text]:
                 raise ZscError(f"{owner} has no label. Give the right one.")
@@ -38,4 +42,5 @@ class FeedbackTable:
 
     def add(self, answers: dict[str, tuple[str, ...]]) -> None:
         with self._lock:
-            self._answers.update(answers)
+            spelt = self._spellings.setdefault
+            self._answers.update({spelt(clean_text(text), text): own for text, own in answers.items()})
