@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,6 +46,7 @@ def find_checkpoint(model: Path | str, revision: str | None, *, with_pooling: bo
         if not (revision and (networks / revision).is_dir()):
             raise _not_exported(f"the model {model}")
         return Checkpoint(str(model), networks / revision, revision, is_exported=True)
+    _check_can_convert()
     folder = Path(expanduser(model))  # noqa: PTH111  (pathlib's raises for an unknown user)
     if isinstance(model, str) and not folder.is_dir():
         folder = _snapshot_once(model, revision, with_pooling)
@@ -70,6 +72,16 @@ def _not_exported(what: str) -> zsc.ZscError:
         f"This export does not hold {what}. It has only what its model needed when it was saved, so for tones or "
         "another precision, save the model with them and export it again."
     )
+
+
+@zsc.loaded_once
+def _check_can_convert() -> None:
+    """Otherwise an export's environment would download the model, and only then fail."""
+    if not find_spec("torch"):
+        raise zsc.ZscError(
+            "This model is not an export, so it needs torch, which is not installed here. Export it with the full zsc, "
+            "and use the export's folder."
+        )
 
 
 @zsc.loaded_once

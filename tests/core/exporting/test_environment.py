@@ -180,6 +180,7 @@ def test_every_kind_of_model_gives_its_own_answers(light, on_tiny_models, tmp_pa
     ("command", "advice"),
     [
         ("run", "needs the full zsc"),
+        ("predict ../model README.md --format lines", "Export it"),
         ("predict . README.md --format lines -o ../out.parquet", "pip install pyarrow"),
         ("predict . README.md --format lines -o ../out.sav", "pip install pyreadstat pandas"),
         ("predict . README.md --format lines --report ../out.html", "the full zsc"),
