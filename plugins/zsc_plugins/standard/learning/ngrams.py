@@ -10,7 +10,9 @@ import zsc
 from zsc_plugins.standard.learning import release_1_1
 from zsc_plugins.standard.learning.hashed_words import EDGE_CHARACTERS, SLOTS, Hashed
 
-_RIDGE, _VECTORS_RIDGE, _SHARPNESS = 0.7, 10.0, 4.0
+_PENALTY, _VECTORS_WEIGHT, _SHARPNESS = 0.8, 0.5, 4.0
+_FEW_LABELS = 5
+_SEARCH = {"maxiter": 30, "maxcor": 5}
 # These keep a saved model small, however many labels it has, and bound the time that the encoder takes.
 _MOST_WEIGHTS, _MOST_WORDS = 2_000_000, 20_000
 # The arrays of so many texts stay in a core's cache.
@@ -55,12 +57,11 @@ class Ngrams:
         where = np.tile(owners, 3), places[found.slots].ravel()
         features = csr_array((values.ravel(), where), (len(texts), len(rarities)))
 
-        weights = np.zeros((len(rarities), len(columns)), np.float32)
-        if len(vectors):
-            means = features[:, places[with_vectors]] @ vectors
-            scale = 1 / np.sqrt((means**2).sum(axis=1).mean() + 1e-12)
-            weights[places[with_vectors]] = scale * vectors @ _ridge(scale * means, truth, _VECTORS_RIDGE, centred=True)
-        weights += _ridge(features, truth - features @ weights, _RIDGE)
+        means = features[:, places[with_vectors]] @ vectors
+        scale = _VECTORS_WEIGHT / np.sqrt((means**2).sum(axis=1).mean() + 1e-12)
+        weights, head = _least_squares(features, scale * means, truth)
+        # The head is linear, so it can be folded into the words' own weights.
+        weights[places[with_vectors]] += scale * vectors @ head
         # Words that it has never seen speak for no label, so a text full of them leaves it unsure. Nor does the
         # mark that opens every text.
         weights[[0, *places[found.slots[:, 0]]]] = 0
@@ -85,7 +86,7 @@ class Ngrams:
 
     def _word_vectors(self, texts: Sequence[str]) -> tuple[zsc.Array, zsc.Array]:
         """Some words' slots, and a vector for each."""
-        return np.empty(0, int), np.empty((0, 0))
+        return np.empty(0, int), np.empty((0, 0), np.float32)
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,23 @@ def _places(slots: zsc.Array) -> zsc.Array:
     return places
 
 
-def _ridge(features: Any, truth: zsc.Array, strength: float, centred: bool = False) -> zsc.Array:
-    from sklearn.linear_model import Ridge
+def _least_squares(sparse: Any, dense: zsc.Array, truth: zsc.Array) -> list[zsc.Array]:
+    """The weights of each kind of feature, by a loss between ridge regression's and the squared hinge."""
+    from scipy.optimize import minimize
 
-    ridge = Ridge(strength, fit_intercept=False, tol=0.01).fit(features, truth - centred * truth.mean(axis=0))
-    return np.asarray(ridge.coef_.T)
+    labels, turned = truth.shape[1], sparse.T.tocsr()
+    # To count an overshoot as an error ranks the sure answers better, but costs several points among many labels.
+    overshoot = np.float32(min(1, _FEW_LABELS / labels) ** 2)
+
+    def apart(flat: zsc.Array) -> list[zsc.Array]:
+        return np.split(flat.reshape(-1, labels).astype(np.float32), [sparse.shape[1]])
+
+    def loss_and_slope(flat: zsc.Array) -> tuple[float, zsc.Array]:
+        weights, head = apart(flat)
+        errors = sparse @ weights + dense @ head - truth
+        pulls = errors * np.where((errors > 0) == (truth > 0), overshoot, np.float32(1))
+        loss = (_PENALTY * flat @ flat + (errors * pulls).sum(dtype=np.float64)) / 2
+        return loss, np.vstack([turned @ pulls, dense.T @ pulls]).ravel() + _PENALTY * flat
+
+    start = np.zeros((sparse.shape[1] + dense.shape[1]) * labels)
+    return apart(minimize(loss_and_slope, start, jac=True, method="L-BFGS-B", options=_SEARCH).x)
