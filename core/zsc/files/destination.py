@@ -2,13 +2,12 @@
 
 import errno
 import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from zsc.contract.errors import ZscError
 from zsc.files.formats.folder import TEXT_SUFFIXES
-from zsc.files.steady import STANDARD_INPUT
+from zsc.files.steady import STANDARD_INPUT, standard_input
 from zsc.runtime.atomic import scratch_folder
 from zsc.runtime.user_files import check_replaceable
 
@@ -49,7 +48,7 @@ def _check(path: Path, inputs: Iterable[Path]) -> None:
 def _is_read_from(source: Path, target: Path, status: os.stat_result) -> bool:
     try:
         if source == STANDARD_INPUT:
-            return os.path.samestat(status, os.fstat(sys.stdin.fileno()))
+            return os.path.samestat(status, os.fstat(standard_input().fileno()))
         if source.is_dir():
             return target.suffix.lower() in TEXT_SUFFIXES and target.is_relative_to(source.resolve())
         return os.path.samestat(status, source.stat())

@@ -21,6 +21,12 @@ STANDARD_INPUT = Path("-")
 _BLOCK_BYTES = 2**17
 
 
+def standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise ZscError("Standard input is closed. Pipe the texts in, or give a file's name in place of -.")
+    return sys.stdin.buffer
+
+
 class SteadyBytes:
     """A file, or a copy of a pipe. Each block is compared with what it held when it was first read."""
 
@@ -29,7 +35,7 @@ class SteadyBytes:
         self._checksums: dict[int, int] = {}
         self._copy: IO[bytes] | None = None
         self._lock = threading.Lock()
-        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else self._opened() as stream:
+        with nullcontext(standard_input()) if path == STANDARD_INPUT else self._opened() as stream:
             if path == STANDARD_INPUT or not stream.seekable():
                 self._copy = scratch_file(self)
                 self._copy.writelines(piped or iter(partial(stream.read, _BLOCK_BYTES), b""))

@@ -346,3 +346,12 @@ def test_a_closed_reader_ends_an_endless_stream_quietly(process):
             process.stdin.write(b'{"text": "goal %d"}\n' % row)
 
     assert (process.wait(60), process.stderr.read()) == (141, b"")
+
+
+def test_a_closed_standard_input_is_an_error(monkeypatch, toy):
+    classifier = toy().fit(["a late goal", "a bank loan"])
+    monkeypatch.setattr(sys, "stdin", None)
+
+    for read in lambda: zsc.label_stream(classifier), lambda: zsc.read_texts("-"):
+        with pytest.raises(zsc.ZscError, match="Standard input is closed"):
+            read()

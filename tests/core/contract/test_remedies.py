@@ -51,8 +51,9 @@ def test_every_remedy_names_a_flag_that_exists():
 
 
 def test_no_text_outside_the_command_line_names_a_flag():
-    # The page shows the command that does the same as its steps.
-    own = [(file, node) for file, node in nodes() if "cli" not in file.parts and file.name != "commands.py"]
+    # The page shows the command that does the same as its steps, and an export's card shows how to run it.
+    show_commands = "commands.py", "card.py"
+    own = [(file, node) for file, node in nodes() if "cli" not in file.parts and file.name not in show_commands]
     texts = [(file.name, node.value) for file, node in own if isinstance(getattr(node, "value", None), str)]
 
     assert [(name, text) for name, text in texts if FLAGS & set(re.findall(r"--[a-z-]+", text))] == []

@@ -1,15 +1,15 @@
 """Standard input as a `Source`, before it has ended."""
 
 import codecs
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import IO
 
 from zsc.files import limits
 from zsc.files.source import ReadOptions, Source
-from zsc.files.steady import STANDARD_INPUT
+from zsc.files.steady import STANDARD_INPUT, standard_input
 from zsc.files.streams.arrivals import MOMENT, Arrivals
 
 _BLOCK_BYTES, _HEAD_BYTES, _BLOCKS_AHEAD = 2**16, 2**20, 4
@@ -20,7 +20,7 @@ class Pipe(Source):
     """The `head` is the lines that came at once, which show the layout. Until it is `live`, a reading ends there."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._blocks, self._read, self.live = Arrivals(_standard_input(), _BLOCKS_AHEAD), b"", False
+        self._blocks, self._read, self.live = Arrivals(_blocks(standard_input()), _BLOCKS_AHEAD), b"", False
         lines = options.header_rows or 1
         while not self._blocks.ended and self._read.count(b"\n") < lines and len(self._read) < limits.CELL_CHARACTERS:
             self._read += b"".join(self._blocks.take())
@@ -70,9 +70,9 @@ class Pipe(Source):
             yield bytes(begun)
 
 
-def _standard_input() -> Iterator[bytes]:
+def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
     # Python aborts at its exit if a thread is waiting inside the buffer.
-    read = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer).read
+    read = getattr(stream, "raw", stream).read
     while (block := read(_BLOCK_BYTES)) != b"":
         if block is None:
             # The parent process has set the pipe not to block.
